@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(Thymus VERSION 0.1.0 DESCRIPTION "A workbench for Bayesian classifiers" LANGUAGES CXX)
+
+option(THYMUS_TESTS "Build the tests" ON)
+option(THYMUS_WERROR "Treat warnings as errors" OFF)
+option(THYMUS_UNITY "Compile each folder as one unit, which is how clang-tidy reads the tree" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(app)
+if(THYMUS_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

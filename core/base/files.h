@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace thymus {
+
+/// Takes output piece by piece. Throws `Error` when it cannot.
+using ByteSink = std::function<void(std::string_view)>;
+
+/// Replaces the file in one step once `produce` has returned. If anything throws, the old file stays whole.
+void writeFile(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce);
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
+/// The bytes of a file, mapped where the system allows. Throws an `Error` that names the file.
+class FileBytes {
+public:
+    explicit FileBytes(const std::filesystem::path& path);
+    std::string_view view() const { return m_bytes; }
+
+private:
+    std::shared_ptr<void> m_owner;
+    std::string_view m_bytes;
+};
+
+/// In lower case, with the dot.
+std::string extensionOf(const std::filesystem::path& path);
+/// SHA-256, in hexadecimal.
+std::string fileHash(const std::filesystem::path& path);
+std::string textHash(std::string_view bytes);
+
+} // namespace thymus

@@ -1,0 +1,113 @@
+#include "core/data/column.h"
+
+#include "core/base/text.h"
+
+#include <QDateTime>
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <bit>
+#include <cmath>
+
+namespace thymus {
+namespace {
+
+constexpr std::uint64_t signBit = std::uint64_t{1} << 63;
+
+/// An integer that sorts as the number does.
+std::uint64_t orderedBits(double value)
+{
+    const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
+    return (bits & signBit) != 0 ? ~bits : bits | signBit;
+}
+
+double fromOrderedBits(std::uint64_t bits)
+{
+    return std::bit_cast<double>((bits & signBit) != 0 ? bits & ~signBit : ~bits);
+}
+
+Ranking rankCells(std::span<const double> numbers)
+{
+    Ranking ranking{{}, Buffer<Code>(numbers.size(), missingCode)};
+    Buffer<hwy::K64V64> cells(numbers.size());
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < numbers.size(); ++row) {
+        if (!std::isnan(numbers[row]))
+            cells[count++] = {.value = row, .key = orderedBits(numbers[row])};
+    }
+    hwy::Sorter()(cells.data(), count, hwy::SortAscending());
+    for (std::size_t place = 0; place < count; ++place) {
+        if (place == 0 || cells[place].key != cells[place - 1].key)
+            ranking.values.push_back(fromOrderedBits(cells[place].key));
+        ranking.ranks[cells[place].value] = static_cast<Code>(ranking.values.size() - 1);
+    }
+    ranking.values.shrink_to_fit();
+    return ranking;
+}
+
+} // namespace
+
+std::string typeKey(ColumnType type)
+{
+    switch (type) {
+    case ColumnType::Numeric:
+        return "numeric";
+    case ColumnType::Nominal:
+        return "nominal";
+    case ColumnType::Text:
+        return "text";
+    case ColumnType::Date:
+        return "date";
+    }
+    return {};
+}
+
+std::string valueText(ColumnType type, double value)
+{
+    if (type != ColumnType::Date)
+        return formatNumber(value);
+    const QDateTime moment = QDateTime::fromMSecsSinceEpoch(std::llround(value * 1000), Qt::UTC);
+    const char* format = moment.time() == QTime(0, 0) ? "yyyy-MM-dd"
+                         : moment.time().msec() == 0  ? "yyyy-MM-dd HH:mm:ss"
+                                                      : "yyyy-MM-dd HH:mm:ss.zzz";
+    return moment.toString(format).toStdString();
+}
+
+Column::Column(Attribute attribute, Buffer<double> numbers)
+    : Column(std::make_shared<const Attribute>(std::move(attribute)), std::move(numbers))
+{
+}
+
+Column::Column(Attribute attribute, Buffer<Code> codes)
+    : Column(std::make_shared<const Attribute>(std::move(attribute)), std::move(codes))
+{
+}
+
+Column::Column(std::shared_ptr<const Attribute> attribute, Buffer<double> numbers)
+    : m_attribute(std::move(attribute)), m_numbers(std::move(numbers))
+{
+}
+
+Column::Column(std::shared_ptr<const Attribute> attribute, Buffer<Code> codes)
+    : m_attribute(std::move(attribute)), m_codes(std::move(codes))
+{
+}
+
+bool Column::isMissing(std::size_t row) const
+{
+    return isNumeric() ? std::isnan(m_numbers[row]) : m_codes[row] == missingCode;
+}
+
+std::string Column::cellText(std::size_t row) const
+{
+    if (isMissing(row))
+        return {};
+    return isNumeric() ? valueText(m_attribute->type, m_numbers[row]) : m_attribute->labels[m_codes[row]];
+}
+
+const Ranking& Column::ranking() const
+{
+    std::call_once(m_ranked, [this] { m_ranking = rankCells(m_numbers); });
+    return m_ranking;
+}
+
+} // namespace thymus

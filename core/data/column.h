@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/base/buffer.h"
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace thymus {
+
+enum class ColumnType { Numeric, Nominal, Text, Date };
+
+/// "numeric", "nominal", "text" or "date".
+std::string typeKey(ColumnType type);
+
+/// A row's place in a column's labels.
+using Code = std::int32_t;
+using RowIndex = std::uint32_t;
+
+inline constexpr Code missingCode = -1;
+inline constexpr double missingNumber = std::numeric_limits<double>::quiet_NaN();
+
+struct Attribute {
+    std::string name;
+    ColumnType type = ColumnType::Numeric;
+    std::vector<std::string> labels = {};
+    /// The labels were declared, as in ARFF. Otherwise they were collected from all rows, test rows too, so
+    /// a learner may count only those that its training rows have.
+    bool declared = false;
+
+    /// Numbers and dates (seconds since 1970, UTC) are stored as numbers; the rest as codes.
+    bool isNumeric() const { return type == ColumnType::Numeric || type == ColumnType::Date; }
+    bool operator==(const Attribute&) const = default;
+};
+
+/// A numeric column's cells as places among its distinct values.
+struct Ranking {
+    /// Rising.
+    std::vector<double> values;
+    /// For each row; `missingCode` for a missing cell.
+    Buffer<Code> ranks;
+};
+
+/// Immutable cells, shared by every table and view that holds them. Numbers are finite or missing.
+class Column {
+public:
+    Column(Attribute attribute, Buffer<double> numbers);
+    Column(Attribute attribute, Buffer<Code> codes);
+    Column(std::shared_ptr<const Attribute> attribute, Buffer<double> numbers);
+    Column(std::shared_ptr<const Attribute> attribute, Buffer<Code> codes);
+
+    const Attribute& attribute() const { return *m_attribute; }
+    const std::shared_ptr<const Attribute>& sharedAttribute() const { return m_attribute; }
+    const std::string& name() const { return m_attribute->name; }
+    bool isNumeric() const { return m_attribute->isNumeric(); }
+    std::size_t size() const { return isNumeric() ? m_numbers.size() : m_codes.size(); }
+
+    std::span<const double> numbers() const { return m_numbers; }
+    std::span<const Code> codes() const { return m_codes; }
+    bool isMissing(std::size_t row) const;
+    /// Empty for a missing cell; dates in ISO 8601.
+    std::string cellText(std::size_t row) const;
+
+    /// Sorted on first use and shared by all folds and learners. It holds the values of test rows too: use
+    /// only those that the training rows point to.
+    const Ranking& ranking() const;
+
+private:
+    std::shared_ptr<const Attribute> m_attribute;
+    Buffer<double> m_numbers;
+    Buffer<Code> m_codes;
+    mutable std::once_flag m_ranked;
+    mutable Ranking m_ranking;
+};
+
+using ColumnPtr = std::shared_ptr<const Column>;
+
+/// A numeric or date value as a user would write it.
+std::string valueText(ColumnType type, double value);
+
+} // namespace thymus

@@ -1,0 +1,69 @@
+#include "core/data/dataset.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace thymus {
+
+std::string roleKey(Role role)
+{
+    return role == Role::Predictor ? "predictor" : role == Role::Class ? "class" : "ignored";
+}
+
+Dataset::Dataset(std::vector<ColumnPtr> columns, std::vector<Role> roles, std::vector<double> weights)
+    : m_columns(std::move(columns)),
+      m_roles(std::move(roles)),
+      m_weights(std::make_shared<const std::vector<double>>(std::move(weights)))
+{
+}
+
+std::span<const double> Dataset::weights() const
+{
+    return m_weights ? std::span(*m_weights) : std::span<const double>();
+}
+
+std::optional<std::size_t> Dataset::classIndex() const
+{
+    const auto found = std::ranges::find(m_roles, Role::Class);
+    return found == m_roles.end() ? std::nullopt : std::optional<std::size_t>(found - m_roles.begin());
+}
+
+std::vector<std::size_t> Dataset::predictorIndices() const
+{
+    std::vector<std::size_t> indices;
+    for (std::size_t index = 0; index < m_roles.size(); ++index) {
+        if (m_roles[index] == Role::Predictor)
+            indices.push_back(index);
+    }
+    return indices;
+}
+
+std::optional<std::size_t> Dataset::find(std::string_view name) const
+{
+    const auto exact = std::ranges::find(m_columns, name, &Column::name);
+    if (exact != m_columns.end())
+        return exact - m_columns.begin();
+
+    const std::string wanted = looseName(name);
+    const auto matches = [&](const ColumnPtr& column) { return looseName(column->name()) == wanted; };
+    if (std::ranges::count_if(m_columns, matches) != 1)
+        return std::nullopt;
+    return std::ranges::find_if(m_columns, matches) - m_columns.begin();
+}
+
+Dataset Dataset::withRoles(std::vector<Role> roles) const
+{
+    Dataset changed = *this;
+    changed.m_roles = std::move(roles);
+    return changed;
+}
+
+Dataset Dataset::withColumn(std::size_t index, ColumnPtr column) const
+{
+    Dataset changed = *this;
+    changed.m_columns[index] = std::move(column);
+    return changed;
+}
+
+} // namespace thymus

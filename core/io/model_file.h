@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/eval/decision.h"
+#include "core/filters/filter.h"
+#include "core/learners/model.h"
+
+#include <filesystem>
+
+namespace thymus {
+
+/// A model with all that is needed to apply it to another file.
+struct TrainedModel {
+    Spec spec;
+    Preparation preparation;
+    std::shared_ptr<const Schema> schema;
+    ModelPtr model;
+    Decision decision;
+
+    Json toJson() const;
+    static TrainedModel fromJson(const Json& json);
+};
+
+void writeModelFile(const std::filesystem::path& path, const TrainedModel& model);
+TrainedModel readModelFile(const std::filesystem::path& path);
+
+} // namespace thymus

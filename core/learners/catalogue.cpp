@@ -1,0 +1,91 @@
+#include "core/learners/catalogue.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+
+std::string Citation::text() const
+{
+    return joined(authors, "; ") + " (" + std::to_string(year) + "). " + title + ". " + venue + '.';
+}
+
+std::string familyName(Family family)
+{
+    switch (family) {
+    case Family::Baseline:
+        return phrase("Baseline");
+    case Family::Bayes:
+        return phrase("Bayes models");
+    case Family::Immune:
+        return phrase("Immune search");
+    case Family::Weighted:
+        return phrase("Attribute weighting");
+    case Family::KernelWeighted:
+        return phrase("Weighted kernel estimation");
+    case Family::Network:
+        return phrase("Bayesian networks");
+    case Family::Trees:
+        return phrase("Trees and boosting");
+    }
+    return {};
+}
+
+const LearnerEntry& learnerEntry(const std::string& id)
+{
+    std::vector<std::string> ids;
+    for (const LearnerEntry& entry : catalogue().learners) {
+        if (entry.id == id)
+            return entry;
+        ids.push_back(entry.id);
+    }
+    throw UsageError(phrase("There is no learner \"%1\". Use one of: %2.", id, joined(ids)));
+}
+
+LearnerPtr makeLearner(const Spec& spec)
+{
+    Parameters parameters(spec);
+    LearnerPtr learner = learnerEntry(spec.id).make(parameters);
+    parameters.rejectUnknownKeys();
+    return learner;
+}
+
+std::vector<ParameterInfo> describeParameters(const Spec& spec)
+{
+    Parameters parameters(spec);
+    learnerEntry(spec.id).make(parameters);
+    std::vector<ParameterInfo> all = parameters.declared();
+    for (const ParameterInfo& parent : parameters.declared()) {
+        if (parent.kind != ParameterInfo::Kind::Nested)
+            continue;
+        for (ParameterInfo& nested : describeParameters(spec.child(parent.text.key, parent.value))) {
+            nested.text.key = parent.text.key + '.' + nested.text.key;
+            all.push_back(std::move(nested));
+        }
+    }
+    return all;
+}
+
+std::string displayName(const Spec& spec)
+{
+    const std::string& name = learnerEntry(spec.id).name;
+    return spec.parameters.empty() ? name : name + " (" + spec.text().substr(spec.id.size() + 1) + ')';
+}
+
+Json saveModel(const Model& model)
+{
+    Json json = model.state();
+    json["kind"] = model.kind();
+    return json;
+}
+
+ModelPtr loadModel(const Json& json, const std::shared_ptr<const Schema>& schema)
+{
+    const auto loader = catalogue().loaders.find(json.at("kind").get<std::string>());
+    requireStored(loader != catalogue().loaders.end(), "kind of model");
+    return loader->second(json, schema);
+}
+
+} // namespace thymus

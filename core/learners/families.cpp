@@ -1,0 +1,25 @@
+#include "core/learners/catalogue.h"
+
+#include "core/learners/majority.h"
+
+#include <algorithm>
+
+namespace thymus {
+
+const Catalogue& catalogue()
+{
+    static const Catalogue everything = [] {
+        Catalogue all;
+        addMajority(all);
+        std::ranges::stable_sort(all.learners, {}, &LearnerEntry::family);
+        return all;
+    }();
+    return everything;
+}
+
+std::vector<Spec> defaultLearners()
+{
+    return {Spec::parse("majority"), Spec::parse("nb"), Spec::parse("aiswnb")};
+}
+
+} // namespace thymus

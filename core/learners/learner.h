@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/learners/model.h"
+
+namespace thymus {
+
+/// A configured method. Stateless: one learner fits many folds at once.
+class Learner {
+public:
+    virtual ~Learner() = default;
+
+    /// `training` has at least one labelled row, and may lack some of the schema's classes.
+    virtual ModelPtr fit(const DataView& training, const RunContext& context) const = 0;
+    /// Unless this is true, every row given to `fit` has a class.
+    virtual bool learnsFromUnlabelledRows() const { return false; }
+};
+
+using LearnerPtr = std::shared_ptr<const Learner>;
+
+} // namespace thymus

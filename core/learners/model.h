@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/base/matrix.h"
+#include "core/base/run_context.h"
+#include "core/data/data_view.h"
+
+#include <optional>
+
+namespace thymus {
+
+/// One line of a row's calculation: it adds `weight * evidence[c]` to the score of class c.
+struct Contribution {
+    /// Such as "tenure", or "tenure × Contract".
+    std::string name;
+    /// The row's value or values, as text.
+    std::string value;
+    std::vector<std::size_t> predictors;
+    double weight = 1;
+    std::vector<double> evidence;
+};
+
+/// The prior and the contributions add up to the row's log scores.
+struct Explanation {
+    std::vector<double> prior;
+    std::vector<Contribution> contributions;
+};
+
+struct TermWeight {
+    std::string name;
+    double weight = 0;
+    std::vector<std::size_t> predictors = {};
+
+    bool operator==(const TermWeight&) const = default;
+};
+
+struct ModelSummary {
+    /// Empty for a model that has no weights.
+    std::vector<TermWeight> weights = {};
+    std::optional<int> rounds = {};
+    /// Sentences on how the fit went, such as why boosting stopped.
+    std::vector<std::string> notes = {};
+};
+
+/// A trained classifier. Immutable, so it is safe to share between threads.
+class Model {
+public:
+    virtual ~Model() = default;
+
+    /// Writes finite scores, a row of classes for each row, whose softmax is the posterior. `rows` has the
+    /// training schema and is a small batch: callers split the work over threads.
+    virtual void logScores(const DataView& rows, std::span<double> scores) const = 0;
+    /// None if the model's scores are not a sum of readable parts.
+    virtual std::optional<Explanation> explain(const DataView& rows, std::size_t row) const;
+    virtual ModelSummary summary() const { return {}; }
+
+    /// Names the loader in the catalogue that reads `state()`, which is a JSON object.
+    virtual std::string kind() const = 0;
+    virtual Json state() const = 0;
+};
+
+using ModelPtr = std::shared_ptr<const Model>;
+
+/// A row of class probabilities for each row, computed on all cores.
+Matrix predictProbabilities(const Model& model, const DataView& rows, const RunContext& context);
+
+} // namespace thymus

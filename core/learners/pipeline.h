@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/filters/filter.h"
+#include "core/learners/learner.h"
+
+namespace thymus {
+
+/// Filters and a learner as one learner, so that every fold refits its own filters and nothing can leak.
+/// With no filters it is the learner itself.
+LearnerPtr makePipeline(const Preparation& preparation, const Spec& learner);
+
+} // namespace thymus

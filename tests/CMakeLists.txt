@@ -1,0 +1,22 @@
+find_package(rapidcheck REQUIRED)
+
+add_executable(thymus_tests)
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS support core widgets app)
+thymus_sources(thymus_tests FOLDERS ${folders} PRECOMPILE <QtWidgets> <QTest> <rapidcheck.h>)
+thymus_optimise(thymus_tests -O0)
+set_target_properties(thymus_tests PROPERTIES AUTOMOC ON)
+set_property(SOURCE support/tables.cpp PROPERTY COMPILE_DEFINITIONS THYMUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_property(SOURCE support/tables.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(thymus_tests PRIVATE thymus_core Qt6::Widgets Qt6::Test rapidcheck)
+add_dependencies(thymus_tests thymus)
+
+# Each class named in a THYMUS_TEST line is one CTest test.
+get_target_property(sources thymus_tests SOURCES)
+list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+foreach(source IN LISTS sources)
+    file(STRINGS ${source} registrations REGEX "^THYMUS_TEST\\(")
+    foreach(registration IN LISTS registrations)
+        string(REGEX REPLACE "^THYMUS_TEST\\(([A-Za-z0-9]+)\\).*" "\\1" name ${registration})
+        add_test(NAME ${name} COMMAND thymus_tests ${name} -silent)
+    endforeach()
+endforeach()
