@@ -59,6 +59,12 @@ void Command::list(const std::string& name, std::vector<std::string>& target, co
         ->required(need == Need::Required);
 }
 
+void Command::each(const std::string& name, const std::function<void(const std::string&)>& take,
+                   const std::string& help) const
+{
+    m_app->add_option_function<std::string>(name, take, help)->trigger_on_parse();
+}
+
 void Command::choice(const std::string& name, std::string& target, const std::vector<std::string>& choices,
                      const std::string& help) const
 {

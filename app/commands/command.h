@@ -27,6 +27,9 @@ public:
     /// A repeatable option, or the remaining positional arguments.
     void list(const std::string& name, std::vector<std::string>& target, const std::string& help,
               Need need = Need::Optional) const;
+    /// A repeatable option whose values are handed over one by one.
+    void each(const std::string& name, const std::function<void(const std::string&)>& take,
+              const std::string& help) const;
     void choice(const std::string& name, std::string& target, const std::vector<std::string>& choices,
                 const std::string& help) const;
     void integer(const std::string& name, int& target, int minimum, int maximum, const std::string& help,

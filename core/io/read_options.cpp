@@ -1,0 +1,130 @@
+#include "core/io/read_options.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+std::vector<std::string> typeAssignments(const ReadOptions& options)
+{
+    std::vector<std::string> assignments;
+    assignments.reserve(options.types.size());
+    for (const auto& [name, type] : options.types)
+        assignments.push_back(name + '=' + typeKey(type));
+    return assignments;
+}
+
+} // namespace
+
+std::vector<ReadOption<std::string>> singleReadOptions()
+{
+    return {
+        {"class", &ReadOptions::className, phrase("The column to predict")},
+        {"encoding", &ReadOptions::encoding, phrase("Such as UTF-8, windows-1252 or GB18030")},
+        {"separator", &ReadOptions::separator, phrase("One character, or tab, or space")},
+        {"quote", &ReadOptions::quote, phrase("The quotation mark around cells"), {"double", "single", "none"}},
+        {"decimal", &ReadOptions::decimal, phrase("The decimal mark"), {"point", "comma"}},
+        {"header", &ReadOptions::header, phrase("Whether the first row names the columns"), {"yes", "no"}},
+        {"date-order", &ReadOptions::dateOrder, phrase("Day or month first in 01/02/2024"), {"dmy", "mdy"}},
+        {"sheet", &ReadOptions::sheet, phrase("A workbook's sheet, by name or number")},
+        {"bad-rows",
+         &ReadOptions::badRows,
+         phrase("Skip rows with too few or too many cells, or pad the short ones"),
+         {"skip", "pad"}},
+    };
+}
+
+std::vector<ReadOption<std::vector<std::string>>> repeatedReadOptions()
+{
+    return {
+        {"ignore", &ReadOptions::ignored, phrase("A column to set aside (repeatable)")},
+        {"use", &ReadOptions::used, phrase("A column to keep as a predictor (repeatable)")},
+        {"missing", &ReadOptions::missing, phrase("A cell that means missing, such as -999 (repeatable)")},
+        {"not-missing", &ReadOptions::notMissing, phrase("A cell such as ? that is a real value (repeatable)")},
+    };
+}
+
+void addTypeOverride(ReadOptions& options, const std::string& assignment)
+{
+    for (const ColumnType type : {ColumnType::Numeric, ColumnType::Nominal, ColumnType::Text, ColumnType::Date}) {
+        const std::string ending = '=' + typeKey(type);
+        if (assignment.ends_with(ending)) {
+            options.types[assignment.substr(0, assignment.size() - ending.size())] = type;
+            return;
+        }
+    }
+    throw UsageError(phrase("A type is given as NAME=numeric, nominal, text or date, not as \"%1\".", assignment));
+}
+
+ReadOptions ReadOptions::withoutRoles() const
+{
+    ReadOptions options = *this;
+    options.className.clear();
+    options.ignored.clear();
+    options.used.clear();
+    return options;
+}
+
+Json ReadOptions::toJson() const
+{
+    Json json = Json::object();
+    const auto store = [&](const auto& table) {
+        for (const auto& option : table) {
+            if (!(this->*option.member).empty())
+                json[option.key] = this->*option.member;
+        }
+    };
+    store(singleReadOptions());
+    store(repeatedReadOptions());
+    if (!types.empty())
+        json["type"] = typeAssignments(*this);
+    if (skipLines >= 0)
+        json["skip"] = skipLines;
+    return json;
+}
+
+ReadOptions ReadOptions::fromJson(const Json& json)
+{
+    requireStored(json.is_object(), "read options");
+    ReadOptions options;
+    for (const auto& option : singleReadOptions()) {
+        const std::string& value = options.*option.member = json.value(option.key, "");
+        requireStored(value.empty() || option.choices.empty() || std::ranges::count(option.choices, value) > 0,
+                      "read options");
+    }
+    for (const auto& option : repeatedReadOptions())
+        options.*option.member = json.value(option.key, std::vector<std::string>());
+    for (const std::string& assignment : json.value("type", std::vector<std::string>()))
+        addTypeOverride(options, assignment);
+    if (json.contains("skip"))
+        options.skipLines = static_cast<int>(storedIndex(json["skip"], std::numeric_limits<int>::max()));
+    return options;
+}
+
+std::vector<std::string> ReadOptions::arguments() const
+{
+    std::vector<std::string> words;
+    const auto add = [&](const std::string& key, const std::string& value) {
+        // On its own, a value with a leading dash would pass for an option.
+        if (value.starts_with('-'))
+            words.push_back("--" + key + '=' + value);
+        else if (!value.empty())
+            words.insert(words.end(), {"--" + key, value});
+    };
+    for (const auto& option : singleReadOptions())
+        add(option.key, this->*option.member);
+    for (const auto& option : repeatedReadOptions()) {
+        for (const std::string& value : this->*option.member)
+            add(option.key, value);
+    }
+    for (const std::string& assignment : typeAssignments(*this))
+        add("type", assignment);
+    if (skipLines >= 0)
+        add("skip", std::to_string(skipLines));
+    return words;
+}
+
+} // namespace thymus

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/data/column.h"
+
+#include <map>
+
+namespace thymus {
+
+/// Overrides for everything that the reader guesses. Whatever is left empty is guessed.
+struct ReadOptions {
+    std::string className;
+    std::vector<std::string> ignored;
+    /// Predictors, even if they look like identifiers.
+    std::vector<std::string> used;
+    /// By column name.
+    std::map<std::string, ColumnType> types;
+
+    std::string encoding;
+    /// One character, or "tab", or "space" for runs of blanks.
+    std::string separator;
+    /// "double", "single" or "none".
+    std::string quote;
+    /// "point" or "comma".
+    std::string decimal;
+    /// "yes" or "no".
+    std::string header;
+    /// "dmy" or "mdy", for dates such as 01/02/2024.
+    std::string dateOrder;
+    /// A name, or a number from 1.
+    std::string sheet;
+    /// For rows with too few or too many cells: "skip", or "pad" to fill up the short ones. Otherwise refused.
+    std::string badRows;
+    /// Lines above the table; negative to guess.
+    int skipLines = -1;
+    /// Cells that mean "missing" in every column, besides the blank one.
+    std::vector<std::string> missing;
+    /// Cells that are values in a column of words, although they usually mean "missing".
+    std::vector<std::string> notMissing;
+
+    bool operator==(const ReadOptions&) const = default;
+
+    /// These options without the choice of class, predictors and ignored columns.
+    ReadOptions withoutRoles() const;
+
+    Json toJson() const;
+    static ReadOptions fromJson(const Json& json);
+    /// The command-line words that give these options.
+    std::vector<std::string> arguments() const;
+};
+
+/// An override under its name on the command line and in saved files.
+template <class Value>
+struct ReadOption {
+    std::string key;
+    Value ReadOptions::* member;
+    std::string help;
+    /// Empty if any text will do.
+    std::vector<std::string> choices = {};
+};
+
+std::vector<ReadOption<std::string>> singleReadOptions();
+/// Those that may be given several times.
+std::vector<ReadOption<std::vector<std::string>>> repeatedReadOptions();
+
+/// Adds a "NAME=TYPE" to `types`. Throws `UsageError`.
+void addTypeOverride(ReadOptions& options, const std::string& assignment);
+
+} // namespace thymus

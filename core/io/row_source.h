@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace thymus {
+
+/// Consecutive rows as the file spells them, in UTF-8, without quotation marks. Cells may be padded.
+struct CellBatch {
+    /// The first row's number in the table, from 0.
+    std::size_t firstRow = 0;
+    std::size_t rowCount = 0;
+    std::size_t columnCount = 0;
+    /// Row after row. They live until the visitor returns.
+    std::span<const std::string_view> cells;
+
+    std::span<const std::string_view> row(std::size_t index) const
+    {
+        return cells.subspan(index * columnCount, columnCount);
+    }
+};
+
+/// A file's rows, in parts of a few megabytes that can be visited in parallel.
+class RowSource {
+public:
+    using Visitor = std::function<void(const CellBatch&)>;
+
+    virtual ~RowSource() = default;
+
+    virtual std::size_t partCount() const = 0;
+    /// Hands over the part's rows in order. Throws `Error`.
+    virtual void visit(std::size_t part, const Visitor& visitor) const = 0;
+};
+
+} // namespace thymus

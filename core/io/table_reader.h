@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/run_context.h"
+#include "core/data/dataset.h"
+#include "core/data/schema.h"
+#include "core/io/read_options.h"
+#include "core/io/row_source.h"
+
+#include <filesystem>
+
+namespace thymus {
+
+struct LoadedTable {
+    /// It has no class if no column can be one.
+    Dataset dataset;
+    /// The dataset's rows and columns as they were written: leading zeros, identifiers, dates.
+    std::shared_ptr<const RowSource> cells;
+};
+
+/// Reads CSV, TSV, ARFF or XLSX, guessing whatever the options leave open. Every refusal names the file.
+LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context);
+
+/// Reads a test file, or new rows for a model. All of the file's columns are kept, in its order. Those whose
+/// names match the schema's (see `Dataset::find`) get its types and roles; the others are ignored. Labels are the
+/// file's own, so codes must still be translated to the schema's.
+LoadedTable readTableAs(const std::filesystem::path& path, const Schema& schema, const ReadOptions& options,
+                        const RunContext& context);
+
+/// For a change of options: opens the file again only if more than roles and the class have changed.
+LoadedTable rereadTable(const LoadedTable& previous, const std::filesystem::path& path, const ReadOptions& options,
+                        const RunContext& context);
+
+} // namespace thymus
