@@ -33,12 +33,25 @@ struct TermWeight {
     bool operator==(const TermWeight&) const = default;
 };
 
+/// A node of a decision tree, for display.
+struct TreeOutline {
+    /// The test that leads here, such as "tenure ≤ 4.5"; "All rows" at the root.
+    std::string text;
+    /// Of the training rows that reach this node, one for each class.
+    std::vector<double> shares;
+    double rows = 0;
+    std::vector<TreeOutline> children = {};
+    /// How many nodes below this one were left out because the tree is large.
+    std::size_t omitted = 0;
+};
+
 struct ModelSummary {
     /// Empty for a model that has no weights.
     std::vector<TermWeight> weights = {};
     std::optional<int> rounds = {};
     /// Sentences on how the fit went, such as why boosting stopped.
     std::vector<std::string> notes = {};
+    std::optional<TreeOutline> tree = {};
 };
 
 /// A trained classifier. Immutable, so it is safe to share between threads.
