@@ -30,7 +30,7 @@ public:
 
 using FilterPtr = std::shared_ptr<const Filter>;
 
-/// The steps of the Prepare page, in the order that they run.
+/// The steps of the Prepare page, with their overrides by column. See preparation.h.
 using Preparation = std::vector<Spec>;
 
 } // namespace thymus

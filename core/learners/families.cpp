@@ -1,6 +1,7 @@
 #include "core/learners/catalogue.h"
 
 #include "core/learners/majority.h"
+#include "core/learners/pipeline.h"
 
 #include <algorithm>
 
@@ -11,6 +12,7 @@ const Catalogue& catalogue()
     static const Catalogue everything = [] {
         Catalogue all;
         addMajority(all);
+        addPipeline(all);
         std::ranges::stable_sort(all.learners, {}, &LearnerEntry::family);
         return all;
     }();

@@ -9,4 +9,7 @@ namespace thymus {
 /// With no filters it is the learner itself.
 LearnerPtr makePipeline(const Preparation& preparation, const Spec& learner);
 
+struct Catalogue;
+void addPipeline(Catalogue& catalogue);
+
 } // namespace thymus

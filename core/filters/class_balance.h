@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/filters/step_settings.h"
+
+namespace thymus {
+
+struct BalanceOptions {
+    static constexpr const char* id = "balance";
+    enum class Method { None, Weights, Undersample, Oversample };
+
+    Method method = Method::Weights;
+
+    void declare(Parameters& parameters);
+};
+
+/// Makes every class count the same in the training rows. Rows without a class are left as they are.
+FilterPtr makeClassBalance(const Preparation& preparation);
+
+} // namespace thymus

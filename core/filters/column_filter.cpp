@@ -1,0 +1,182 @@
+#include "core/filters/column_filter.h"
+
+#include "core/base/parallel.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+using AttributePtr = std::shared_ptr<const Attribute>;
+
+AttributePtr attributeAfter(const ColumnChange& change, const AttributePtr& before)
+{
+    if (const auto* binning = std::get_if<Binning>(&change)) {
+        return std::make_shared<const Attribute>(
+            Attribute{before->name, ColumnType::Nominal, binning->binNames(*before), true});
+    }
+    if (const auto* recode = std::get_if<Recode>(&change); recode && !recode->labels.empty())
+        return std::make_shared<const Attribute>(
+            Attribute{before->name, before->type, recode->labels, before->declared});
+    return before;
+}
+
+/// Null if no cell changes, so that the column, and its ranking, stay shared.
+ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, const AttributePtr& attribute)
+{
+    if (const auto* binning = std::get_if<Binning>(&change)) {
+        Buffer<Code> bins(cells.size());
+        binning->apply(cells, bins);
+        return std::make_shared<const Column>(attribute, std::move(bins));
+    }
+    if (const auto* fill = std::get_if<FillNumber>(&change); fill && hasMissingCell(cells)) {
+        Buffer<double> numbers(cells.size());
+        for (std::size_t row = 0; row < numbers.size(); ++row)
+            numbers[row] = std::isnan(cells.number(row)) ? fill->value : cells.number(row);
+        return std::make_shared<const Column>(attribute, std::move(numbers));
+    }
+    if (const auto* recode = std::get_if<Recode>(&change);
+        recode && (!recode->labels.empty() || hasMissingCell(cells))) {
+        Buffer<Code> codes(cells.size());
+        for (std::size_t row = 0; row < codes.size(); ++row) {
+            const Code code = cells.code(row);
+            codes[row] = code == missingCode ? recode->missingTo : recode->codes.empty() ? code : recode->codes[code];
+        }
+        return std::make_shared<const Column>(attribute, std::move(codes));
+    }
+    return nullptr;
+}
+
+Json changeJson(const ColumnChange& change)
+{
+    if (const auto* binning = std::get_if<Binning>(&change))
+        return {{"bins", binning->toJson()}};
+    if (const auto* fill = std::get_if<FillNumber>(&change))
+        return {{"fill", fill->value}};
+    if (const auto* recode = std::get_if<Recode>(&change))
+        return {{"labels", recode->labels}, {"codes", recode->codes}, {"missing", recode->missingTo}};
+    return nullptr;
+}
+
+Recode storedRecode(const Json& json, const Attribute& attribute)
+{
+    Recode recode{json.at("labels").get<std::vector<std::string>>(), {}};
+    const std::size_t count = recode.labels.empty() ? attribute.labels.size() : recode.labels.size();
+    for (const Json& code : json.at("codes"))
+        recode.codes.push_back(static_cast<Code>(storedIndex(code, count)));
+    requireStored(recode.codes.empty() ? count >= attribute.labels.size()
+                                       : recode.codes.size() == attribute.labels.size(),
+                  "recoded labels");
+    if (json.at("missing") != missingCode)
+        recode.missingTo = static_cast<Code>(storedIndex(json.at("missing"), count));
+    return recode;
+}
+
+ColumnChange storedChange(const Json& json, const Attribute& attribute)
+{
+    if (json.is_null())
+        return {};
+    requireStored(json.contains("labels") != attribute.isNumeric(), "preparation of a column");
+    if (json.contains("labels"))
+        return storedRecode(json, attribute);
+    if (json.contains("bins"))
+        return Binning::fromJson(json.at("bins"), attribute);
+    return FillNumber{storedNumbers(Json::array({json.at("fill")}), 1).front()};
+}
+
+class ColumnFilter : public FittedFilter {
+public:
+    ColumnFilter(std::vector<ColumnChange> changes, const Schema& schema) : m_changes(std::move(changes))
+    {
+        for (std::size_t predictor = 0; predictor < m_changes.size(); ++predictor)
+            m_attributes.push_back(attributeAfter(m_changes[predictor], schema.predictors[predictor]));
+    }
+
+    DataView apply(const DataView& rows) const override
+    {
+        constexpr std::size_t cellsInTask = 1 << 16;
+        std::vector<ColumnPtr> columns(m_changes.size());
+        parallelBlocks(
+            columns.size(), 1 + cellsInTask / (rows.rowCount() + 1), [&](std::size_t begin, std::size_t end) {
+                for (std::size_t index = begin; index < end; ++index)
+                    columns[index] = changedColumn(m_changes[index], rows.predictor(index), m_attributes[index]);
+            });
+        return rows.withPredictors(columns);
+    }
+
+    std::string kind() const override { return "columns"; }
+
+    Json state() const override
+    {
+        Json changes = Json::array();
+        for (const ColumnChange& change : m_changes)
+            changes.push_back(changeJson(change));
+        return {{"changes", std::move(changes)}};
+    }
+
+    const ColumnChange& change(std::size_t predictor) const { return m_changes[predictor]; }
+
+private:
+    std::vector<ColumnChange> m_changes;
+    std::vector<AttributePtr> m_attributes;
+};
+
+} // namespace
+
+FittedFilterPtr fitColumnFilter(const DataView& training, const RunContext& context,
+                                const std::function<ColumnChange(std::size_t)>& learn)
+{
+    std::vector<ColumnChange> changes(training.predictorCount());
+    parallelFor(changes.size(), [&](std::size_t predictor) {
+        context.throwIfStopped();
+        changes[predictor] = learn(predictor);
+    });
+    return std::make_shared<ColumnFilter>(std::move(changes), training.schema());
+}
+
+FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema)
+{
+    const Json& stored = state.at("changes");
+    requireStored(stored.is_array() && stored.size() == schema.predictors.size(), "prepared columns");
+    std::vector<ColumnChange> changes;
+    for (const Json& change : stored)
+        changes.push_back(storedChange(change, *schema.predictors[changes.size()]));
+    return std::make_shared<ColumnFilter>(std::move(changes), schema);
+}
+
+std::optional<std::vector<double>> cutsMadeBy(const FittedFilter& filter, std::size_t predictor)
+{
+    const auto* columns = dynamic_cast<const ColumnFilter*>(&filter);
+    const auto* binning = columns ? std::get_if<Binning>(&columns->change(predictor)) : nullptr;
+    return binning ? std::optional(binning->cuts()) : std::nullopt;
+}
+
+bool hasMissingCell(const ColumnView& cells)
+{
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (cells.isMissing(row))
+            return true;
+    }
+    return false;
+}
+
+std::vector<double> labelWeights(const DataView& rows, std::size_t predictor)
+{
+    const ColumnView cells = rows.predictor(predictor);
+    const std::span<const double> weights = rows.weights();
+    std::vector<double> totals(cells.attribute().labels.size());
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (cells.code(row) != missingCode)
+            totals[cells.code(row)] += weights[row];
+    }
+    return totals;
+}
+
+std::string freshLabel(std::string wanted, const std::vector<std::string>& labels)
+{
+    while (std::ranges::find(labels, wanted) != labels.end())
+        wanted += '*';
+    return wanted;
+}
+
+} // namespace thymus

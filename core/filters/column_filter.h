@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/filters/binning.h"
+#include "core/filters/filter.h"
+
+#include <variant>
+
+namespace thymus {
+
+/// Puts a number in a numeric column's missing cells.
+struct FillNumber {
+    double value = 0;
+};
+
+/// Gives each label, and a missing cell, a place in `labels`.
+struct Recode {
+    /// Empty keeps the column's own labels.
+    std::vector<std::string> labels;
+    /// One for each of the column's own labels; empty keeps the codes.
+    std::vector<Code> codes;
+    Code missingTo = missingCode;
+};
+
+/// What a step has learned to do to one predictor, which may be nothing.
+using ColumnChange = std::variant<std::monostate, FillNumber, Recode, Binning>;
+
+/// Learns a change for each predictor, in parallel, and applies them cell by cell.
+FittedFilterPtr fitColumnFilter(const DataView& training, const RunContext& context,
+                                const std::function<ColumnChange(std::size_t predictor)>& learn);
+FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema);
+
+/// The cut points that a fitted step puts in a predictor; none if it does not bin it.
+std::optional<std::vector<double>> cutsMadeBy(const FittedFilter& filter, std::size_t predictor);
+
+bool hasMissingCell(const ColumnView& cells);
+/// Row weights by label.
+std::vector<double> labelWeights(const DataView& rows, std::size_t predictor);
+/// `wanted`, with stars added until no label has that name.
+std::string freshLabel(std::string wanted, const std::vector<std::string>& labels);
+
+} // namespace thymus

@@ -1,0 +1,158 @@
+#include "core/filters/imputation.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/filters/column_filter.h"
+#include "core/filters/discretization.h"
+#include "core/filters/training_filter.h"
+#include "core/math/softmax.h"
+
+#include <numeric>
+
+namespace thymus {
+namespace {
+
+using ImputeMethod = ImputeOptions::Method;
+
+/// Weighted; halfway between two values when they split the weight evenly.
+std::optional<double> medianOf(const DataView& rows, std::size_t predictor)
+{
+    const ColumnView cells = rows.predictor(predictor);
+    const Ranking& ranking = cells.column().ranking();
+    const std::span<const double> weights = rows.weights();
+    std::vector<double> upTo(ranking.values.size());
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (const Code rank = ranking.ranks[cells.rows()[row]]; rank != missingCode)
+            upTo[rank] += weights[row];
+    }
+    std::partial_sum(upTo.begin(), upTo.end(), upTo.begin());
+    if (upTo.empty() || upTo.back() <= 0)
+        return std::nullopt;
+    const auto [lower, upper] = std::ranges::equal_range(upTo, upTo.back() / 2);
+    return std::midpoint(ranking.values[lower - upTo.begin()], ranking.values[upper - upTo.begin()]);
+}
+
+ColumnChange fillWithLabel(const Attribute& attribute, const std::string& label)
+{
+    const auto place = std::ranges::find(attribute.labels, label);
+    Recode recode{{}, {}, static_cast<Code>(place - attribute.labels.begin())};
+    if (place == attribute.labels.end()) {
+        recode.labels = attribute.labels;
+        recode.labels.push_back(label);
+    }
+    return recode;
+}
+
+ColumnChange numberImputation(const DataView& training, std::size_t predictor, const ImputeOptions& options,
+                              const DiscretizeOptions& discretize)
+{
+    std::optional<double> fill;
+    if (options.method == ImputeMethod::Mean)
+        fill = meanOf(training, predictor);
+    else if (options.method == ImputeMethod::Median)
+        fill = medianOf(training, predictor);
+    else if (options.method == ImputeMethod::Constant)
+        fill = options.number;
+    else if (options.method == ImputeMethod::Own && hasMissingCell(training.predictor(predictor)))
+        // No number can stand for "missing", so the column becomes ranges and "missing" one more of them.
+        return Binning::fit(training, predictor, discretize.binning(BinningOptions::Missing::OwnBin));
+    return fill ? ColumnChange(FillNumber{*fill}) : ColumnChange();
+}
+
+ColumnChange labelImputation(const DataView& training, std::size_t predictor, const ImputeOptions& options)
+{
+    const ColumnView cells = training.predictor(predictor);
+    if (options.method == ImputeMethod::Mean || options.method == ImputeMethod::Median) {
+        const std::vector<double> weights = labelWeights(training, predictor);
+        if (!weights.empty() && weights[argMax(weights)] > 0)
+            return Recode{{}, {}, static_cast<Code>(argMax(weights))};
+    } else if (options.method == ImputeMethod::Constant) {
+        // A new label that no training row would get tells a model nothing.
+        if (hasMissingCell(cells) || std::ranges::count(cells.attribute().labels, options.label) > 0)
+            return fillWithLabel(cells.attribute(), options.label);
+    } else if (options.method == ImputeMethod::Own && hasMissingCell(cells)) {
+        return fillWithLabel(cells.attribute(), freshLabel("(missing)", cells.attribute().labels));
+    }
+    return {};
+}
+
+class Imputation : public Filter {
+public:
+    explicit Imputation(Preparation preparation) : m_preparation(std::move(preparation)) {}
+
+    FittedFilterPtr fit(const DataView& training, const RunContext& context) const override
+    {
+        const auto options = optionsByPredictor<ImputeOptions>(m_preparation, training.schema(), context);
+        const auto discretize = optionsByPredictor<DiscretizeOptions>(m_preparation, training.schema(), context);
+        return fitColumnFilter(training, context, [&](std::size_t predictor) {
+            return training.predictor(predictor).isNumeric()
+                       ? numberImputation(training, predictor, options[predictor], discretize[predictor])
+                       : labelImputation(training, predictor, options[predictor]);
+        });
+    }
+
+private:
+    Preparation m_preparation;
+};
+
+DataView withoutGaps(const DataView& training, const std::vector<ImputeOptions>& options, const RunContext& context)
+{
+    std::vector<RowIndex> kept(training.rowCount());
+    std::iota(kept.begin(), kept.end(), RowIndex{0});
+    for (std::size_t predictor = 0; predictor < options.size(); ++predictor) {
+        context.throwIfStopped();
+        const ColumnView cells = training.predictor(predictor);
+        if (options[predictor].method == ImputeMethod::Drop)
+            std::erase_if(kept, [&](RowIndex row) { return cells.isMissing(row); });
+    }
+    if (kept.size() == training.rowCount())
+        return training;
+
+    DataView complete = training.subset(kept);
+    if (complete.labelledRows().rowCount() == 0)
+        throw Error(phrase("Every training row has a missing cell, so dropping such rows leaves none. Fill the cells "
+                           "instead, or set aside the columns with the most gaps."));
+    const std::vector<double> before = training.classWeights();
+    const std::vector<double> after = complete.classWeights();
+    for (std::size_t label = 0; label < before.size(); ++label) {
+        if (before[label] > 0 && after[label] == 0)
+            context.warn(phrase("Dropping rows with missing cells leaves no training row of class \"%1\".",
+                                training.schema().classes()[label]));
+    }
+    return complete;
+}
+
+} // namespace
+
+void ImputeOptions::declare(Parameters& parameters)
+{
+    parameters.choice(method,
+                      {"method", phrase("Method"),
+                       phrase("The mode is the most common label. Dropping leaves out training rows only: every test "
+                              "row is still predicted.")},
+                      {{Method::None, "none", phrase("Leave them missing")},
+                       {Method::Mean, "mean", phrase("Mean or mode")},
+                       {Method::Median, "median", phrase("Median or mode")},
+                       {Method::Constant, "constant", phrase("A constant")},
+                       {Method::Own, "own", phrase("\"Missing\" as its own value")},
+                       {Method::Drop, "drop", phrase("Drop the training rows")}});
+    parameters.real(number, {"number", phrase("Number"), phrase("The constant for numeric columns.")}, -1e15, 1e15);
+    parameters.text(label, {"label", phrase("Label"), phrase("The constant for columns of labels.")});
+    if (trimmed(label).empty())
+        throw UsageError(phrase("impute: label cannot be empty."));
+}
+
+FilterPtr makeRowDropping(const Preparation& preparation)
+{
+    return makeTrainingFilter([preparation](const DataView& training, const RunContext& context) {
+        return withoutGaps(training, optionsByPredictor<ImputeOptions>(preparation, training.schema(), context),
+                           context);
+    });
+}
+
+FilterPtr makeImputation(const Preparation& preparation)
+{
+    return std::make_shared<Imputation>(preparation);
+}
+
+} // namespace thymus

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/filters/step_settings.h"
+
+namespace thymus {
+
+struct ImputeOptions {
+    static constexpr const char* id = "impute";
+    enum class Method { None, Mean, Median, Constant, Own, Drop };
+
+    Method method = Method::Mean;
+    double number = 0;
+    std::string label = "unknown";
+
+    void declare(Parameters& parameters);
+};
+
+/// Leaves out the training rows that have a gap in a column whose method is `Drop`.
+FilterPtr makeRowDropping(const Preparation& preparation);
+/// The methods that fill a cell from its own column. It leaves the columns of any other method alone.
+FilterPtr makeImputation(const Preparation& preparation);
+
+} // namespace thymus

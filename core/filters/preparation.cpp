@@ -1,0 +1,188 @@
+#include "core/filters/preparation.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/filters/class_balance.h"
+#include "core/filters/column_filter.h"
+#include "core/filters/discretization.h"
+#include "core/filters/imputation.h"
+#include "core/filters/rare_values.h"
+#include "core/filters/training_filter.h"
+
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+namespace thymus {
+namespace {
+
+constexpr std::size_t maxStoredFilters = 16;
+
+template <class Options>
+void declareStep(Parameters& parameters)
+{
+    Options().declare(parameters);
+}
+
+FittedFilterPtr storedFilter(const Json& json, const std::shared_ptr<const Schema>& schema)
+{
+    requireStored(json.at("kind") == "columns", "kind of preparation");
+    return loadColumnFilter(json, *schema);
+}
+
+DataView noRowsOf(const std::shared_ptr<const Schema>& schema)
+{
+    std::vector<ColumnPtr> columns;
+    for (const auto& attribute : schema->predictors) {
+        columns.push_back(attribute->isNumeric() ? std::make_shared<const Column>(attribute, Buffer<double>())
+                                                 : std::make_shared<const Column>(attribute, Buffer<Code>()));
+    }
+    return {schema, std::move(columns), {}};
+}
+
+} // namespace
+
+const std::vector<StepEntry>& preparationSteps()
+{
+    static const std::vector<StepEntry> steps{
+        {.id = RareOptions::id,
+         .name = phrase("Rare values"),
+         .summary = phrase("Pools the labels that too few rows have into one, called \"(other)\"."),
+         .declare = declareStep<RareOptions>,
+         .stages = {makeRarePooling}},
+        {.id = ImputeOptions::id,
+         .name = phrase("Missing values"),
+         .summary = phrase("Fills the empty cells, or leaves out the training rows that have them."),
+         .declare = declareStep<ImputeOptions>,
+         .stages = {makeRowDropping, makeImputation}},
+        {.id = DiscretizeOptions::id,
+         .name = phrase("Discretization"),
+         .summary = phrase("Cuts numbers into ranges, which models then treat as labels."),
+         .declare = declareStep<DiscretizeOptions>,
+         .stages = {makeDiscretization}},
+        {.id = BalanceOptions::id,
+         .name = phrase("Class balance"),
+         .summary = phrase("Makes every class count the same. Small classes are then found more often, and their "
+                           "probabilities are overstated."),
+         .byColumn = false,
+         .declare = declareStep<BalanceOptions>,
+         .stages = {makeClassBalance}},
+    };
+    return steps;
+}
+
+const StepEntry& stepEntry(const std::string& id)
+{
+    std::vector<std::string> ids;
+    for (const StepEntry& entry : preparationSteps()) {
+        if (entry.id == id)
+            return entry;
+        ids.push_back(entry.id);
+    }
+    throw UsageError(phrase("There is no preparation step \"%1\". Use one of: %2.", id, joined(ids)));
+}
+
+std::vector<ParameterInfo> describeStep(const Spec& step)
+{
+    const StepEntry& entry = stepEntry(step.id);
+    Parameters parameters(step);
+    entry.declare(parameters);
+    std::vector<ParameterInfo> declared = parameters.declared();
+    std::string column;
+    if (entry.byColumn)
+        parameters.text(column, {columnKey, {}, {}});
+    parameters.rejectUnknownKeys();
+    return declared;
+}
+
+std::string stepText(const Spec& step)
+{
+    std::vector<std::string> settings;
+    for (const ParameterInfo& parameter : describeStep(step)) {
+        const auto choice = std::ranges::find(parameter.choices, parameter.value, &ParameterChoice::key);
+        if (choice != parameter.choices.end())
+            settings.push_back(choice->label);
+        else if (step.parameters.contains(parameter.text.key))
+            settings.push_back(parameter.text.key + ' ' + parameter.value);
+    }
+    const auto column = step.parameters.find(columnKey);
+    const std::string& name = stepEntry(step.id).name;
+    return column == step.parameters.end() ? phrase("%1: %2", name, joined(settings))
+                                           : phrase("%1 (%2): %3", name, column->second, joined(settings));
+}
+
+std::vector<FilterPtr> makeFilters(const Preparation& preparation)
+{
+    std::set<std::pair<std::string, std::string>> targets;
+    for (const Spec& step : preparation) {
+        describeStep(step);
+        const auto column = step.parameters.find(columnKey);
+        if (!targets.emplace(step.id, column == step.parameters.end() ? "" : column->second).second)
+            throw UsageError(phrase("\"%1\" repeats a step. Give each step once for all columns, and at most once for "
+                                    "each column=NAME.",
+                                    step.text()));
+    }
+    std::vector<FilterPtr> filters;
+    for (const StepEntry& entry : preparationSteps()) {
+        if (std::ranges::count(preparation, entry.id, &Spec::id) == 0)
+            continue;
+        for (const auto& stage : entry.stages)
+            filters.push_back(stage(preparation));
+    }
+    return filters;
+}
+
+FittedPreparation FittedPreparation::fit(const std::vector<FilterPtr>& filters, DataView& training,
+                                         const RunContext& context)
+{
+    // Far from the work items of the learner, which shares this context.
+    constexpr std::uint64_t samplingItem = 0x5052'4550'4152'4500;
+    FittedPreparation fitted;
+    for (const FilterPtr& filter : filters) {
+        context.throwIfStopped();
+        FittedFilterPtr step = filter->fit(training, context.child(samplingItem));
+        training = step->applyToTraining(training);
+        if (!changesTrainingRowsOnly(*step))
+            fitted.m_filters.push_back(std::move(step));
+    }
+    return fitted;
+}
+
+FittedPreparation FittedPreparation::fromJson(const Json& json, std::shared_ptr<const Schema>& schema)
+{
+    requireStored(json.is_array() && json.size() <= maxStoredFilters, "preparation");
+    FittedPreparation fitted;
+    for (const Json& filter : json) {
+        fitted.m_filters.push_back(storedFilter(filter, schema));
+        schema = fitted.m_filters.back()->apply(noRowsOf(schema)).sharedSchema();
+    }
+    return fitted;
+}
+
+Json FittedPreparation::toJson() const
+{
+    Json list = Json::array();
+    for (const FittedFilterPtr& filter : m_filters) {
+        list.push_back(filter->state());
+        list.back()["kind"] = filter->kind();
+    }
+    return list;
+}
+
+DataView FittedPreparation::apply(DataView rows) const
+{
+    for (const FittedFilterPtr& filter : m_filters)
+        rows = filter->apply(rows);
+    return rows;
+}
+
+std::optional<std::vector<double>> FittedPreparation::cuts(std::size_t predictor) const
+{
+    for (const FittedFilterPtr& filter : m_filters) {
+        if (auto cuts = cutsMadeBy(*filter, predictor))
+            return cuts;
+    }
+    return std::nullopt;
+}
+
+} // namespace thymus

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/filters/step_settings.h"
+
+namespace thymus {
+
+/// One kind of step, such as `impute`. Each has a parameter `method`, whose value `none` turns it off.
+struct StepEntry {
+    std::string id;
+    std::string name;
+    /// One plain sentence.
+    std::string summary;
+    /// It takes overrides by column.
+    bool byColumn = true;
+    std::function<void(Parameters&)> declare;
+    /// Each makes a filter from the whole preparation. They run in this order.
+    std::vector<std::function<FilterPtr(const Preparation&)>> stages;
+};
+
+/// In the order that they run.
+const std::vector<StepEntry>& preparationSteps();
+
+// These throw a `UsageError` that lists the valid ids, keys or values.
+const StepEntry& stepEntry(const std::string& id);
+/// Without `column`.
+std::vector<ParameterInfo> describeStep(const Spec& step);
+std::vector<FilterPtr> makeFilters(const Preparation& preparation);
+
+/// For reports, such as "Missing values (age): Median or mode".
+std::string stepText(const Spec& step);
+
+/// Filters that have learned from training rows, one after another.
+class FittedPreparation {
+public:
+    /// Also turns `training` into the rows that a learner should get.
+    static FittedPreparation fit(const std::vector<FilterPtr>& filters, DataView& training, const RunContext& context);
+    /// Also turns `schema` into that of the prepared rows.
+    static FittedPreparation fromJson(const Json& json, std::shared_ptr<const Schema>& schema);
+    Json toJson() const;
+
+    DataView apply(DataView rows) const;
+    /// None if no step bins this predictor.
+    std::optional<std::vector<double>> cuts(std::size_t predictor) const;
+
+private:
+    std::vector<FittedFilterPtr> m_filters;
+};
+
+} // namespace thymus

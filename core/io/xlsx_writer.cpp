@@ -1,0 +1,118 @@
+#include "core/io/xlsx_writer.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QFile>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <xlsxwriter.h>
+
+#include <set>
+
+namespace thymus {
+namespace {
+
+/// libxlsxwriter writes only to a file that it opens itself, so the workbook is made in a scratch folder.
+class WorkbookWriter {
+public:
+    explicit WorkbookWriter(std::filesystem::path path)
+        : m_path(std::move(path)), m_draft(QFile::encodeName(m_scratch.filePath("book.xlsx")).toStdString())
+    {
+        QByteArray folder = QFile::encodeName(m_scratch.path());
+        lxw_workbook_options options{};
+        options.constant_memory = LXW_TRUE;
+        options.tmpdir = folder.data();
+        if (m_scratch.isValid())
+            m_book.reset(workbook_new_opt(m_draft.c_str(), &options));
+        require(m_book ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
+        m_bold = workbook_add_format(m_book.get());
+        format_set_bold(m_bold);
+    }
+
+    void add(const XlsxSheet& sheet)
+    {
+        const std::size_t rowCount = sheet.rows.size() + sheet.moreRows;
+        if (rowCount > LXW_ROW_MAX || (!sheet.rows.empty() && sheet.rows.front().size() > LXW_COL_MAX))
+            throw Error(phrase("Cannot write %1: a sheet holds at most %2 rows and %3 columns. Save as CSV instead.",
+                               m_path.string(), LXW_ROW_MAX, LXW_COL_MAX));
+        lxw_worksheet* target = workbook_add_worksheet(m_book.get(), legalName(sheet.name).c_str());
+        require(target ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
+        worksheet_freeze_panes(target, 1, 0);
+        fitColumns(target, sheet.rows);
+        for (lxw_row_t row = 0; row < rowCount; ++row)
+            writeRow(target, row, row < sheet.rows.size() ? sheet.rows[row] : sheet.rowAt(row - sheet.rows.size()));
+    }
+
+    void commit()
+    {
+        require(workbook_close(m_book.release()));
+        writeFile(m_path, FileBytes(m_draft).view());
+    }
+
+private:
+    void require(lxw_error error) const
+    {
+        if (error != LXW_NO_ERROR)
+            throw Error(phrase("Cannot write %1: %2", m_path.string(), lxw_strerror(error)));
+    }
+
+    std::string legalName(const std::string& wanted)
+    {
+        static const QRegularExpression forbidden(R"([\[\]:*?/\\'\x00-\x1f])");
+        const std::u32string base = QString::fromStdString(wanted).replace(forbidden, " ").trimmed().toStdU32String();
+        for (int copy = 1;; ++copy) {
+            const std::string suffix = copy == 1 && !base.empty() ? "" : " (" + std::to_string(copy) + ')';
+            std::string name =
+                QString::fromStdU32String(base.substr(0, LXW_SHEETNAME_MAX - suffix.size())).toStdString() + suffix;
+            if (m_names.insert(looseName(name)).second)
+                return name;
+        }
+    }
+
+    static void fitColumns(lxw_worksheet* sheet, const std::vector<XlsxRow>& rows)
+    {
+        std::vector<std::size_t> widths;
+        for (const XlsxRow& row : rows) {
+            widths.resize(std::max(widths.size(), row.size()), 10);
+            for (std::size_t column = 0; column < row.size(); ++column) {
+                if (const auto* text = std::get_if<std::string>(&row[column]))
+                    widths[column] = std::clamp<std::size_t>(text->size() + 2, widths[column], 48);
+            }
+        }
+        for (lxw_col_t column = 0; column < std::min<std::size_t>(widths.size(), LXW_COL_MAX); ++column)
+            worksheet_set_column(sheet, column, column, static_cast<double>(widths[column]), nullptr);
+    }
+
+    void writeRow(lxw_worksheet* sheet, lxw_row_t row, const XlsxRow& cells) const
+    {
+        lxw_format* format = row == 0 ? m_bold : nullptr;
+        for (lxw_col_t column = 0; column < cells.size(); ++column) {
+            if (const auto* text = std::get_if<std::string>(&cells[column]))
+                require(worksheet_write_string(sheet, row, column, text->c_str(), format));
+            else if (const double number = std::get<double>(cells[column]); std::isfinite(number))
+                require(worksheet_write_number(sheet, row, column, number, format));
+        }
+    }
+
+    std::filesystem::path m_path;
+    QTemporaryDir m_scratch;
+    std::string m_draft;
+    std::unique_ptr<lxw_workbook, decltype(&lxw_workbook_free)> m_book{nullptr, lxw_workbook_free};
+    lxw_format* m_bold = nullptr;
+    /// Excel keeps this name for itself.
+    std::set<std::string> m_names{"history"};
+};
+
+} // namespace
+
+void writeXlsx(const std::filesystem::path& path, const std::vector<XlsxSheet>& sheets)
+{
+    WorkbookWriter writer(path);
+    for (const XlsxSheet& sheet : sheets)
+        writer.add(sheet);
+    writer.commit();
+}
+
+} // namespace thymus

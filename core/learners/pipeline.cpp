@@ -1,0 +1,87 @@
+#include "core/learners/pipeline.h"
+
+#include "core/base/text.h"
+#include "core/filters/preparation.h"
+#include "core/learners/catalogue.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+class PipelineModel : public Model {
+public:
+    PipelineModel(FittedPreparation preparation, ModelPtr model)
+        : m_preparation(std::move(preparation)), m_model(std::move(model))
+    {
+    }
+
+    void logScores(const DataView& rows, std::span<double> scores) const override
+    {
+        m_model->logScores(m_preparation.apply(rows), scores);
+    }
+
+    std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override
+    {
+        const DataView prepared = m_preparation.apply(rows.slice(row, row + 1));
+        std::optional<Explanation> explanation = m_model->explain(prepared, 0);
+        if (!explanation)
+            return explanation;
+        for (Contribution& part : explanation->contributions) {
+            if (part.predictors.size() != 1)
+                continue;
+            const std::string original = rows.predictor(part.predictors.front()).cellText(row);
+            if (original != prepared.predictor(part.predictors.front()).cellText(0))
+                part.value = (original.empty() ? phrase("missing") : original) + " → " + part.value;
+        }
+        return explanation;
+    }
+
+    ModelSummary summary() const override { return m_model->summary(); }
+    std::string kind() const override { return "pipeline"; }
+    Json state() const override { return {{"filters", m_preparation.toJson()}, {"model", saveModel(*m_model)}}; }
+
+private:
+    FittedPreparation m_preparation;
+    ModelPtr m_model;
+};
+
+class Pipeline : public Learner {
+public:
+    Pipeline(std::vector<FilterPtr> filters, LearnerPtr learner)
+        : m_filters(std::move(filters)), m_learner(std::move(learner))
+    {
+    }
+
+    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    {
+        DataView prepared = training;
+        FittedPreparation preparation = FittedPreparation::fit(m_filters, prepared, context);
+        return std::make_shared<PipelineModel>(std::move(preparation), m_learner->fit(prepared, context));
+    }
+
+    bool learnsFromUnlabelledRows() const override { return m_learner->learnsFromUnlabelledRows(); }
+
+private:
+    std::vector<FilterPtr> m_filters;
+    LearnerPtr m_learner;
+};
+
+} // namespace
+
+LearnerPtr makePipeline(const Preparation& preparation, const Spec& learner)
+{
+    if (preparation.empty())
+        return makeLearner(learner);
+    return std::make_shared<Pipeline>(makeFilters(preparation), makeLearner(learner));
+}
+
+void addPipeline(Catalogue& catalogue)
+{
+    catalogue.loaders["pipeline"] = [](const Json& state, std::shared_ptr<const Schema> schema) {
+        FittedPreparation preparation = FittedPreparation::fromJson(state.at("filters"), schema);
+        return std::make_shared<PipelineModel>(std::move(preparation), loadModel(state.at("model"), schema));
+    };
+}
+
+} // namespace thymus
