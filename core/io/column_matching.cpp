@@ -1,0 +1,218 @@
+#include "core/io/column_matching.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+#include <unordered_map>
+
+namespace thymus {
+namespace {
+
+constexpr std::size_t unseenExamples = 5;
+constexpr std::size_t absentNamesShown = 20;
+
+/// For each wanted text, its place among the offered ones: the same text, or else the only one with its key.
+std::vector<Code> placesAmong(const std::vector<std::string>& offered, const std::vector<std::string>& wanted,
+                              std::string (*keyOf)(std::string_view))
+{
+    std::unordered_map<std::string_view, Code> exact;
+    for (Code place = 0; place < std::ssize(offered); ++place)
+        exact.emplace(offered[place], place);
+    std::unordered_map<std::string, Code> loose;
+    const auto loosePlace = [&](const std::string& text) {
+        const bool indexed = !loose.empty();
+        for (Code place = 0; !indexed && place < std::ssize(offered); ++place) {
+            if (const auto [entry, fresh] = loose.emplace(keyOf(offered[place]), place); !fresh)
+                entry->second = missingCode;
+        }
+        const auto found = loose.find(keyOf(text));
+        return found == loose.end() ? missingCode : found->second;
+    };
+    std::vector<Code> places;
+    places.reserve(wanted.size());
+    for (const std::string& text : wanted) {
+        const auto found = exact.find(text);
+        places.push_back(found == exact.end() ? loosePlace(text) : found->second);
+    }
+    return places;
+}
+
+/// Spreadsheets and pandas turn the label 1 into 1.0, and 01 into 1.
+std::string labelMatchKey(std::string_view label)
+{
+    constexpr std::size_t exactDigits = 15;
+    const std::string key = looseName(label);
+    const bool plain = key.size() <= exactDigits && key.find('e') == std::string::npos;
+    const std::optional<double> number = plain ? parseNumber(key) : std::nullopt;
+    return number ? formatNumber(*number) : key;
+}
+
+/// One for each predictor, and last the class. No column of the file serves twice.
+std::vector<ColumnMatch> matchNames(const Dataset& table, const Schema& schema)
+{
+    std::vector<std::string> offered;
+    for (const ColumnPtr& column : table.columns())
+        offered.push_back(column->name());
+    std::vector<std::string> wanted = schema.predictorNames();
+    wanted.push_back(schema.target->name);
+    const std::vector<Code> places = placesAmong(offered, wanted, looseName);
+    std::vector<int> claims(offered.size());
+    for (const Code place : places) {
+        if (place != missingCode)
+            ++claims[place];
+    }
+    std::vector<ColumnMatch> matches;
+    for (std::size_t index = 0; index < wanted.size(); ++index) {
+        const Code place = places[index];
+        matches.push_back({wanted[index]});
+        if (place != missingCode && (claims[place] == 1 || offered[place] == wanted[index]))
+            matches.back().fileColumn = place;
+    }
+    return matches;
+}
+
+Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, ColumnMatch& match)
+{
+    const std::vector<std::string>& labels = column.attribute().labels;
+    const std::vector<Code> places = placesAmong(attribute.labels, labels, labelMatchKey);
+    const std::span<const Code> given = column.codes();
+    Buffer<Code> codes(given.size());
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        codes[row] = given[row] == missingCode ? missingCode : places[given[row]];
+        if (codes[row] != missingCode || given[row] == missingCode)
+            continue;
+        ++match.unseenCells;
+        if (match.unseenLabels.size() < unseenExamples &&
+            std::ranges::count(match.unseenLabels, labels[given[row]]) == 0)
+            match.unseenLabels.push_back(labels[given[row]]);
+    }
+    return codes;
+}
+
+ColumnPtr matchedColumn(const Dataset& table, const std::shared_ptr<const Attribute>& attribute, ColumnMatch& match,
+                        const std::string& fileName)
+{
+    if (!match.fileColumn && attribute->isNumeric())
+        return std::make_shared<const Column>(attribute, Buffer<double>(table.rowCount(), missingNumber));
+    if (!match.fileColumn)
+        return std::make_shared<const Column>(attribute, Buffer<Code>(table.rowCount(), missingCode));
+
+    const ColumnPtr& column = table.columns()[*match.fileColumn];
+    if (column->attribute() == *attribute)
+        return column;
+    if (column->isNumeric() != attribute->isNumeric())
+        throw Error(phrase("%1: column \"%2\" is %3 here, but was %4 in training.", fileName, column->name(),
+                           typeKey(column->attribute().type), typeKey(attribute->type)));
+    if (attribute->isNumeric())
+        return std::make_shared<const Column>(attribute,
+                                              Buffer<double>(column->numbers().begin(), column->numbers().end()));
+    return std::make_shared<const Column>(attribute, translatedCodes(*column, *attribute, match));
+}
+
+void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::string& fileName,
+                           const MatchOptions& options, const RunContext& context)
+{
+    std::vector<std::string> absent;
+    for (const ColumnMatch& match : predictors) {
+        if (!match.fileColumn)
+            absent.push_back('"' + match.name + '"');
+    }
+    const std::size_t count = absent.size();
+    if (count == 0)
+        return;
+    if (count > absentNamesShown) {
+        absent.resize(absentNamesShown);
+        absent.push_back(phrase("and %1 more", count - absentNamesShown));
+    }
+    if (count == predictors.size())
+        throw Error(phrase("%1 has none of the model's predictors: %2. Check that it is the right file and that its "
+                           "first row names the columns.",
+                           fileName, joined(absent)));
+    if (!options.allowMissingColumns)
+        throw Error(phrase("%1 lacks what the model needs: %2. Add or rename the columns, or choose to treat them as "
+                           "missing (--allow-missing-columns).",
+                           fileName, joined(absent)));
+    context.warn(
+        phrase("%1 lacks these predictors, which count as missing in every row: %2.", fileName, joined(absent)));
+}
+
+} // namespace
+
+std::vector<std::string> MatchedRows::unusedColumns() const
+{
+    std::vector<bool> used(table.dataset.columnCount());
+    for (const ColumnMatch& match : predictors) {
+        if (match.fileColumn)
+            used[*match.fileColumn] = true;
+    }
+    std::vector<std::string> names;
+    for (std::size_t column = 0; column < used.size(); ++column) {
+        if (!used[column] && target.fileColumn != column)
+            names.push_back(table.dataset.column(column).name());
+    }
+    return names;
+}
+
+bool MatchedRows::hasTrouble() const
+{
+    return target.unseenCells > 0 || std::ranges::any_of(predictors, [](const ColumnMatch& match) {
+               return !match.fileColumn || match.unseenCells > 0;
+           });
+}
+
+std::string MatchedRows::summary() const
+{
+    std::size_t found = 0;
+    std::size_t unseen = target.unseenCells;
+    for (const ColumnMatch& match : predictors) {
+        found += match.fileColumn ? 1 : 0;
+        unseen += match.unseenCells;
+    }
+    return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values: %4.", found,
+                  predictors.size(), unusedColumns().size(), unseen);
+}
+
+MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::shared_ptr<const Schema> schema,
+                         const MatchOptions& options, const RunContext& context)
+{
+    const Dataset& dataset = table.dataset;
+    const std::size_t predictors = schema->predictors.size();
+    std::vector<ColumnMatch> matches = matchNames(dataset, *schema);
+    checkAbsentPredictors(std::span(matches).first(predictors), fileName, options, context);
+
+    std::vector<ColumnPtr> columns(matches.size());
+    parallelFor(columns.size(), [&](std::size_t index) {
+        context.throwIfStopped();
+        const auto& attribute = index < predictors ? schema->predictors[index] : schema->target;
+        columns[index] = matchedColumn(dataset, attribute, matches[index], fileName);
+    });
+    std::vector<Code> labels(columns.back()->codes().begin(), columns.back()->codes().end());
+    ColumnMatch target = std::move(matches.back());
+    columns.pop_back();
+    matches.pop_back();
+
+    for (const ColumnMatch& match : matches) {
+        if (match.unseenCells > 0)
+            context.warn(
+                phrase("%1: values of \"%2\" that the model has not seen count as missing (cells: %3, such as %4).",
+                       fileName, match.name, match.unseenCells, joined(match.unseenLabels)));
+    }
+    if (target.unseenCells > 0)
+        context.warn(
+            phrase("%1: rows of a class that the model has not seen are left out of the scores (rows: %2, such "
+                   "as %3).",
+                   fileName, target.unseenCells, joined(target.unseenLabels)));
+    DataView rows(std::move(schema), std::move(columns), std::move(labels),
+                  {dataset.weights().begin(), dataset.weights().end()});
+    return {std::move(rows), std::move(table), std::move(matches), std::move(target)};
+}
+
+MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<const Schema> schema,
+                         const ReadOptions& readOptions, const MatchOptions& options, const RunContext& context)
+{
+    LoadedTable table = readTableAs(path, *schema, readOptions, context);
+    return matchColumns(std::move(table), path.filename().string(), std::move(schema), options, context);
+}
+
+} // namespace thymus

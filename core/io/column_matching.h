@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/data/data_view.h"
+#include "core/io/table_reader.h"
+
+namespace thymus {
+
+struct MatchOptions {
+    /// Takes a predictor that the file lacks as missing in every row, instead of refusing the file.
+    bool allowMissingColumns = false;
+};
+
+/// Where one of a model's columns was found in a file.
+struct ColumnMatch {
+    std::string name;
+    /// None if the file lacks it.
+    std::optional<std::size_t> fileColumn = {};
+    /// Cells with a label that the model does not know. They count as missing.
+    std::size_t unseenCells = 0;
+    /// The first few such labels.
+    std::vector<std::string> unseenLabels = {};
+};
+
+struct MatchedRows {
+    /// In the schema's order and coding. A row's label is `missingCode` if its class is absent or unknown.
+    DataView rows;
+    /// The file itself, with all its columns.
+    LoadedTable table;
+    std::vector<ColumnMatch> predictors;
+    ColumnMatch target;
+
+    /// The names of the file's columns that the model does not use.
+    std::vector<std::string> unusedColumns() const;
+    /// Whether a predictor is absent or a label unseen.
+    bool hasTrouble() const;
+    /// One sentence on how the columns matched.
+    std::string summary() const;
+};
+
+/// Names and labels match exactly, or else apart from case and padding; a label such as 1.0 also matches 1.
+/// Warns of unseen labels, and refuses absent predictors by name. `fileName` is for those messages.
+MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::shared_ptr<const Schema> schema,
+                         const MatchOptions& options, const RunContext& context);
+
+MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<const Schema> schema,
+                         const ReadOptions& readOptions, const MatchOptions& options, const RunContext& context);
+
+} // namespace thymus
