@@ -21,7 +21,7 @@ void writeFile(const std::filesystem::path& path, const std::function<void(const
         const auto size = static_cast<qint64>(bytes.size());
         require(file.write(bytes.data(), size) == size);
     });
-    // Before Qt 6.7, commit() does not notice that the last buffered bytes met a full disk.
+    // Flushed apart, so that a full disk is known before the old file is replaced.
     require(file.flush());
     require(file.commit());
 }

@@ -2,6 +2,8 @@
 
 #include "core/math/softmax.h"
 
+#include <nlohmann/json.hpp>
+
 namespace thymus {
 
 Code Decision::decide(std::span<const double> probabilities) const
@@ -16,6 +18,23 @@ Code Decision::decide(std::span<const double> probabilities) const
             best = other;
     }
     return best;
+}
+
+Json Decision::toJson() const
+{
+    return {{"positive", positive},
+            {"threshold", threshold ? Json(*threshold) : Json()},
+            {"costs", Json::array({falsePositiveCost, falseNegativeCost})}};
+}
+
+Decision Decision::fromJson(const Json& json, std::size_t classCount)
+{
+    const std::vector<double> costs = storedNumbers(json.at("costs"), 2);
+    Decision decision{static_cast<Code>(storedIndex(json.at("positive"), classCount)), {}, costs[0], costs[1]};
+    if (!json.at("threshold").is_null())
+        decision.threshold = json.at("threshold").get<double>();
+    requireStored(costs[0] > 0 && costs[1] > 0, "costs");
+    return decision;
 }
 
 } // namespace thymus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/data/column.h"
 
 #include <optional>
@@ -19,6 +20,8 @@ struct Decision {
     /// The threshold with the least expected cost, if the probabilities are calibrated.
     double costThreshold() const { return falsePositiveCost / (falsePositiveCost + falseNegativeCost); }
 
+    Json toJson() const;
+    static Decision fromJson(const Json& json, std::size_t classCount);
     bool operator==(const Decision&) const = default;
 };
 

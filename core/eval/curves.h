@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/eval/predictions.h"
+
+namespace thymus {
+
+/// The rows called positive from one probability up.
+struct OperatingPoint {
+    double threshold = 0;
+    double truePositives = 0;
+    double falsePositives = 0;
+};
+
+/// One class against the rest, from which ROC, precision-recall and lift are drawn.
+struct ClassCurve {
+    /// From an infinite threshold down.
+    std::vector<OperatingPoint> points;
+    double positives = 0;
+    double negatives = 0;
+    /// Ties count half. Both are NaN where they are undefined, and exact however few points are kept.
+    double auc = missingNumber;
+    double averagePrecision = missingNumber;
+
+    double recall(const OperatingPoint& point) const { return point.truePositives / positives; }
+    double falsePositiveRate(const OperatingPoint& point) const { return point.falsePositives / negatives; }
+};
+
+enum class CurveDetail {
+    None,
+    /// Points about a thousandth of the chart apart.
+    Drawing,
+    /// A point for each distinct probability.
+    Full
+};
+
+ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail detail);
+
+struct CalibrationBin {
+    double meanProbability = 0;
+    double observedShare = 0;
+    double rows = 0;
+};
+
+/// Ten bins of equal width, without the empty ones.
+std::vector<CalibrationBin> calibration(const Predictions& predictions, Code positive);
+
+} // namespace thymus

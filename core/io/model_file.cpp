@@ -1,0 +1,53 @@
+#include "core/io/model_file.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/eval/plan.h"
+#include "core/learners/catalogue.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+FileFormat modelFormat()
+{
+    return {"thymus-model", 1, phrase("model")};
+}
+
+} // namespace
+
+Json TrainedModel::toJson() const
+{
+    return {{"learner", spec.text()},
+            {"preparation", specsToJson(preparation)},
+            {"schema", schema->toJson()},
+            {"model", saveModel(*model)},
+            {"decision", decision.toJson()}};
+}
+
+TrainedModel TrainedModel::fromJson(const Json& json)
+{
+    const auto schema = std::make_shared<const Schema>(Schema::fromJson(json.at("schema")));
+    return {Spec::parse(json.at("learner").get<std::string>()), specsFromJson(json.at("preparation")), schema,
+            loadModel(json.at("model"), schema), Decision::fromJson(json.at("decision"), schema->classCount())};
+}
+
+void writeModelFile(const std::filesystem::path& path, const TrainedModel& model)
+{
+    writeDocument(path, modelFormat(), model.toJson());
+}
+
+TrainedModel readModelFile(const std::filesystem::path& path)
+{
+    const Json document = readDocument(path, modelFormat());
+    try {
+        return TrainedModel::fromJson(document);
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw Error(phrase("The model file %1 is damaged: %2. Train the model again.", path.string(), error.what()));
+    }
+}
+
+} // namespace thymus
