@@ -4,10 +4,14 @@
 
 namespace thymus {
 
+void addEvaluateCommand(const Command& program);
+void addTrainCommand(const Command& program);
 void addLearnersCommand(const Command& program);
 
 inline void addCommands(const Command& program)
 {
+    addEvaluateCommand(program);
+    addTrainCommand(program);
     addLearnersCommand(program);
 }
 

@@ -7,6 +7,8 @@
 #include <QFile>
 #include <QSaveFile>
 
+#include <algorithm>
+
 namespace thymus {
 
 void writeFile(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce)
@@ -29,6 +31,21 @@ void writeFile(const std::filesystem::path& path, const std::function<void(const
 void writeFile(const std::filesystem::path& path, std::string_view bytes)
 {
     writeFile(path, [bytes](const ByteSink& sink) { sink(bytes); });
+}
+
+void checkOutputPath(const std::filesystem::path& output, const std::filesystem::path& input,
+                     const std::vector<std::string>& extensions)
+{
+    if (output.empty())
+        return;
+    if (!extensions.empty() && std::ranges::count(extensions, extensionOf(output)) == 0)
+        throw UsageError(phrase("%1 must end in one of: %2.", output.string(), joined(extensions)));
+    std::error_code absent;
+    if (std::filesystem::equivalent(output, input, absent))
+        throw UsageError(
+            phrase("%1 is an input, and writing to it would lose it. Choose another name.", output.string()));
+    if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), absent))
+        throw Error(phrase("Cannot write %1: there is no folder %2.", output.string(), output.parent_path().string()));
 }
 
 FileBytes::FileBytes(const std::filesystem::path& path)
@@ -59,7 +76,15 @@ std::string textHash(std::string_view bytes)
 
 std::string fileHash(const std::filesystem::path& path)
 {
-    return textHash(FileBytes(path).view());
+    if (!std::filesystem::is_directory(path))
+        return textHash(FileBytes(path).view());
+    std::vector<std::string> entries;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+        if (entry.is_regular_file())
+            entries.push_back(entry.path().lexically_relative(path).generic_string() + ' ' + fileHash(entry.path()));
+    }
+    std::ranges::sort(entries);
+    return textHash(joined(entries, "\n"));
 }
 
 } // namespace thymus

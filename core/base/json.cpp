@@ -48,6 +48,22 @@ Json readDocument(const std::filesystem::path& path, const FileFormat& format)
     return document;
 }
 
+void readDocument(const std::filesystem::path& path, const FileFormat& format,
+                  const std::function<void(const Json&)>& interpret)
+{
+    const Json document = readDocument(path, format);
+    const auto damaged = [&](const std::string& cause) {
+        return Error(phrase("The %1 file %2 is damaged: %3", format.noun, path.string(), cause));
+    };
+    try {
+        interpret(document);
+    } catch (const Error& error) {
+        throw damaged(error.what());
+    } catch (const Json::exception&) {
+        throw damaged(phrase("a part is missing or of the wrong kind."));
+    }
+}
+
 void writeDocument(const std::filesystem::path& path, const FileFormat& format, Json body)
 {
     body["format"] = format.id;
@@ -63,7 +79,7 @@ std::string jsonText(const Json& json, int indent)
 void requireStored(bool condition, const char* what)
 {
     if (!condition)
-        throw Error(phrase("the stored data is not valid (%1)", what));
+        throw Error(phrase("the stored data is not valid (%1).", what));
 }
 
 std::size_t storedIndex(const Json& json, std::size_t limit)

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct FileFormat {
 
 /// Refuses other formats, later versions, and nesting deeper than `maxJsonDepth`.
 Json readDocument(const std::filesystem::path& path, const FileFormat& format);
+/// Hands the document to `interpret`, and reports whatever that throws as damage to the file.
+void readDocument(const std::filesystem::path& path, const FileFormat& format,
+                  const std::function<void(const Json&)>& interpret);
 void writeDocument(const std::filesystem::path& path, const FileFormat& format, Json body);
 
 /// Text that is not valid UTF-8 is replaced rather than refused.

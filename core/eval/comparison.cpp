@@ -96,13 +96,15 @@ private:
     std::string evidence(std::size_t model, std::size_t other) const
     {
         const Comparison pair = gain(model, other);
-        const auto text = [this](double value) { return (value > 0 ? "+" : "") + differenceText(m_criterion, value); };
+        const auto text = [this](double value) {
+            return std::string(value > 0 ? "+" : "") + differenceText(m_criterion, value);
+        };
         const std::string size =
             m_criterion == Criterion::Accuracy ? phrase("%1 points", text(pair.test.mean)) : text(pair.test.mean);
         if (std::isnan(pair.adjustedP))
             return phrase("%1; this evaluation allows no test", size);
         return phrase("%1, 95% interval %2 to %3, adjusted p %4", size, text(pair.test.low), text(pair.test.high),
-                      (pair.adjustedP < 0.001 ? "" : "= ") + pValueText(pair.adjustedP));
+                      std::string(pair.adjustedP < 0.001 ? "" : "= ") + pValueText(pair.adjustedP));
     }
 
     void describeLead(std::size_t best, std::size_t next)

@@ -67,6 +67,8 @@ std::vector<std::string> EvaluationPlan::arguments() const
     else
         words = {"--leave-one-out"};
     words.insert(words.end(), {"--seed", std::to_string(seed)});
+    if (method == Method::TestFile && allowMissingColumns)
+        words.emplace_back("--allow-missing-columns");
     if (criterion != Criterion::Accuracy)
         words.insert(words.end(), {"--rank-by", criterionKeys()[static_cast<std::size_t>(criterion)]});
     return words;
@@ -80,6 +82,7 @@ Json EvaluationPlan::toJson() const
             {"seed", seed},
             {"train_percent", trainPercent},
             {"test_file", testFile},
+            {"allow_missing_columns", allowMissingColumns},
             {"criterion", criterionKeys()[static_cast<std::size_t>(criterion)]}};
 }
 
@@ -91,7 +94,8 @@ EvaluationPlan EvaluationPlan::fromJson(const Json& json)
                         static_cast<int>(storedIndex(json.at("seed"), maxSeed + 1)),
                         json.at("train_percent").get<double>(),
                         json.at("test_file").get<std::string>(),
-                        storedEnum<Criterion>(json.at("criterion"), criterionKeys())};
+                        storedEnum<Criterion>(json.at("criterion"), criterionKeys()),
+                        json.at("allow_missing_columns").get<bool>()};
     requireStored(plan.folds >= 2 && plan.repeats >= 1 && plan.trainPercent > 0 && plan.trainPercent < 100,
                   "evaluation");
     return plan;

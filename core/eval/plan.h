@@ -27,6 +27,8 @@ struct EvaluationPlan {
     double trainPercent = 70;
     std::string testFile = {};
     Criterion criterion = Criterion::Accuracy;
+    /// A predictor that the test file lacks counts as missing in every row.
+    bool allowMissingColumns = false;
 
     /// Such as "stratified 10-fold cross-validation with seed 1".
     std::string description() const;

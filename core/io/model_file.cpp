@@ -1,6 +1,5 @@
 #include "core/io/model_file.h"
 
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/eval/plan.h"
 #include "core/learners/catalogue.h"
@@ -40,14 +39,9 @@ void writeModelFile(const std::filesystem::path& path, const TrainedModel& model
 
 TrainedModel readModelFile(const std::filesystem::path& path)
 {
-    const Json document = readDocument(path, modelFormat());
-    try {
-        return TrainedModel::fromJson(document);
-    } catch (const std::bad_alloc&) {
-        throw;
-    } catch (const std::exception& error) {
-        throw Error(phrase("The model file %1 is damaged: %2. Train the model again.", path.string(), error.what()));
-    }
+    TrainedModel model;
+    readDocument(path, modelFormat(), [&](const Json& json) { model = TrainedModel::fromJson(json); });
+    return model;
 }
 
 } // namespace thymus

@@ -1,0 +1,114 @@
+#include "app/commands/commands.h"
+#include "app/commands/decision_arguments.h"
+#include "app/commands/preparation_arguments.h"
+#include "app/commands/read_arguments.h"
+#include "app/commands/run_output.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/eval/training.h"
+#include "core/io/table_reader.h"
+#include "core/learners/catalogue.h"
+
+#include <algorithm>
+
+namespace thymus {
+namespace {
+
+struct EvaluateArguments {
+    std::string data;
+    ReadOptions reading;
+    PreparationArguments preparation;
+    DecisionArguments decision;
+    std::vector<std::string> learners;
+    EvaluationPlan plan;
+    double split = 0;
+    bool leaveOneOut = false;
+    std::string criterion = "accuracy";
+    RunOutput output;
+    std::string project;
+};
+
+Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
+{
+    Experiment experiment{{}, arguments.preparation.preparation(), arguments.plan};
+    for (const std::string& text : arguments.learners)
+        experiment.learners.push_back(Spec::parse(text));
+    if (experiment.learners.empty())
+        experiment.learners = defaultLearners();
+    // A wrong setting is refused before a large file is read.
+    for (const Spec& spec : experiment.learners)
+        preparedLearner(experiment.preparation, spec);
+
+    EvaluationPlan& plan = experiment.plan;
+    plan.seed = seed;
+    plan.criterion =
+        static_cast<Criterion>(std::ranges::find(criterionKeys(), arguments.criterion) - criterionKeys().begin());
+    if (!plan.testFile.empty()) {
+        plan.method = EvaluationPlan::Method::TestFile;
+    } else if (arguments.leaveOneOut) {
+        plan.method = EvaluationPlan::Method::LeaveOneOut;
+    } else if (arguments.split > 0) {
+        plan.method = EvaluationPlan::Method::Split;
+        plan.trainPercent = arguments.split;
+    }
+    return experiment;
+}
+
+void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
+{
+    const Experiment experiment = requestedExperiment(arguments, static_cast<int>(call.context().seed()));
+    for (const std::string& input : {arguments.data, arguments.plan.testFile}) {
+        arguments.output.check(input);
+        checkOutputPath(arguments.project, input);
+    }
+
+    const DataSource source{arguments.data, arguments.reading};
+    const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
+    const DecisionSettings decision =
+        arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.learners);
+    const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty();
+    const auto run = std::make_shared<Run>(
+        runExperiment(dataset, source, experiment.withBaseline(), call.context(), {.fitFinalModels = keepsModels}));
+    if (keepsModels)
+        run->dataHash = fileHash(source.path);
+
+    const Project project{
+        {source, experiment.preparation, Settings::cardsFor(experiment.learners), experiment.plan, decision, {}},
+        run->dataHash,
+        {run}};
+    if (!arguments.project.empty())
+        writeProjectFile(arguments.project, project);
+    arguments.output.deliver(*run, project.settings, arguments.learners, call);
+}
+
+} // namespace
+
+void addEvaluateCommand(const Command& program)
+{
+    const auto arguments = std::make_shared<EvaluateArguments>();
+    EvaluationPlan& plan = arguments->plan;
+    const Command command = program.subcommand("evaluate", phrase("Compare learners on the same folds"));
+    command.text("DATA", arguments->data, phrase("The table to learn from"), Command::Need::Required);
+    command.list("--learner", arguments->learners,
+                 phrase("id or id:key=value,key=value; repeat it to compare several"));
+    command.integer("--folds", plan.folds, 2, EvaluationPlan::maxFolds, phrase("Folds of the cross-validation"));
+    command.integer("--repeats", plan.repeats, 1, EvaluationPlan::maxRepeats, phrase("Repeat with the next seeds"));
+    command.real("--split", arguments->split, 1, 99,
+                 phrase("Train on this percentage of the rows and test on the rest"));
+    command.flag("--leave-one-out", arguments->leaveOneOut, phrase("Test each row after training on all the others"));
+    command.text("--test", plan.testFile, phrase("Train on all rows and test on this file"));
+    command.flag("--allow-missing-columns", plan.allowMissingColumns,
+                 phrase("Treat predictors that the test file lacks as missing"));
+    const std::vector<std::string> methods{"--folds", "--split", "--leave-one-out", "--test"};
+    for (auto method = methods.begin(); method != methods.end(); ++method)
+        std::for_each(method + 1, methods.end(), [&](const std::string& other) { command.exclude(*method, other); });
+    command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by"));
+    arguments->output.addTo(command);
+    command.text("--project", arguments->project, phrase("Save the run as a project for the window (.thymus)"));
+    arguments->decision.addTo(command);
+    addPreparationOptions(command, arguments->preparation);
+    addReadOptions(command, arguments->reading);
+    command.onRun([arguments](const Invocation& call) { runEvaluate(*arguments, call); });
+}
+
+} // namespace thymus

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/commands/command.h"
+#include "core/project/project.h"
+
+namespace thymus {
+
+/// The options that say what to make of a finished run, which `evaluate` and `report` share.
+class RunOutput {
+public:
+    void addTo(const Command& command);
+    /// Refuses a file that could not be written, or that is the input, before any work is done.
+    void check(const std::string& input) const;
+    bool wantsReport() const { return !m_report.empty() || !m_pack.empty(); }
+
+    /// Writes the files and prints the scores. `typed` are the learners as the user wrote them, if any.
+    void deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,
+                 const Invocation& call) const;
+
+private:
+    void writeFiles(const Run& run, const Settings& settings, const RunContext& context) const;
+
+    std::string m_roc;
+    std::vector<std::string> m_figures;
+    std::string m_report;
+    std::string m_pack;
+    std::string m_table;
+    std::string m_title;
+    std::string m_notes;
+};
+
+} // namespace thymus

@@ -1,0 +1,124 @@
+#include "app/commands/run_printing.h"
+
+#include "app/commands/terminal.h"
+#include "core/base/text.h"
+#include "core/learners/catalogue.h"
+#include "core/report/result_tables.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+Json countJson(double count)
+{
+    return count == std::floor(count) && count < 0x1p53 ? Json(static_cast<std::int64_t>(count)) : Json(count);
+}
+
+Json confusionJson(const Schema& schema, const Confusion& confusion)
+{
+    Json json{{"correct", countJson(confusion.correct())},
+              {"accuracy", confusion.accuracy()},
+              {"kappa", confusion.kappa()},
+              {"mcc", confusion.mcc()}};
+    for (std::size_t label = 0; label < schema.classCount(); ++label) {
+        for (const double count : confusion.counts().row(label))
+            json["confusion"][label].push_back(countJson(count));
+        json["by_class"][schema.classes()[label]] = {{"rows", countJson(confusion.support(label))},
+                                                     {"precision", confusion.precision(label)},
+                                                     {"recall", confusion.recall(label)},
+                                                     {"f1", confusion.f1(label)}};
+    }
+    return json;
+}
+
+Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result, const Decision& decision)
+{
+    const Schema& schema = *evaluation.schema;
+    const Metrics& metrics = result.metrics;
+    Json json = confusionJson(schema, metrics.confusion);
+    json.update({{"name", displayName(result.spec)},
+                 {"auc", metrics.auc},
+                 {"log_loss", metrics.logLoss},
+                 {"brier", metrics.brier}});
+    for (std::size_t label = 0; label < schema.classCount(); ++label) {
+        json["by_class"][schema.classes()[label]].update(
+            {{"auc", metrics.curves[label].auc}, {"average_precision", metrics.curves[label].averagePrecision}});
+    }
+    for (const Scores& fold : result.folds)
+        json["folds"].push_back({{"accuracy", fold.accuracy}, {"auc", fold.auc}, {"log_loss", fold.logLoss}});
+    if (decision.threshold) {
+        const Confusion confusion(evaluation.predictions(result), decision);
+        json["at_threshold"] = confusionJson(schema, confusion);
+        json["at_threshold"].update({{"threshold", *decision.threshold},
+                                     {"positive", schema.classes()[decision.positive]},
+                                     {"cost", confusion.cost(decision)}});
+    }
+    return json;
+}
+
+} // namespace
+
+Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vector<std::string>& typed)
+{
+    const Evaluation& evaluation = run.evaluation;
+    const Verdict verdict = verdictOf(evaluation, run.comparisons);
+    Json json{{"class", evaluation.schema->target->name},
+              {"classes", evaluation.schema->classes()},
+              {"evaluation", evaluation.plan.description()},
+              {"verdict", verdict.headline + ' ' + joined(verdict.details, " ")},
+              {"comparisons", Json::array()}};
+    const auto label = [&](std::size_t place) {
+        return place < typed.size() ? typed[place] : evaluation.results[place].spec.text();
+    };
+    for (std::size_t place = 0; place < (typed.empty() ? evaluation.results.size() : typed.size()); ++place) {
+        const LearnerResult& result = evaluation.results[place];
+        json["results"].push_back(
+            learnerResultJson(evaluation, result, decisions.decisionFor(evaluation, result.spec)));
+        json["results"].back()["learner"] = label(place);
+    }
+    for (const Comparison& pair : run.comparisons) {
+        json["comparisons"].push_back({{"learner", label(pair.first)},
+                                       {"against", label(pair.second)},
+                                       {"difference", pair.test.mean},
+                                       {"low", pair.test.low},
+                                       {"high", pair.test.high},
+                                       {"t", pair.test.t},
+                                       {"p", pair.test.p},
+                                       {"adjusted_p", pair.adjustedP}});
+    }
+    return json;
+}
+
+std::string tableAsText(const Table& table)
+{
+    std::vector<std::vector<std::string>> rows{table.header};
+    rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+    return table.title + '\n' + alignedTable(rows, table.textColumns) + (table.note.empty() ? "" : table.note + '\n');
+}
+
+std::string runAsText(const Run& run, const DecisionSettings& decisions)
+{
+    constexpr std::size_t widestMatrix = 15;
+    const Evaluation& evaluation = run.evaluation;
+    const Schema& schema = *evaluation.schema;
+    const Verdict verdict = verdictOf(evaluation, run.comparisons);
+    const LearnerResult& best = evaluation.results[evaluation.ranking().front()];
+    const Decision decision = decisions.decisionFor(evaluation, best.spec);
+    const Confusion confusion =
+        decision.threshold ? Confusion(evaluation.predictions(best), decision) : best.metrics.confusion;
+
+    std::vector<std::string> parts{phrase("Predicting \"%1\" from %2 predictors and %3 rows.", schema.target->name,
+                                          schema.predictors.size(), run.rowCount) +
+                                       '\n',
+                                   verdict.headline + '\n' + joined(verdict.details, "\n") + '\n',
+                                   tableAsText(leaderboardTable(evaluation))};
+    if (decision.threshold)
+        parts.push_back(decisionText(schema, confusion, decision) + '\n');
+    if (schema.classCount() <= widestMatrix)
+        parts.push_back(tableAsText(confusionTable(schema, confusion, displayName(best.spec))));
+    parts.push_back(tableAsText(classTable(schema, confusion, best.metrics, displayName(best.spec))));
+    return joined(parts, "\n");
+}
+
+} // namespace thymus

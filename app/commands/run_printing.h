@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/project/project.h"
+#include "core/report/table.h"
+
+namespace thymus {
+
+/// `typed` are the first learners as the user wrote them. If there are any, only they are listed.
+Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vector<std::string>& typed);
+std::string runAsText(const Run& run, const DecisionSettings& decisions);
+
+std::string tableAsText(const Table& table);
+
+} // namespace thymus

@@ -1,0 +1,88 @@
+#include "app/commands/commands.h"
+#include "app/commands/decision_arguments.h"
+#include "app/commands/preparation_arguments.h"
+#include "app/commands/read_arguments.h"
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/eval/training.h"
+#include "core/io/table_reader.h"
+#include "core/learners/catalogue.h"
+#include "core/report/point_files.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+struct TrainArguments {
+    std::string data;
+    ReadOptions reading;
+    PreparationArguments preparation;
+    DecisionArguments decision;
+    std::string learner = "aiswnb";
+    std::string output;
+    std::string trace;
+};
+
+void printTrained(const TrainedModel& trained, const TrainArguments& arguments, const Invocation& call)
+{
+    const ModelSummary summary = trained.model->summary();
+    if (call.wantsJson()) {
+        Json answer{{"learner", arguments.learner}, {"classes", trained.schema->classes()}, {"notes", summary.notes}};
+        for (const TermWeight& term : summary.weights)
+            answer["weights"][term.name] = term.weight;
+        if (summary.rounds)
+            answer["rounds"] = *summary.rounds;
+        call.printJson(std::move(answer));
+        return;
+    }
+    call.print(phrase("Saved %1 for \"%2\" to %3.", displayName(trained.spec), trained.schema->target->name,
+                      arguments.output) +
+               '\n');
+    for (const std::string& note : summary.notes)
+        call.print(note + '\n');
+}
+
+void runTrain(const TrainArguments& arguments, const Invocation& call)
+{
+    const Spec spec = Spec::parse(arguments.learner);
+    const Preparation preparation = arguments.preparation.preparation();
+    preparedLearner(preparation, spec);
+    for (const std::string& output : {arguments.output, arguments.trace})
+        checkOutputPath(output, arguments.data);
+
+    const DataSource source{arguments.data, arguments.reading};
+    const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
+    const DataView rows = trainableRows(dataset, source, call.context());
+    const Decision decision = arguments.decision.decision(rows);
+    TraceRecorder recorder;
+    TrainedModel trained =
+        trainModel(rows, preparation, spec, call.context().withTrace(arguments.trace.empty() ? nullptr : &recorder));
+    trained.decision = decision;
+
+    if (const Trace trace = recorder.snapshot(); !trace.points.empty())
+        writeTraceCsv(arguments.trace, trace);
+    else if (!arguments.trace.empty())
+        call.context().warn(phrase("%1 was fitted in one step, so there is no trace to write.", displayName(spec)));
+    writeModelFile(arguments.output, trained);
+    printTrained(trained, arguments, call);
+}
+
+} // namespace
+
+void addTrainCommand(const Command& program)
+{
+    const auto arguments = std::make_shared<TrainArguments>();
+    const Command command = program.subcommand("train", phrase("Fit a model on all rows and save it"));
+    command.text("DATA", arguments->data, phrase("The table to learn from"), Command::Need::Required);
+    command.text("--learner", arguments->learner, phrase("id or id:key=value,key=value; aiswnb unless given"));
+    command.text("-o,--output", arguments->output, phrase("The model file to write"), Command::Need::Required);
+    command.text("--trace", arguments->trace, phrase("Write each step of the search to this CSV file"));
+    arguments->decision.addTo(command);
+    addPreparationOptions(command, arguments->preparation);
+    addReadOptions(command, arguments->reading);
+    command.onRun([arguments](const Invocation& call) { runTrain(*arguments, call); });
+}
+
+} // namespace thymus

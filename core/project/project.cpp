@@ -1,0 +1,53 @@
+#include "core/project/project.h"
+
+#include "core/eval/training.h"
+#include "core/learners/catalogue.h"
+
+#include <algorithm>
+
+namespace thymus {
+
+Decision DecisionSettings::decisionFor(const Evaluation& evaluation, const Spec& learner) const
+{
+    const std::vector<std::string>& classes = evaluation.schema->classes();
+    const auto named = std::ranges::find(classes, positive);
+    Decision decision{static_cast<Code>(named - classes.begin()), {}, falsePositiveCost, falseNegativeCost};
+    if (named == classes.end()) {
+        std::vector<double> support(classes.size());
+        for (std::size_t label = 0; label < classes.size(); ++label)
+            support[label] = evaluation.results.front().metrics.confusion.support(label);
+        decision.positive = defaultPositiveClass(support);
+    }
+    // A threshold chosen for a class that this run does not have means nothing here.
+    const auto threshold = thresholds.find(learner.text());
+    if (threshold != thresholds.end() && (positive.empty() || named != classes.end()))
+        decision.threshold = threshold->second;
+    return decision;
+}
+
+Experiment Settings::experiment() const
+{
+    Experiment experiment{{}, preparation, plan};
+    for (const ModelChoice& model : models) {
+        if ((model.ticked || isBaseline(model.spec)) && std::ranges::count(experiment.learners, model.spec) == 0)
+            experiment.learners.push_back(model.spec);
+    }
+    return experiment.withBaseline();
+}
+
+std::vector<ModelChoice> Settings::cardsFor(const std::vector<Spec>& ticked)
+{
+    const std::vector<Spec> wanted = ticked.empty() ? defaultLearners() : ticked;
+    std::vector<ModelChoice> cards;
+    for (const LearnerEntry& entry : catalogue().learners) {
+        for (const Spec& spec : wanted) {
+            if (spec.id == entry.id)
+                cards.push_back({spec, true});
+        }
+        if (cards.empty() || cards.back().spec.id != entry.id)
+            cards.push_back({{entry.id, {}}, entry.family == Family::Baseline});
+    }
+    return cards;
+}
+
+} // namespace thymus

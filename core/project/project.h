@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/project/run.h"
+
+namespace thymus {
+
+/// A card on the Models page.
+struct ModelChoice {
+    Spec spec;
+    bool ticked = false;
+
+    bool operator==(const ModelChoice&) const = default;
+};
+
+/// The user's choices about turning probabilities into answers. They apply to any run, without retraining.
+struct DecisionSettings {
+    /// The rarer class unless it names one.
+    std::string positive;
+    double falsePositiveCost = 1;
+    double falseNegativeCost = 1;
+    /// By the text of a learner's spec.
+    std::map<std::string, double> thresholds;
+
+    Decision decisionFor(const Evaluation& evaluation, const Spec& learner) const;
+    bool operator==(const DecisionSettings&) const = default;
+};
+
+/// Everything that the user has set: one value, which undo swaps and a project stores.
+struct Settings {
+    DataSource source;
+    Preparation preparation;
+    std::vector<ModelChoice> models = cardsFor({});
+    EvaluationPlan plan;
+    DecisionSettings decision;
+    /// Each page's own state, as JSON text under the page's id.
+    std::map<std::string, std::string> pages;
+
+    /// The ticked models and the baseline.
+    Experiment experiment() const;
+    /// A card for each learner in the catalogue, with these ticked; the default set if there are none.
+    static std::vector<ModelChoice> cardsFor(const std::vector<Spec>& ticked);
+
+    bool operator==(const Settings&) const = default;
+};
+
+struct Project {
+    Settings settings;
+    /// Of the data when the project was saved, to notice that it has changed.
+    std::string dataHash;
+    std::vector<RunPtr> runs;
+};
+
+inline constexpr const char* projectExtension = ".thymus";
+
+void writeProjectFile(const std::filesystem::path& path, const Project& project);
+/// If the data has moved along with the project, the paths follow it.
+Project readProjectFile(const std::filesystem::path& path);
+
+} // namespace thymus

@@ -1,0 +1,87 @@
+#include "core/project/run.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/eval/training.h"
+#include "core/io/column_matching.h"
+
+#include <QDateTime>
+
+namespace thymus {
+
+std::vector<std::string> Run::command() const
+{
+    std::vector<std::string> words{"thymus", "evaluate", source.path.string()};
+    const auto append = [&words](const std::vector<std::string>& more) {
+        words.insert(words.end(), more.begin(), more.end());
+    };
+    append(source.options.arguments());
+    for (const Spec& filter : experiment.preparation)
+        append({"--filter", filter.text()});
+    for (const Spec& learner : experiment.learners)
+        append({"--learner", learner.text()});
+    append(experiment.plan.arguments());
+    return words;
+}
+
+DataView trainableRows(const Dataset& dataset, const DataSource& source, const RunContext& context)
+{
+    try {
+        DataView rows(dataset);
+        checkTrainable(rows, context);
+        return rows;
+    } catch (const Error& error) {
+        throw Error(source.path.string() + ": " + error.what());
+    }
+}
+
+Run runExperiment(const Dataset& dataset, const DataSource& source, const Experiment& experiment,
+                  const RunContext& context, const RunOptions& options)
+{
+    Run run;
+    run.source = source;
+    run.experiment = experiment;
+    run.rowCount = dataset.rowCount();
+    for (std::size_t column = 0; column < dataset.columnCount(); ++column) {
+        if (dataset.role(column) == Role::Ignored)
+            run.ignoredColumns.push_back(dataset.column(column).name());
+    }
+
+    const DataView rows = trainableRows(dataset, source, context);
+    EvaluationOptions evaluationOptions{.observer = options.observer};
+    if (experiment.plan.method == EvaluationPlan::Method::TestFile) {
+        if (experiment.plan.testFile.empty())
+            throw Error(phrase("Choose a test file, or another way to evaluate."));
+        evaluationOptions.testRows =
+            readMatching(experiment.plan.testFile, rows.sharedSchema(), {},
+                         {.allowMissingColumns = experiment.plan.allowMissingColumns}, context.child(0))
+                .rows;
+    }
+    const double evaluationShare = options.fitFinalModels ? 0.9 : 1;
+    const auto reportEvaluation = [&](double done) { context.reportProgress(evaluationShare * done); };
+    run.evaluation = evaluate(rows, experiment, context.withProgress(reportEvaluation), evaluationOptions);
+    run.comparisons = compareModels(run.evaluation);
+
+    const std::size_t finalModels = options.fitFinalModels ? experiment.learners.size() : 0;
+    for (std::size_t learner = 0; learner < finalModels; ++learner) {
+        const auto reportFit = [&](double done) {
+            const double fitted = (static_cast<double>(learner) + done) / static_cast<double>(finalModels);
+            context.reportProgress(std::lerp(evaluationShare, 1, fitted));
+        };
+        // The same seed as `train`, so that both give the same model.
+        const RunContext fitContext =
+            context.withSeed(experiment.plan.seed)
+                .withProgress(reportFit)
+                .withTrace(options.observer ? options.observer->traceFor(learner, finalFit) : nullptr);
+        run.models.push_back(trainModel(rows, experiment.preparation, experiment.learners[learner], fitContext));
+    }
+
+    run.wrappedUp = context.shouldWrapUp();
+    if (run.wrappedUp)
+        context.warn(phrase("The run was stopped early: each search kept the best that it had found."));
+    run.warnings = context.warnings();
+    run.finishedAt = QDateTime::currentDateTime().toString(Qt::ISODate).toStdString();
+    return run;
+}
+
+} // namespace thymus

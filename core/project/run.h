@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/eval/comparison.h"
+#include "core/io/model_file.h"
+#include "core/io/read_options.h"
+
+namespace thymus {
+
+struct DataSource {
+    std::filesystem::path path;
+    ReadOptions options;
+
+    bool operator==(const DataSource&) const = default;
+};
+
+/// A finished comparison, with all that its pages and its report show. It holds no cells of the data.
+struct Run {
+    DataSource source;
+    /// SHA-256 of the data, if it was asked for.
+    std::string dataHash;
+    std::size_t rowCount = 0;
+    std::vector<std::string> ignoredColumns;
+    Experiment experiment;
+
+    Evaluation evaluation;
+    std::vector<Comparison> comparisons;
+    /// Fitted on all rows, in the order of the results; empty unless asked for.
+    std::vector<TrainedModel> models;
+    /// By learner: the first few folds' traces, and last that of the fit on all rows. Empty if not watched.
+    std::vector<std::vector<Trace>> traces;
+
+    std::vector<std::string> warnings;
+    /// Local time, in ISO 8601.
+    std::string finishedAt;
+    /// "Stop and keep best" cut some searches short, so the command line will not repeat it.
+    bool wrappedUp = false;
+
+    /// The words that repeat this run, starting with "thymus".
+    std::vector<std::string> command() const;
+};
+
+using RunPtr = std::shared_ptr<const Run>;
+
+/// The fold number under which an observer hears of the fit on all rows.
+inline constexpr std::size_t finalFit = std::numeric_limits<std::size_t>::max();
+
+struct RunOptions {
+    bool fitFinalModels = false;
+    EvaluationObserver* observer = nullptr;
+};
+
+/// What "Train and compare" and `evaluate` do. Refusals name the data's file.
+Run runExperiment(const Dataset& dataset, const DataSource& source, const Experiment& experiment,
+                  const RunContext& context, const RunOptions& options = {});
+
+/// The rows to learn from. Refuses, naming the file, if nothing can be learned from them.
+DataView trainableRows(const Dataset& dataset, const DataSource& source, const RunContext& context);
+
+} // namespace thymus

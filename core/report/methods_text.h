@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/learners/catalogue.h"
+#include "core/project/run.h"
+
+namespace thymus {
+
+/// Paragraphs that describe the data and the method, for a thesis.
+std::vector<std::string> methodsText(const Run& run);
+std::vector<Citation> citationsOf(const Run& run);
+std::string bibtexOf(const std::vector<Citation>& citations);
+
+} // namespace thymus

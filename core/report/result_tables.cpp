@@ -1,0 +1,143 @@
+#include "core/report/result_tables.h"
+
+#include "core/base/text.h"
+#include "core/learners/catalogue.h"
+
+#include <algorithm>
+#include <map>
+
+namespace thymus {
+namespace {
+
+std::string fourDecimals(double value)
+{
+    return std::isnan(value) ? "–" : formatFixed(value, 4);
+}
+
+/// Sums of row weights are whole unless the file weights its rows.
+std::string countText(double count)
+{
+    return formatFixed(count, count == std::floor(count) ? 0 : 2);
+}
+
+} // namespace
+
+Table leaderboardTable(const Evaluation& evaluation)
+{
+    Table table{phrase("Scores of the models"),
+                {phrase("Model"), phrase("Accuracy (%)"), "±", phrase("AUC"), "±", phrase("Log loss"), phrase("Brier"),
+                 phrase("Kappa"), phrase("MCC")}};
+    table.note = phrase("Over the pooled test predictions of %1; ± is the standard deviation over folds.",
+                        evaluation.plan.description());
+    for (const std::size_t place : evaluation.ranking()) {
+        const LearnerResult& result = evaluation.results[place];
+        const Metrics& metrics = result.metrics;
+        table.rows.push_back({displayName(result.spec), differenceText(Criterion::Accuracy, metrics.accuracy),
+                              differenceText(Criterion::Accuracy, result.spread(Criterion::Accuracy)),
+                              fourDecimals(metrics.auc), fourDecimals(result.spread(Criterion::Auc)),
+                              fourDecimals(metrics.logLoss), fourDecimals(metrics.brier),
+                              fourDecimals(metrics.confusion.kappa()), fourDecimals(metrics.confusion.mcc())});
+    }
+    return table;
+}
+
+Table comparisonTable(const Run& run)
+{
+    const Evaluation& evaluation = run.evaluation;
+    const Criterion criterion = evaluation.plan.criterion;
+    Table table{phrase("Differences in %1", criterionName(criterion)),
+                {phrase("Model"), phrase("Against"), phrase("Difference"), phrase("95% from"), phrase("to"),
+                 phrase("p"), phrase("Adjusted p")},
+                {},
+                2};
+    table.note = phrase("The %1, two-sided, with Holm's adjustment over all pairs. The intervals are not adjusted.",
+                        testName(evaluation));
+    for (const Comparison& pair : run.comparisons) {
+        table.rows.push_back(
+            {displayName(evaluation.results[pair.first].spec), displayName(evaluation.results[pair.second].spec),
+             differenceText(criterion, pair.test.mean), differenceText(criterion, pair.test.low),
+             differenceText(criterion, pair.test.high), pValueText(pair.test.p), pValueText(pair.adjustedP)});
+    }
+    return table;
+}
+
+Table confusionTable(const Schema& schema, const Confusion& confusion, const std::string& model)
+{
+    Table table{phrase("Confusion matrix of %1", model), {phrase("True class")}};
+    table.note = phrase("A row for each true class and a column for each predicted class.");
+    for (std::size_t truth = 0; truth < schema.classCount(); ++truth) {
+        table.header.push_back(schema.classes()[truth]);
+        table.rows.push_back({schema.classes()[truth]});
+        for (const double count : confusion.counts().row(truth))
+            table.rows.back().push_back(countText(count));
+    }
+    return table;
+}
+
+Table classTable(const Schema& schema, const Confusion& confusion, const Metrics& metrics, const std::string& model)
+{
+    Table table{phrase("Scores of %1 by class", model),
+                {phrase("Class"), phrase("Rows"), phrase("Precision"), phrase("Recall"), phrase("F1"), phrase("AUC")}};
+    for (std::size_t label = 0; label < schema.classCount(); ++label) {
+        table.rows.push_back({schema.classes()[label], countText(confusion.support(label)),
+                              fourDecimals(confusion.precision(label)), fourDecimals(confusion.recall(label)),
+                              fourDecimals(confusion.f1(label)), fourDecimals(metrics.curves[label].auc)});
+    }
+    return table;
+}
+
+Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
+{
+    std::vector<TermWeight> weights = run.models[learner].model->summary().weights;
+    std::ranges::stable_sort(weights, std::greater(), &TermWeight::weight);
+    const auto& folds = run.evaluation.results[learner].foldWeights;
+    std::map<std::string, std::vector<double>> byName;
+    for (const std::vector<TermWeight>& fold : folds) {
+        for (const TermWeight& term : fold)
+            byName[term.name].push_back(term.weight);
+    }
+
+    Table table{phrase("Weights of %1", displayName(run.models[learner].spec)),
+                {phrase("Term"), phrase("Weight"), phrase("Lowest"), phrase("Highest")}};
+    table.note = phrase("The weight is fitted on all rows; the lowest and highest are over the folds.");
+    if (weights.size() > limit) {
+        table.note += ' ' + phrase("These are the largest %1 of %2.", limit, weights.size());
+        weights.resize(limit);
+    }
+    for (const TermWeight& term : weights) {
+        // A fold that did not choose the term gave it no weight.
+        std::vector<double> values = byName[term.name];
+        values.resize(std::max<std::size_t>({values.size(), folds.size(), 1}));
+        const auto [lowest, highest] = std::ranges::minmax(values);
+        table.rows.push_back({term.name, formatFixed(term.weight, 3), formatFixed(lowest, 3), formatFixed(highest, 3)});
+    }
+    return table;
+}
+
+Table settingsTable(const Experiment& experiment)
+{
+    Table table{phrase("Settings of the models"), {phrase("Model"), phrase("Settings")}, {}, 2};
+    for (const Spec& spec : experiment.learners) {
+        std::vector<std::string> settings;
+        for (const ParameterInfo& parameter : describeParameters(spec))
+            settings.push_back(parameter.text.key + '=' + parameter.value);
+        if (!settings.empty())
+            table.rows.push_back({displayName(spec), joined(settings)});
+    }
+    return table;
+}
+
+std::string decisionText(const Schema& schema, const Confusion& confusion, const Decision& decision)
+{
+    const auto percent = [](double share) { return formatFixed(100 * share, 1) + '%'; };
+    const std::string& positive = schema.classes()[decision.positive];
+    const std::string rule = decision.threshold ? phrase("Answering \"%1\" from a probability of %2", positive,
+                                                         formatSignificant(*decision.threshold, 3))
+                                                : phrase("Answering the likeliest class");
+    return phrase("%1 finds %2 of the \"%3\" rows, with a precision of %4. Accuracy is %5, and the errors cost %6.",
+                  rule, percent(confusion.recall(decision.positive)), positive,
+                  percent(confusion.precision(decision.positive)), scoreText(Criterion::Accuracy, confusion.accuracy()),
+                  countText(confusion.cost(decision)));
+}
+
+} // namespace thymus

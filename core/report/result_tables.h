@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/project/run.h"
+#include "core/report/table.h"
+
+namespace thymus {
+
+/// A row for each model, in the order of `Evaluation::ranking`.
+Table leaderboardTable(const Evaluation& evaluation);
+Table comparisonTable(const Run& run);
+Table confusionTable(const Schema& schema, const Confusion& confusion, const std::string& model);
+/// Precision, recall, F1 and AUC of each class.
+Table classTable(const Schema& schema, const Confusion& confusion, const Metrics& metrics, const std::string& model);
+/// The largest `limit` weights of the fit on all rows, with their range over the folds.
+Table weightTable(const Run& run, std::size_t learner, std::size_t limit);
+/// Each parameter's value, defaults included.
+Table settingsTable(const Experiment& experiment);
+
+/// What a threshold gains and costs, in one or two sentences.
+std::string decisionText(const Schema& schema, const Confusion& confusion, const Decision& decision);
+
+} // namespace thymus
