@@ -6,12 +6,18 @@ namespace thymus {
 
 void addEvaluateCommand(const Command& program);
 void addTrainCommand(const Command& program);
+void addPredictCommand(const Command& program);
+void addExplainCommand(const Command& program);
+void addPrepareCommand(const Command& program);
 void addLearnersCommand(const Command& program);
 
 inline void addCommands(const Command& program)
 {
     addEvaluateCommand(program);
     addTrainCommand(program);
+    addPredictCommand(program);
+    addExplainCommand(program);
+    addPrepareCommand(program);
     addLearnersCommand(program);
 }
 

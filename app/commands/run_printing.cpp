@@ -15,23 +15,6 @@ Json countJson(double count)
     return count == std::floor(count) && count < 0x1p53 ? Json(static_cast<std::int64_t>(count)) : Json(count);
 }
 
-Json confusionJson(const Schema& schema, const Confusion& confusion)
-{
-    Json json{{"correct", countJson(confusion.correct())},
-              {"accuracy", confusion.accuracy()},
-              {"kappa", confusion.kappa()},
-              {"mcc", confusion.mcc()}};
-    for (std::size_t label = 0; label < schema.classCount(); ++label) {
-        for (const double count : confusion.counts().row(label))
-            json["confusion"][label].push_back(countJson(count));
-        json["by_class"][schema.classes()[label]] = {{"rows", countJson(confusion.support(label))},
-                                                     {"precision", confusion.precision(label)},
-                                                     {"recall", confusion.recall(label)},
-                                                     {"f1", confusion.f1(label)}};
-    }
-    return json;
-}
-
 Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result, const Decision& decision)
 {
     const Schema& schema = *evaluation.schema;
@@ -58,6 +41,23 @@ Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result
 }
 
 } // namespace
+
+Json confusionJson(const Schema& schema, const Confusion& confusion)
+{
+    Json json{{"correct", countJson(confusion.correct())},
+              {"accuracy", confusion.accuracy()},
+              {"kappa", confusion.kappa()},
+              {"mcc", confusion.mcc()}};
+    for (std::size_t label = 0; label < schema.classCount(); ++label) {
+        for (const double count : confusion.counts().row(label))
+            json["confusion"][label].push_back(countJson(count));
+        json["by_class"][schema.classes()[label]] = {{"rows", countJson(confusion.support(label))},
+                                                     {"precision", confusion.precision(label)},
+                                                     {"recall", confusion.recall(label)},
+                                                     {"f1", confusion.f1(label)}};
+    }
+    return json;
+}
 
 Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vector<std::string>& typed)
 {

@@ -9,6 +9,7 @@ namespace thymus {
 Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vector<std::string>& typed);
 std::string runAsText(const Run& run, const DecisionSettings& decisions);
 
+Json confusionJson(const Schema& schema, const Confusion& confusion);
 std::string tableAsText(const Table& table);
 
 } // namespace thymus

@@ -35,6 +35,15 @@ bool needsCsvQuotes(std::string_view text)
     return text.starts_with(' ') || text.ends_with(' ') || std::ranges::any_of(text, special);
 }
 
+/// Digits and a point, with or without a minus sign: such a cell needs neither quotes nor a guard.
+bool isBareNumber(std::string_view text)
+{
+    bool bare = true;
+    for (const char c : text.substr(text.starts_with('-') ? 1 : 0))
+        bare &= (static_cast<unsigned>(c - '0') <= 9) | (c == '.');
+    return bare;
+}
+
 } // namespace
 
 void appendCsvCell(std::string& line, std::string_view text)
@@ -48,6 +57,17 @@ void appendCsvCell(std::string& line, std::string_view text)
     for (const char character : text)
         line.append(character == '"' ? 2 : 1, character);
     line += '"';
+}
+
+void appendCsvCells(std::string& line, std::span<const std::string_view> cells)
+{
+    for (const std::string_view cell : cells) {
+        if (isBareNumber(cell))
+            line += cell;
+        else
+            appendCsvCell(line, cell);
+        line += ',';
+    }
 }
 
 std::string csvCell(std::string_view text)

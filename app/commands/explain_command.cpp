@@ -1,0 +1,148 @@
+#include "app/commands/commands.h"
+#include "app/commands/new_rows_arguments.h"
+#include "app/commands/run_printing.h"
+#include "core/base/error.h"
+#include "core/eval/training.h"
+#include "core/explain/calculation.h"
+#include "core/filters/preparation.h"
+#include "core/learners/catalogue.h"
+#include "core/math/softmax.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+struct ExplainArguments {
+    NewRowsArguments input;
+    int row = 0;
+    std::string favoured;
+    std::string rival;
+};
+
+Json outlineJson(const TreeOutline& node)
+{
+    Json json{{"test", node.text}, {"rows", node.rows}, {"shares", node.shares}, {"omitted", node.omitted}};
+    for (const TreeOutline& child : node.children)
+        json["children"].push_back(outlineJson(child));
+    return json;
+}
+
+std::string outlineText(const Schema& schema, const TreeOutline& node, const std::string& indent)
+{
+    const std::size_t best = argMax(node.shares);
+    std::string text = indent + phrase("%1: %2 (%3% of %4 rows)", node.text, schema.classes()[best],
+                                       formatFixed(100 * node.shares[best], 1), formatFixed(node.rows, 0));
+    text += (node.omitted > 0 ? ' ' + phrase("and %1 nodes below", node.omitted) : "") + '\n';
+    for (const TreeOutline& child : node.children)
+        text += outlineText(schema, child, indent + "|  ");
+    return text;
+}
+
+void explainModel(const TrainedModel& trained, const Invocation& call)
+{
+    ModelSummary summary = trained.model->summary();
+    std::ranges::stable_sort(summary.weights, std::greater(), &TermWeight::weight);
+    if (call.wantsJson()) {
+        Json answer{{"learner", trained.spec.text()}, {"classes", trained.schema->classes()}, {"notes", summary.notes}};
+        for (const TermWeight& term : summary.weights)
+            answer["weights"][term.name] = term.weight;
+        if (summary.rounds)
+            answer["rounds"] = *summary.rounds;
+        if (summary.tree)
+            answer["tree"] = outlineJson(*summary.tree);
+        call.printJson(std::move(answer));
+        return;
+    }
+    call.print(phrase("%1, predicting \"%2\"", displayName(trained.spec), trained.schema->target->name) + '\n');
+    for (const Spec& step : trained.preparation)
+        call.print(stepText(step) + '\n');
+    for (const std::string& note : summary.notes)
+        call.print(note + '\n');
+    if (summary.tree)
+        call.print('\n' + outlineText(*trained.schema, *summary.tree, ""));
+    Table weights{phrase("Weights"), {phrase("Term"), phrase("Weight")}};
+    for (const TermWeight& term : summary.weights)
+        weights.rows.push_back({term.name, formatFixed(term.weight, 4)});
+    if (!weights.rows.empty())
+        call.print('\n' + tableAsText(weights));
+    else if (!summary.tree)
+        call.print(phrase("This model has no weights. Give DATA and --row to see how it scores a row.") + '\n');
+}
+
+Json calculationJson(const Schema& schema, const Calculation& calculation)
+{
+    Json terms = Json::array();
+    for (const Contribution& part : calculation.explanation.contributions) {
+        terms.push_back({{"name", part.name},
+                         {"value", part.value},
+                         {"weight", part.weight},
+                         {"evidence", part.evidence},
+                         {"points", calculation.contrast.pointsOf(part)}});
+    }
+    return {{"classes", schema.classes()},
+            {"for", schema.classes()[calculation.contrast.favoured]},
+            {"against", schema.classes()[calculation.contrast.rival]},
+            {"prior", calculation.explanation.prior},
+            {"terms", std::move(terms)},
+            {"scores", calculation.scores},
+            {"probabilities", calculation.probabilities}};
+}
+
+void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, const Invocation& call)
+{
+    const Schema& schema = *trained.schema;
+    const DataView rows = arguments.input.read(trained.schema, call.context()).rows;
+    const auto row = static_cast<std::size_t>(arguments.row - 1);
+    if (row >= rows.rowCount())
+        throw UsageError(
+            phrase("%1 has %2 rows, so there is no row %3.", arguments.input.data, rows.rowCount(), arguments.row));
+
+    const std::vector<double> probabilities = rowProbabilities(*trained.model, rows, row);
+    const Code predicted = trained.decision.decide(probabilities);
+    Contrast contrast = Contrast::of(
+        arguments.favoured.empty() ? predicted : classCode(*schema.target, arguments.favoured), probabilities);
+    if (!arguments.rival.empty())
+        contrast.rival = classCode(*schema.target, arguments.rival);
+    const std::optional<Calculation> calculation = calculate(*trained.model, rows, row, contrast);
+    if (!calculation)
+        throw Error(phrase("%1 does not score rows term by term, so there is no calculation to show. Use predict for "
+                           "its probabilities.",
+                           displayName(trained.spec)));
+    if (call.wantsJson()) {
+        Json answer = calculationJson(schema, *calculation);
+        answer.update({{"row", arguments.row}, {"predicted", schema.classes()[predicted]}});
+        call.printJson(std::move(answer));
+        return;
+    }
+    call.print(phrase("Row %1 is predicted as %2, with probability %3.", arguments.row, schema.classes()[predicted],
+                      formatFixed(probabilities[predicted], 4)) +
+               "\n\n" + tableAsText(calculationTable(schema, *calculation)) + '\n' +
+               tableAsText(posteriorTable(schema, *calculation)));
+}
+
+} // namespace
+
+void addExplainCommand(const Command& program)
+{
+    const auto arguments = std::make_shared<ExplainArguments>();
+    const Command command =
+        program.subcommand("explain", phrase("Show a model's weights, or its calculation for one row"));
+    command.integer("--row", arguments->row, 1, std::numeric_limits<int>::max(),
+                    phrase("The row of DATA to explain, from 1"));
+    command.text("--for", arguments->favoured, phrase("The class to explain; the predicted one unless given"));
+    command.text("--against", arguments->rival,
+                 phrase("The class to compare it with; the likeliest other one unless given"));
+    arguments->input.addTo(command, Command::Need::Optional);
+    command.onRun([arguments](const Invocation& call) {
+        if (arguments->input.data.empty() != (arguments->row == 0))
+            throw UsageError(phrase("Give DATA and --row together to explain a row, or neither to see the weights."));
+        const TrainedModel trained = readModelFile(arguments->input.model);
+        if (arguments->row == 0)
+            explainModel(trained, call);
+        else
+            explainRow(trained, *arguments, call);
+    });
+}
+
+} // namespace thymus

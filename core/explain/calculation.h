@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/eval/decision.h"
+#include "core/learners/model.h"
+#include "core/report/table.h"
+
+namespace thymus {
+
+/// Two classes to set against each other. Their log odds are an exact sum, however many classes there are.
+struct Contrast {
+    Code favoured = 0;
+    Code rival = 0;
+
+    /// `favoured` against the likeliest of the others.
+    static Contrast of(Code favoured, std::span<const double> probabilities);
+    /// What a contribution adds to the log odds.
+    double pointsOf(const Contribution& part) const
+    {
+        return part.weight * (part.evidence[favoured] - part.evidence[rival]);
+    }
+};
+
+/// One row's way from the prior to the posterior.
+struct Calculation {
+    /// The contributions are in order of their size under `contrast`.
+    Explanation explanation;
+    Contrast contrast;
+    /// By class.
+    std::vector<double> scores;
+    std::vector<double> probabilities;
+
+    double priorPoints() const { return explanation.prior[contrast.favoured] - explanation.prior[contrast.rival]; }
+    double totalPoints() const { return scores[contrast.favoured] - scores[contrast.rival]; }
+};
+
+std::vector<double> rowProbabilities(const Model& model, const DataView& rows, std::size_t row);
+
+/// None if the model's scores are not a sum of readable parts.
+std::optional<Calculation> calculate(const Model& model, const DataView& rows, std::size_t row, Contrast contrast);
+
+/// Such as "tenure = 3", or "tenure × Contract = 3 × Monthly".
+std::string contributionText(const Contribution& part);
+
+/// At most `count` terms that speak for the favoured class, strongest first, such as "tenure = 3 (+0.84)".
+std::vector<std::string> mainReasons(const Model& model, const DataView& rows, std::size_t row, Contrast contrast,
+                                     std::size_t count);
+
+/// A line for the prior, each term and the total. The printed points add up to the printed total.
+Table calculationTable(const Schema& schema, const Calculation& calculation);
+/// From each class's score to its probability.
+Table posteriorTable(const Schema& schema, const Calculation& calculation);
+
+} // namespace thymus
