@@ -1,44 +1,31 @@
 #include "core/data/column.h"
 
 #include "core/base/text.h"
+#include "core/math/sorting.h"
 
 #include <QDateTime>
-#include <hwy/contrib/sort/vqsort.h>
 
-#include <bit>
 #include <cmath>
 
 namespace thymus {
 namespace {
 
-constexpr std::uint64_t signBit = std::uint64_t{1} << 63;
-
-/// An integer that sorts as the number does.
-std::uint64_t orderedBits(double value)
-{
-    const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
-    return (bits & signBit) != 0 ? ~bits : bits | signBit;
-}
-
-double fromOrderedBits(std::uint64_t bits)
-{
-    return std::bit_cast<double>((bits & signBit) != 0 ? bits & ~signBit : ~bits);
-}
-
 Ranking rankCells(std::span<const double> numbers)
 {
     Ranking ranking{{}, Buffer<Code>(numbers.size(), missingCode)};
-    Buffer<hwy::K64V64> cells(numbers.size());
+    // Each cell carries its row's number as its weight.
+    Buffer<WeightedValue> cells(numbers.size());
     std::size_t count = 0;
-    for (std::size_t row = 0; row < numbers.size(); ++row) {
+    for (RowIndex row = 0; row < numbers.size(); ++row) {
         if (!std::isnan(numbers[row]))
-            cells[count++] = {.value = row, .key = orderedBits(numbers[row])};
+            cells[count++] = {.weight = static_cast<double>(row), .value = numbers[row]};
     }
-    hwy::Sorter()(cells.data(), count, hwy::SortAscending());
-    for (std::size_t place = 0; place < count; ++place) {
-        if (place == 0 || cells[place].key != cells[place - 1].key)
-            ranking.values.push_back(fromOrderedBits(cells[place].key));
-        ranking.ranks[cells[place].value] = static_cast<Code>(ranking.values.size() - 1);
+    cells.resize(count);
+    sortByValue(cells);
+    for (const WeightedValue& cell : cells) {
+        if (ranking.values.empty() || cell.value != ranking.values.back())
+            ranking.values.push_back(cell.value);
+        ranking.ranks[static_cast<RowIndex>(cell.weight)] = static_cast<Code>(ranking.values.size() - 1);
     }
     ranking.values.shrink_to_fit();
     return ranking;

@@ -25,6 +25,16 @@ std::vector<std::string> cutTexts(const std::vector<double>& cuts, ColumnType ty
     }
 }
 
+void addCountsByClass(std::span<const Code> bins, const DataView& rows, Matrix& counts)
+{
+    const std::span<const Code> labels = rows.labels();
+    const std::span<const double> weights = rows.weights();
+    for (std::size_t row = 0; row < bins.size(); ++row) {
+        if (bins[row] != missingCode && labels[row] != missingCode)
+            counts(bins[row], labels[row]) += weights[row];
+    }
+}
+
 } // namespace
 
 std::optional<double> meanOf(const DataView& rows, std::size_t predictor)
@@ -129,6 +139,20 @@ void Binning::apply(const ColumnView& cells, std::span<Code> bins) const
     }
 }
 
+Matrix Binning::countByClass(const DataView& rows, std::size_t predictor) const
+{
+    constexpr std::size_t batchRows = 4096;
+    Matrix counts(m_binCount, rows.classCount());
+    Buffer<Code> bins;
+    for (std::size_t begin = 0; begin < rows.rowCount(); begin += batchRows) {
+        const DataView batch = rows.slice(begin, std::min(rows.rowCount(), begin + batchRows));
+        bins.resize(batch.rowCount());
+        apply(batch.predictor(predictor), bins);
+        addCountsByClass(bins, batch, counts);
+    }
+    return counts;
+}
+
 std::vector<std::string> Binning::binNames(const Attribute& attribute) const
 {
     std::vector<std::string> names;
@@ -166,12 +190,7 @@ std::vector<Binning> fitBinnings(const DataView& training, const BinningOptions&
 Matrix countByClass(std::span<const Code> bins, std::size_t binCount, const DataView& rows)
 {
     Matrix counts(binCount, rows.classCount());
-    const std::span<const Code> labels = rows.labels();
-    const std::span<const double> weights = rows.weights();
-    for (std::size_t row = 0; row < bins.size(); ++row) {
-        if (bins[row] != missingCode && labels[row] != missingCode)
-            counts(bins[row], labels[row]) += weights[row];
-    }
+    addCountsByClass(bins, rows, counts);
     return counts;
 }
 

@@ -38,6 +38,8 @@ public:
     Code binOf(const ColumnView& cells, std::size_t row) const;
     /// The fast way: a bin for each row of `cells`.
     void apply(const ColumnView& cells, std::span<Code> bins) const;
+    /// Row weights by bin (rows) and class (columns), without keeping each row's bin.
+    Matrix countByClass(const DataView& rows, std::size_t predictor) const;
 
     /// Distinct names, such as "(2.45, 4.75]" or the label itself.
     std::vector<std::string> binNames(const Attribute& attribute) const;

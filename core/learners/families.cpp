@@ -1,5 +1,6 @@
 #include "core/learners/catalogue.h"
 
+#include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/majority.h"
 #include "core/learners/pipeline.h"
 
@@ -12,6 +13,7 @@ const Catalogue& catalogue()
     static const Catalogue everything = [] {
         Catalogue all;
         addMajority(all);
+        addNaiveBayes(all);
         addPipeline(all);
         std::ranges::stable_sort(all.learners, {}, &LearnerEntry::family);
         return all;

@@ -1,0 +1,102 @@
+#include "core/learners/bayes/bayes_model.h"
+
+#include "core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace thymus {
+
+std::string Term::name(const Schema& schema) const
+{
+    std::vector<std::string> names;
+    names.reserve(m_predictors.size());
+    for (const std::size_t predictor : m_predictors)
+        names.push_back(schema.predictors[predictor]->name);
+    return joined(names, " × ");
+}
+
+std::vector<std::string> BayesParts::termNames() const
+{
+    std::vector<std::string> names;
+    names.reserve(terms.size());
+    for (const TermPtr& term : terms)
+        names.push_back(term->name(*schema));
+    return names;
+}
+
+BayesModel::BayesModel(BayesParts parts, std::string kind) : m_parts(std::move(parts)), m_kind(std::move(kind)) {}
+
+void BayesModel::logScores(const DataView& rows, std::span<double> scores) const
+{
+    for (std::size_t row = 0; row < rows.rowCount(); ++row)
+        std::ranges::copy(m_parts.prior, &scores[row * m_parts.prior.size()]);
+    for (std::size_t term = 0; term < m_parts.terms.size(); ++term) {
+        if (m_parts.weights[term] != 0)
+            m_parts.terms[term]->addEvidence(rows, m_parts.weights[term], scores);
+    }
+}
+
+std::optional<Explanation> BayesModel::explain(const DataView& rows, std::size_t row) const
+{
+    const DataView one = rows.slice(row, row + 1);
+    Explanation explanation{m_parts.prior, {}};
+    for (std::size_t index = 0; index < m_parts.terms.size(); ++index) {
+        const Term& term = *m_parts.terms[index];
+        std::vector<std::string> values;
+        for (const std::size_t predictor : term.predictors()) {
+            const ColumnView cells = one.predictor(predictor);
+            values.push_back(cells.isMissing(0) ? phrase("(missing)") : cells.cellText(0));
+        }
+        std::vector<double> evidence(m_parts.prior.size());
+        term.addEvidence(one, 1, evidence);
+        explanation.contributions.push_back({term.name(*m_parts.schema), joined(values, " × "), term.predictors(),
+                                             m_parts.weights[index], std::move(evidence)});
+    }
+    return explanation;
+}
+
+ModelSummary BayesModel::summary() const
+{
+    ModelSummary summary{.notes = m_parts.notes};
+    const std::vector<double>& shown = m_parts.shownWeights ? *m_parts.shownWeights : m_parts.weights;
+    for (std::size_t index = 0; index < shown.size(); ++index) {
+        const Term& term = *m_parts.terms[index];
+        summary.weights.push_back({term.name(*m_parts.schema), shown[index], term.predictors()});
+    }
+    return summary;
+}
+
+Json BayesModel::state() const
+{
+    Json state{{"prior", m_parts.prior}, {"weights", m_parts.weights}, {"notes", m_parts.notes}};
+    Json& terms = state["terms"] = Json::array();
+    for (const TermPtr& term : m_parts.terms)
+        terms.push_back(term->state());
+    if (m_parts.shownWeights)
+        state["shown_weights"] = *m_parts.shownWeights;
+    return state;
+}
+
+BayesParts BayesModel::load(const Json& state, const std::shared_ptr<const Schema>& schema, const TermLoader& loadTerm)
+{
+    BayesParts parts{schema, storedScores(state.at("prior"), schema->classCount())};
+    requireStored(state.at("terms").is_array(), "terms");
+    for (const Json& term : state.at("terms"))
+        parts.terms.push_back(loadTerm(term));
+    parts.weights = storedScores(state.at("weights"), parts.terms.size());
+    if (const auto shown = state.find("shown_weights"); shown != state.end())
+        parts.shownWeights = storedNumbers(*shown, shown->empty() ? 0 : parts.terms.size());
+    parts.notes = state.at("notes").get<std::vector<std::string>>();
+    return parts;
+}
+
+std::vector<double> storedScores(const Json& json, std::size_t count)
+{
+    std::vector<double> scores = storedNumbers(json, count);
+    requireStored(std::ranges::all_of(scores, [](double score) { return std::abs(score) < 1e100; }), "score");
+    return scores;
+}
+
+} // namespace thymus

@@ -1,0 +1,51 @@
+#include "core/learners/bayes/bayes_options.h"
+
+#include "core/base/text.h"
+
+namespace thymus {
+
+void BayesOptions::declare(Parameters& parameters)
+{
+    parameters.choice(numeric, {"numeric", phrase("Numbers"), phrase("How each class's numbers are described.")},
+                      {{Density::Gaussian, "gaussian", phrase("Bell curve (Gaussian)")},
+                       {Density::Kernel, "kernel", phrase("Kernel density")},
+                       {Density::Mdl, "mdl", phrase("Bins chosen by MDL")},
+                       {Density::Width, "width", phrase("Bins of equal width")},
+                       {Density::Frequency, "frequency", phrase("Bins of equal frequency")},
+                       {Density::Smooth, "smooth", phrase("Smoothed bins")}});
+    if (numeric == Density::Smooth) {
+        bins = 24;
+        missing = Missing::OwnBin;
+        smoothing = Smoothing::MEstimate;
+    }
+    parameters.integer(bins, {"bins", phrase("Bins"), phrase("For equal-width, equal-frequency and smoothed bins.")}, 2,
+                       1000);
+    parameters.choice(missing,
+                      {"missing", phrase("Missing values"),
+                       phrase("What a blank cell says. Only labels and bins can count it as a value; curves skip it.")},
+                      {{Missing::Skip, "skip", phrase("Skip")},
+                       {Missing::Impute, "impute", phrase("Fill in the mean or mode")},
+                       {Missing::OwnBin, "value", phrase("Count as a value")}});
+    parameters.choice(smoothing,
+                      {"smoothing", phrase("Smoothing"), phrase("Keeps a count of zero from vetoing a class.")},
+                      {{Smoothing::Laplace, "laplace", phrase("Laplace (add one)")},
+                       {Smoothing::MEstimate, "m-estimate", phrase("m-estimate")}});
+    parameters.choice(
+        sampleVariance,
+        {"variance", phrase("Variance"), phrase("What a bell curve's sum of squares is divided by."), "σ²"},
+        {{false, "n", phrase("Divide by n")}, {true, "n-1", phrase("Divide by n − 1")}});
+    parameters.real(bandwidth,
+                    {"bandwidth", phrase("Bandwidth factor"),
+                     phrase("Above 1, kernel densities and smoothed bins get smoother; below 1, sharper."), "h"},
+                    0.01, 100);
+}
+
+BinningOptions BayesOptions::binning() const
+{
+    const CutMethod method = numeric == Density::Width                                     ? CutMethod::Width
+                             : numeric == Density::Frequency || numeric == Density::Smooth ? CutMethod::Frequency
+                                                                                           : CutMethod::Mdl;
+    return {method, bins, missing};
+}
+
+} // namespace thymus

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/parameters.h"
+#include "core/filters/binning.h"
+
+namespace thymus {
+
+/// How naive Bayes turns a predictor into evidence. Every Bayes learner offers these.
+struct BayesOptions {
+    enum class Density { Gaussian, Kernel, Mdl, Width, Frequency, Smooth };
+    enum class Smoothing { Laplace, MEstimate };
+    using Missing = BinningOptions::Missing;
+
+    Density numeric = Density::Gaussian;
+    int bins = 10;
+    Missing missing = Missing::Skip;
+    Smoothing smoothing = Smoothing::Laplace;
+    /// Divide by n - 1 rather than n.
+    bool sampleVariance = false;
+    /// Multiplies the width of the kernel, or of the smooth density's blur.
+    double bandwidth = 1;
+
+    /// Imputed and cut by MDL, as the papers on attribute weighting have it.
+    static BayesOptions discretized() { return {.numeric = Density::Mdl, .missing = Missing::Impute}; }
+
+    /// The present values are the defaults, except that the smooth density brings its own.
+    void declare(Parameters& parameters);
+
+    /// Numbers get a curve rather than bins.
+    bool hasCurves() const { return numeric == Density::Gaussian || numeric == Density::Kernel; }
+    /// MDL where the density has curves.
+    BinningOptions binning() const;
+};
+
+} // namespace thymus

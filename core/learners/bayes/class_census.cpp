@@ -1,0 +1,38 @@
+#include "core/learners/bayes/class_census.h"
+
+#include "core/math/softmax.h"
+
+#include <numeric>
+
+namespace thymus {
+
+ClassCensus::ClassCensus(const DataView& training)
+    : m_weights(training.classWeights()),
+      m_total(std::accumulate(m_weights.begin(), m_weights.end(), 0.0)),
+      m_largest(argMax(m_weights)),
+      m_declared(training.schema().target->declared || m_total <= 0)
+{
+}
+
+std::vector<double> ClassCensus::prior(BayesOptions::Smoothing smoothing) const
+{
+    constexpr double unheardOf = 1e-15;
+    double classes = 0;
+    for (std::size_t c = 0; c < m_weights.size(); ++c)
+        classes += counts(c) ? 1 : 0;
+    const double extra = smoothing == BayesOptions::Smoothing::Laplace ? 1 : 1 / classes;
+    std::vector<double> prior(m_weights.size());
+    for (std::size_t c = 0; c < prior.size(); ++c)
+        prior[c] = counts(c) ? (m_weights[c] + extra) / (m_total + classes * extra) : unheardOf;
+    return prior;
+}
+
+std::vector<double> ClassCensus::logPrior(BayesOptions::Smoothing smoothing) const
+{
+    std::vector<double> logs = prior(smoothing);
+    for (double& share : logs)
+        share = std::log(share);
+    return logs;
+}
+
+} // namespace thymus

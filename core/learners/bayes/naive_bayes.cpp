@@ -1,0 +1,108 @@
+#include "core/learners/bayes/naive_bayes.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/learners/bayes/curve_density.h"
+#include "core/learners/bayes/table_density.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+class WeightedBayesLearner : public Learner {
+public:
+    WeightedBayesLearner(const BayesOptions& options, Weighting weighting)
+        : m_options(options), m_weighting(std::move(weighting))
+    {
+    }
+
+    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    {
+        BayesParts model = fitNaiveBayes(training, m_options, context);
+        m_weighting(training, model, context);
+        return std::make_shared<BayesModel>(std::move(model));
+    }
+
+private:
+    BayesOptions m_options;
+    Weighting m_weighting;
+};
+
+LearnerPtr makePlainBayes(Parameters& parameters)
+{
+    BayesOptions options;
+    options.declare(parameters);
+    return makeWeightedBayes(
+        options, [](const DataView&, BayesParts& model, const RunContext&) { model.shownWeights.emplace(); });
+}
+
+} // namespace
+
+BayesParts fitNaiveBayes(const DataView& training, const BayesOptions& options, const RunContext& context)
+{
+    context.throwIfStopped();
+    const ClassCensus census(training);
+    const std::size_t count = training.predictorCount();
+    BayesParts model{training.sharedSchema(), census.logPrior(options.smoothing), std::vector<TermPtr>(count),
+                     std::vector<double>(count, 1.0)};
+    parallelFor(count, [&](std::size_t predictor) {
+        context.throwIfStopped();
+        if (options.hasCurves() && training.predictor(predictor).isNumeric())
+            model.terms[predictor] = CurveDensity::fit(training, predictor, options, census);
+        else
+            model.terms[predictor] = TableDensity::fit(training, predictor, options, census);
+    });
+    return model;
+}
+
+LearnerPtr makeWeightedBayes(const BayesOptions& options, Weighting weighting)
+{
+    return std::make_shared<WeightedBayesLearner>(options, std::move(weighting));
+}
+
+std::vector<Binning> binningsOf(const BayesParts& model, const DataView& training, const BayesOptions& options,
+                                const RunContext& context)
+{
+    std::vector<Binning> binnings(model.terms.size());
+    parallelFor(binnings.size(), [&](std::size_t predictor) {
+        context.throwIfStopped();
+        const auto* table = dynamic_cast<const TableDensity*>(model.terms[predictor].get());
+        binnings[predictor] =
+            table != nullptr ? table->binning() : Binning::fit(training, predictor, options.binning());
+    });
+    return binnings;
+}
+
+Matrix evidenceByTerm(const BayesParts& model, const DataView& rows)
+{
+    Matrix evidence(model.terms.size(), rows.rowCount() * rows.classCount());
+    for (std::size_t term = 0; term < model.terms.size(); ++term)
+        model.terms[term]->addEvidence(rows, 1, evidence.row(term));
+    return evidence;
+}
+
+void addNaiveBayes(Catalogue& catalogue)
+{
+    catalogue.learners.push_back({
+        .id = "nb",
+        .name = phrase("Naive Bayes"),
+        .family = Family::Bayes,
+        .summary = phrase("Adds up each column's evidence as if the columns were independent."),
+        .citation =
+            Citation{{"John, George H.", "Langley, Pat"},
+                     "Estimating continuous distributions in Bayesian classifiers",
+                     "Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence, 338-345",
+                     1995},
+        .boostable = true,
+        .make = makePlainBayes,
+    });
+    catalogue.loaders["bayes"] = [](const Json& state, const std::shared_ptr<const Schema>& schema) {
+        return std::make_shared<BayesModel>(BayesModel::load(state, schema, [&](const Json& term) {
+            return term.at("density") == "table" ? TableDensity::fromJson(term, *schema)
+                                                 : CurveDensity::fromJson(term, *schema);
+        }));
+    };
+}
+
+} // namespace thymus

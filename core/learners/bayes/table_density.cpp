@@ -1,0 +1,146 @@
+#include "core/learners/bayes/table_density.h"
+
+#include "core/learners/bayes/bayes_model.h"
+#include "core/math/information.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+/// An unnormalised Gaussian along the first `bins` rows, so a row still counts once in its own bin.
+Matrix blurredAlongBins(const Matrix& counts, std::size_t bins, double width)
+{
+    Matrix blurred = counts;
+    for (std::size_t distance = 1; distance < bins && static_cast<double>(distance) < 6 * width; ++distance) {
+        const double share = std::exp(-0.5 * std::pow(static_cast<double>(distance) / width, 2));
+        const std::size_t offset = distance * counts.columns();
+        for (std::size_t cell = 0; cell + offset < bins * counts.columns(); ++cell) {
+            blurred.cells()[cell] += share * counts.cells()[cell + offset];
+            blurred.cells()[cell + offset] += share * counts.cells()[cell];
+        }
+    }
+    return blurred;
+}
+
+} // namespace
+
+double blurWidth(double rows, std::size_t bins)
+{
+    return 0.6 * std::pow(std::max(rows, 1.0), -0.3) * static_cast<double>(bins);
+}
+
+TableDensity::TableDensity(std::size_t predictor, Binning binning, Matrix evidence)
+    : Term({predictor}), m_binning(std::move(binning)), m_evidence(std::move(evidence))
+{
+}
+
+std::shared_ptr<const TableDensity> TableDensity::fit(const DataView& training, std::size_t predictor,
+                                                      const BayesOptions& options, const ClassCensus& census)
+{
+    Binning binning = Binning::fit(training, predictor, options.binning());
+    Matrix counts = binning.countByClass(training, predictor);
+    auto density =
+        std::make_shared<TableDensity>(predictor, std::move(binning), Matrix(counts.rows(), counts.columns()));
+    if (options.numeric == BayesOptions::Density::Smooth) {
+        const std::size_t ordered = density->m_binning.cuts().size() + 1;
+        density->m_counts = blurredAlongBins(counts, ordered, options.bandwidth * blurWidth(census.total(), ordered));
+        density->estimateLifts(census);
+    } else {
+        density->m_counts = std::move(counts);
+        density->estimateLikelihoods(options.smoothing, census);
+    }
+    return density;
+}
+
+/// ln P(v | c).
+void TableDensity::estimateLikelihoods(BayesOptions::Smoothing smoothing, const ClassCensus& census)
+{
+    const auto values = static_cast<double>(std::max<std::size_t>(1, m_counts.rows()));
+    const double extra = smoothing == BayesOptions::Smoothing::Laplace ? 1 : 1 / values;
+    m_extras.assign(m_counts.columns(), extra);
+    m_totals = columnTotals(m_counts);
+    for (double& total : m_totals)
+        total += extra * values;
+    for (std::size_t bin = 0; bin < m_counts.rows(); ++bin) {
+        for (std::size_t c = 0; c < m_counts.columns(); ++c) {
+            const std::size_t source = census.counts(c) ? c : census.standIn(c);
+            m_evidence(bin, c) = std::log((m_counts(bin, source) + extra) / m_totals[source]);
+        }
+    }
+}
+
+/// ln[P(c | v) / P(c)], with P(c | v) drawn towards P(c) by two imaginary rows.
+void TableDensity::estimateLifts(const ClassCensus& census)
+{
+    constexpr double backOff = 2;
+    const std::vector<double> prior = census.prior(BayesOptions::Smoothing::MEstimate);
+    for (const double share : prior)
+        m_extras.push_back(backOff * share);
+    const std::vector<double> binTotals = rowTotals(m_counts);
+    for (std::size_t bin = 0; bin < m_counts.rows(); ++bin) {
+        for (std::size_t c = 0; c < prior.size(); ++c)
+            m_evidence(bin, c) = std::log((m_counts(bin, c) + m_extras[c]) / ((binTotals[bin] + backOff) * prior[c]));
+    }
+}
+
+double TableDensity::heldOutEvidence(std::size_t bin, std::size_t ownClass, double rowWeight) const
+{
+    if (m_extras.empty())
+        return m_evidence(bin, ownClass);
+    const double count = m_counts(bin, ownClass);
+    const double taken = std::min(rowWeight, count);
+    double ratio = (count - taken + m_extras[ownClass]) / (count + m_extras[ownClass]);
+    if (!m_totals.empty())
+        ratio *= m_totals[ownClass] / std::max(m_totals[ownClass] - taken, m_extras[ownClass]);
+    return m_evidence(bin, ownClass) + std::log(ratio);
+}
+
+TermPtr TableDensity::withKernel(std::size_t predictor, Binning binning, const Matrix& counts,
+                                 std::span<const double> lambdas)
+{
+    Matrix evidence(counts.rows(), counts.columns());
+    const std::vector<double> totals = columnTotals(counts);
+    for (std::size_t bin = 0; bin < counts.rows(); ++bin) {
+        const double even = 1 / static_cast<double>(counts.rows());
+        for (std::size_t c = 0; c < totals.size(); ++c) {
+            const double frequency = totals[c] > 0 ? counts(bin, c) / totals[c] : even;
+            evidence(bin, c) = std::log((1 - lambdas[c]) * frequency + lambdas[c] * even);
+        }
+    }
+    return std::make_shared<TableDensity>(predictor, std::move(binning), std::move(evidence));
+}
+
+void TableDensity::addEvidence(const DataView& rows, double weight, std::span<double> scores) const
+{
+    std::vector<Code> bins(rows.rowCount());
+    m_binning.apply(rows.predictor(predictors()[0]), bins);
+    const std::size_t classes = m_evidence.columns();
+    for (std::size_t row = 0; row < bins.size(); ++row) {
+        if (bins[row] == missingCode)
+            continue;
+        const std::span<const double> evidence = m_evidence.row(bins[row]);
+        for (std::size_t c = 0; c < classes; ++c)
+            scores[row * classes + c] += weight * evidence[c];
+    }
+}
+
+Json TableDensity::state() const
+{
+    return {{"density", "table"},
+            {"predictor", predictors()[0]},
+            {"bins", m_binning.toJson()},
+            {"evidence", m_evidence.cells()}};
+}
+
+TermPtr TableDensity::fromJson(const Json& state, const Schema& schema)
+{
+    const std::size_t predictor = storedIndex(state.at("predictor"), schema.predictors.size());
+    Binning binning = Binning::fromJson(state.at("bins"), *schema.predictors[predictor]);
+    const std::vector<double> cells = storedScores(state.at("evidence"), binning.binCount() * schema.classCount());
+    Matrix evidence(binning.binCount(), schema.classCount());
+    std::ranges::copy(cells, evidence.cells().begin());
+    return std::make_shared<TableDensity>(predictor, std::move(binning), std::move(evidence));
+}
+
+} // namespace thymus
