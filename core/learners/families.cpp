@@ -1,8 +1,10 @@
 #include "core/learners/catalogue.h"
 
 #include "core/learners/bayes/naive_bayes.h"
+#include "core/learners/boosting/adaboost.h"
 #include "core/learners/majority.h"
 #include "core/learners/pipeline.h"
+#include "core/learners/trees/tree_learner.h"
 
 #include <algorithm>
 
@@ -15,6 +17,8 @@ const Catalogue& catalogue()
         addMajority(all);
         addNaiveBayes(all);
         addPipeline(all);
+        addTrees(all);
+        addBoosting(all);
         std::ranges::stable_sort(all.learners, {}, &LearnerEntry::family);
         return all;
     }();

@@ -1,0 +1,32 @@
+#include "core/data/row_sample.h"
+
+#include "core/base/random.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace thymus {
+
+std::vector<RowIndex> shuffledRows(std::size_t count, std::uint64_t seed)
+{
+    std::vector<RowIndex> rows(count);
+    std::iota(rows.begin(), rows.end(), RowIndex{0});
+    Random(seed).shuffle(rows);
+    return rows;
+}
+
+DataView sampleOfRows(const DataView& rows, std::size_t limit, std::uint64_t seed)
+{
+    if (rows.rowCount() <= limit)
+        return rows;
+    // Selection sampling (Knuth's algorithm S).
+    Random random(seed);
+    std::vector<RowIndex> picked;
+    for (RowIndex row = 0; picked.size() < limit; ++row) {
+        if (random.below(rows.rowCount() - row) < limit - picked.size())
+            picked.push_back(row);
+    }
+    return rows.subset(picked);
+}
+
+} // namespace thymus

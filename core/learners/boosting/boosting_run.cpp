@@ -1,0 +1,104 @@
+#include "core/learners/boosting/boosting_run.h"
+
+#include "core/base/parallel.h"
+#include "core/learners/trees/tree_learner.h"
+#include "core/learners/trees/tree_model.h"
+#include "core/math/softmax.h"
+
+#include <numeric>
+
+namespace thymus {
+
+RoundFitter makeRoundFitter(const LearnerPtr& base, const DataView& training, const RunContext& context)
+{
+    if (const auto* trees = dynamic_cast<const TreeLearner*>(base.get())) {
+        return [table = std::make_shared<const CodedTable>(training, context), options = trees->options(),
+                schema = training.sharedSchema()](std::span<const double> weights, bool needsProbabilities,
+                                                  const RunContext& round) {
+            GrownTree grown = growTree(*table, weights, options, round);
+            return needsProbabilities ? makeTreeModel(std::move(grown), schema) : makeVotingTree(std::move(grown.tree));
+        };
+    }
+    return [base, training](std::span<const double> weights, bool /*needsProbabilities*/, const RunContext& round) {
+        std::vector<RowIndex> rows;
+        std::vector<double> kept;
+        for (RowIndex row = 0; row < weights.size(); ++row) {
+            if (weights[row] > 0) {
+                rows.push_back(row);
+                kept.push_back(weights[row]);
+            }
+        }
+        return base->fit(rows.empty() ? training : training.subset(rows).withWeights(std::move(kept)), round);
+    };
+}
+
+void likeliestClasses(const Model& model, const DataView& rows, std::span<Code> classes)
+{
+    Matrix scores(rows.rowCount(), rows.classCount());
+    model.logScores(rows, scores.cells());
+    for (std::size_t row = 0; row < classes.size(); ++row)
+        classes[row] = static_cast<Code>(argMax(scores.row(row)));
+}
+
+BoostingRun::BoostingRun(DataView training, std::vector<RowIndex> heldOut, BoostingVariant variant)
+    : m_training(std::move(training)),
+      m_variant(variant),
+      m_heldOut(std::move(heldOut)),
+      m_heldOutVotes(m_heldOut.size(), m_training.classCount()),
+      m_weights(m_training.weights().begin(), m_training.weights().end())
+{
+    for (const RowIndex row : m_heldOut)
+        m_weights[row] = 0;
+    m_totalWeight = std::accumulate(m_weights.begin(), m_weights.end(), 0.0);
+}
+
+void BoostingRun::step(const RoundFitter& fit, const RunContext& context)
+{
+    if (m_end)
+        return;
+    ModelPtr model = fit(m_weights, m_members.empty(), context);
+    Buffer<Code> answers(m_weights.size());
+    parallelBlocks(answers.size(), 2048, [&](std::size_t begin, std::size_t end) {
+        context.throwIfStopped();
+        likeliestClasses(*model, m_training.slice(begin, end), std::span(answers).subspan(begin, end - begin));
+    });
+    const std::span<const Code> labels = m_training.labels();
+    double wrong = 0;
+    for (std::size_t row = 0; row < answers.size(); ++row)
+        wrong += m_weights[row] * static_cast<double>(answers[row] != labels[row]);
+    m_lastError = wrong > 0 ? wrong / m_totalWeight : 0;
+    if (m_members.empty() &&
+        (m_variant == BoostingVariant::Samme || (m_variant == BoostingVariant::Auto && m_lastError >= 0.25))) {
+        const auto present = std::ranges::count_if(m_training.classWeights(), [](double weight) { return weight > 0; });
+        m_wrongClasses = std::max(1.0, static_cast<double>(present - 1));
+    }
+
+    // Reweighting puts the last model exactly at chance, so its repeat must not pass by a rounding error.
+    constexpr double tolerance = 1e-9;
+    if (m_lastError < tolerance)
+        m_end = BoostingEnd::Faultless;
+    else if (m_lastError > m_wrongClasses / (m_wrongClasses + 1) - tolerance)
+        m_end = BoostingEnd::Chance;
+    if (m_end && !m_members.empty())
+        return;
+
+    const double vote = m_end ? 1 : std::log(m_wrongClasses * (1 - m_lastError) / m_lastError);
+    m_members.push_back({std::move(model), vote});
+    for (std::size_t index = 0; index < m_heldOut.size(); ++index)
+        m_heldOutVotes(index, answers[m_heldOut[index]]) += vote;
+    if (!m_end)
+        reweigh(answers, vote);
+}
+
+void BoostingRun::reweigh(std::span<const Code> answers, double vote)
+{
+    const double growth = std::exp(vote);
+    const double scale = 1 / (1 - m_lastError + m_lastError * growth);
+    const std::array factors{scale, scale * growth};
+    const std::span<const Code> labels = m_training.labels();
+    for (std::size_t row = 0; row < answers.size(); ++row)
+        m_weights[row] *= factors[answers[row] != labels[row] ? 1 : 0];
+    m_totalWeight = std::accumulate(m_weights.begin(), m_weights.end(), 0.0);
+}
+
+} // namespace thymus
