@@ -5,6 +5,8 @@
 #include "core/learners/majority.h"
 #include "core/learners/pipeline.h"
 #include "core/learners/trees/tree_learner.h"
+#include "core/learners/weighting/kernel_weighting.h"
+#include "core/learners/weighting/weightings.h"
 
 #include <algorithm>
 
@@ -17,6 +19,8 @@ const Catalogue& catalogue()
         addMajority(all);
         addNaiveBayes(all);
         addPipeline(all);
+        addWeightings(all);
+        addKernelWeightings(all);
         addTrees(all);
         addBoosting(all);
         std::ranges::stable_sort(all.learners, {}, &LearnerEntry::family);

@@ -1,0 +1,58 @@
+#include "core/learners/weighting/distance_kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/learners/weighting/distance_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace thymus::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+void cappedManhattanLanes(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
+                          float* distances)
+{
+    static_assert(distanceProbes == 4);
+    const hn::CappedTag<float, distanceTileRows> d;
+    const auto one = hn::Set(d, 1);
+    const std::size_t rows = tileCount * distanceTileRows;
+    for (std::size_t row = 0; row < rows; row += hn::Lanes(d)) {
+        const float* cells = tiles + (row - row % distanceTileRows) * columns + row % distanceTileRows;
+        auto sum0 = hn::Zero(d);
+        auto sum1 = sum0;
+        auto sum2 = sum0;
+        auto sum3 = sum0;
+        for (std::size_t column = 0; column < columns; ++column) {
+            const auto values = hn::LoadU(d, cells + column * distanceTileRows);
+            const auto gap = [&](std::size_t probe) HWY_ATTR {
+                return hn::Min(hn::AbsDiff(values, hn::Set(d, probes[probe * columns + column])), one);
+            };
+            sum0 = hn::Add(sum0, gap(0));
+            sum1 = hn::Add(sum1, gap(1));
+            sum2 = hn::Add(sum2, gap(2));
+            sum3 = hn::Add(sum3, gap(3));
+        }
+        hn::StoreU(sum0, d, distances + row);
+        hn::StoreU(sum1, d, distances + rows + row);
+        hn::StoreU(sum2, d, distances + 2 * rows + row);
+        hn::StoreU(sum3, d, distances + 3 * rows + row);
+    }
+}
+
+} // namespace thymus::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace thymus {
+
+HWY_EXPORT(cappedManhattanLanes);
+
+void cappedManhattanDistances(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
+                              float* distances)
+{
+    HWY_DYNAMIC_DISPATCH(cappedManhattanLanes)(probes, tiles, tileCount, columns, distances);
+}
+
+} // namespace thymus
+#endif

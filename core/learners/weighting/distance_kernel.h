@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+namespace thymus {
+
+inline constexpr std::size_t distanceTileRows = 16;
+inline constexpr std::size_t distanceProbes = 4;
+
+/// Sums of min(|a - b|, 1) over `columns`, from each of `distanceProbes` rows, which lie one after another, to
+/// the rows of `tileCount` tiles. A tile holds `distanceTileRows` rows column by column. Each probe's distances
+/// are written in turn, `tileCount * distanceTileRows` of them.
+void cappedManhattanDistances(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
+                              float* distances);
+
+} // namespace thymus

@@ -1,0 +1,199 @@
+#include "core/learners/weighting/weightings.h"
+
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "core/learners/bayes/naive_bayes.h"
+#include "core/learners/weighting/information_weights.h"
+#include "core/learners/weighting/relief.h"
+#include "core/learners/weighting/tree_weights.h"
+#include "core/learners/weighting/wanbia.h"
+#include "core/learners/weighting/weight_scale.h"
+
+namespace thymus {
+namespace {
+
+/// What a weighting may look at.
+struct WeightingInput {
+    const DataView& training;
+    const BayesParts& model;
+    const BayesOptions& options;
+    const RunContext& context;
+
+    BinnedColumns binned() const { return {training, binningsOf(model, training, options, context), context}; }
+};
+
+using RawWeights = std::function<std::vector<double>(const WeightingInput&)>;
+
+LearnerPtr makeExponentWeighted(Parameters& parameters, WeightScale scale, RawWeights raw,
+                                BayesOptions options = BayesOptions::discretized())
+{
+    parameters.choice(scale,
+                      {"scale", phrase("Scale of the weights"),
+                       phrase("Weights are exponents, so small ones let the class sizes outweigh the evidence.")},
+                      {{WeightScale::MeanOne, "mean", phrase("Mean of 1")},
+                       {WeightScale::SumOne, "sum", phrase("Sum of 1")},
+                       {WeightScale::Raw, "raw", phrase("As computed")}});
+    options.declare(parameters);
+    return makeWeightedBayes(options, [options, scale, raw = std::move(raw)](
+                                          const DataView& training, BayesParts& model, const RunContext& context) {
+        model.weights = scaledWeights(raw({training, model, options, context}), scale);
+    });
+}
+
+LearnerPtr makeCfsWeighted(Parameters& parameters)
+{
+    return makeExponentWeighted(parameters, WeightScale::Raw,
+                                [](const WeightingInput& in) { return cfsWeights(in.binned(), in.context); });
+}
+
+LearnerPtr makeGainRatioWeighted(Parameters& parameters)
+{
+    return makeExponentWeighted(parameters, WeightScale::MeanOne,
+                                [](const WeightingInput& in) { return gainRatioWeights(in.binned()); });
+}
+
+LearnerPtr makeInformationWeighted(Parameters& parameters)
+{
+    return makeExponentWeighted(parameters, WeightScale::MeanOne,
+                                [](const WeightingInput& in) { return informationWeights(in.binned()); });
+}
+
+LearnerPtr makeReliefWeighted(Parameters& parameters)
+{
+    ReliefOptions relief;
+    parameters.integer(relief.neighbours,
+                       {"neighbours", phrase("Neighbours"), phrase("How many nearest rows of each class count."), "k"},
+                       1, 100);
+    parameters.integer(relief.probes,
+                       {"probes", phrase("Rows probed"), phrase("From a longer table, this many are drawn."), "m"}, 1,
+                       100'000);
+    return makeExponentWeighted(parameters, WeightScale::MeanOne, [relief](const WeightingInput& in) {
+        return reliefWeights(in.training, relief, in.context);
+    });
+}
+
+template <auto weigh, int defaultTrees>
+LearnerPtr makeTreeWeighted(Parameters& parameters)
+{
+    int trees = defaultTrees;
+    parameters.integer(trees, {"trees", phrase("Trees"), phrase("Each is grown on its own sample of the rows.")}, 1,
+                       1000);
+    return makeExponentWeighted(parameters, WeightScale::Raw,
+                                [trees](const WeightingInput& in) { return weigh(in.training, trees, in.context); });
+}
+
+LearnerPtr makeRandomlyWeighted(Parameters& parameters)
+{
+    return makeExponentWeighted(parameters, WeightScale::Raw, [](const WeightingInput& in) {
+        Random random(in.context.seed());
+        std::vector<double> weights(in.model.terms.size());
+        std::ranges::generate(weights, [&] { return 1 - random.uniform(); });
+        return weights;
+    });
+}
+
+LearnerPtr makeCorrelationFiltered(Parameters& parameters)
+{
+    BayesOptions options = BayesOptions::discretized();
+    options.smoothing = BayesOptions::Smoothing::MEstimate;
+    return makeExponentWeighted(
+        parameters, WeightScale::Raw,
+        [](const WeightingInput& in) { return correlationFilterWeights(in.binned(), in.context); }, options);
+}
+
+LearnerPtr makeLikelihoodWeighted(Parameters& parameters)
+{
+    int steps = 200;
+    parameters.integer(steps, {"steps", phrase("Most steps"), phrase("The search ends sooner once it levels off.")}, 1,
+                       10'000);
+    BayesOptions options = BayesOptions::discretized();
+    options.declare(parameters);
+    return makeWeightedBayes(options, [steps](const DataView& training, BayesParts& model, const RunContext& context) {
+        model.weights = likelihoodWeights(training, model, steps, context);
+    });
+}
+
+std::vector<LearnerEntry> filterWeightingEntries()
+{
+    const Citation zhang{{"Zhang, Harry", "Sheng, Shengli"},
+                         "Learning weighted naive Bayes with accurate ranking",
+                         "Proceedings of the Fourth IEEE International Conference on Data Mining, 567-570",
+                         2004};
+    return {
+        {"cfswnb", phrase("CFS weights"), Family::Weighted,
+         phrase("Ranks the columns by what each adds to those before it, and trusts the first ones most."),
+         Citation{{"Hall, Mark A."},
+                  "Correlation-based feature selection for discrete and numeric class machine learning",
+                  "Proceedings of the 17th International Conference on Machine Learning, 359-366",
+                  2000},
+         true, makeCfsWeighted},
+        {"grwnb", phrase("Gain ratio weights"), Family::Weighted,
+         phrase("Trusts a column by what it tells about the class, allowing for how many values it has."), zhang, true,
+         makeGainRatioWeighted},
+        {"miwnb", phrase("Mutual information weights"), Family::Weighted,
+         phrase("Trusts a column by how much it tells about the class."),
+         Citation{{"Jiang, Liangxiao", "Zhang, Harry", "Cai, Zhihua"},
+                  "A novel Bayes model: hidden naive Bayes",
+                  "IEEE Transactions on Knowledge and Data Engineering 21(10), 1361-1371",
+                  2009},
+         true, makeInformationWeighted},
+        {"refwnb", phrase("ReliefF weights"), Family::Weighted,
+         phrase("Trusts the columns that tell a row from its nearest neighbours in other classes."),
+         Citation{{"Kononenko, Igor"},
+                  "Estimating attributes: analysis and extensions of RELIEF",
+                  "Proceedings of the European Conference on Machine Learning, 171-182",
+                  1994},
+         false, makeReliefWeighted},
+        {"cfw", phrase("Correlation filter weights"), Family::Weighted,
+         phrase("Trusts columns that say much about the class and repeat the other columns little."),
+         Citation{{"Jiang, Liangxiao", "Zhang, Lungan", "Li, Chaoqun", "Wu, Jia"},
+                  "A correlation-based feature weighting filter for naive Bayes",
+                  "IEEE Transactions on Knowledge and Data Engineering 31(2), 201-213",
+                  2019},
+         true, makeCorrelationFiltered},
+    };
+}
+
+std::vector<LearnerEntry> fittedWeightingEntries()
+{
+    return {
+        {"treewnb", phrase("Tree depth weights"), Family::Weighted,
+         phrase("Trusts the columns that decision trees ask about first."),
+         Citation{{"Hall, Mark A."},
+                  "A decision tree-based attribute weighting filter for naive Bayes",
+                  "Knowledge-Based Systems 20(2), 120-126",
+                  2007},
+         true, makeTreeWeighted<treeDepthWeights, 10>},
+        {"sbc", phrase("Selective Bayes"), Family::Weighted,
+         phrase("Keeps only the columns at the top of a few small decision trees."),
+         Citation{{"Ratanamahatana, Chotirat Ann", "Gunopulos, Dimitrios"},
+                  "Feature selection for the naive Bayesian classifier using decision trees",
+                  "Applied Artificial Intelligence 17(5-6), 475-487",
+                  2003},
+         true, makeTreeWeighted<treeSelectionWeights, 5>},
+        {"wanbia", phrase("WANBIA weights"), Family::Weighted,
+         phrase("Follows the gradient to the weights under which the training rows' classes are likeliest."),
+         Citation{{"Zaidi, Nayyar A.", "Cerquides, Jesús", "Carman, Mark J.", "Webb, Geoffrey I."},
+                  "Alleviating naive Bayes attribute independence assumption by attribute weighting",
+                  "Journal of Machine Learning Research 14, 1947-1988",
+                  2013},
+         true, makeLikelihoodWeighted},
+        {"rmwnb", phrase("Random weights"), Family::Weighted,
+         phrase("Draws the weights by lot: a control that any real weighting should beat."),
+         Citation{{"Wu, Jia", "Pan, Shirui", "Zhu, Xingquan", "Cai, Zhihua", "Zhang, Peng", "Zhang, Chengqi"},
+                  "Self-adaptive attribute weighting for Naive Bayes classification",
+                  "Expert Systems with Applications 42(3), 1487-1502",
+                  2015},
+         true, makeRandomlyWeighted},
+    };
+}
+
+} // namespace
+
+void addWeightings(Catalogue& catalogue)
+{
+    std::ranges::move(filterWeightingEntries(), std::back_inserter(catalogue.learners));
+    std::ranges::move(fittedWeightingEntries(), std::back_inserter(catalogue.learners));
+}
+
+} // namespace thymus
