@@ -4,6 +4,7 @@
 
 namespace thymus {
 
+void addDescribeCommand(const Command& program);
 void addEvaluateCommand(const Command& program);
 void addTrainCommand(const Command& program);
 void addPredictCommand(const Command& program);
@@ -13,6 +14,7 @@ void addLearnersCommand(const Command& program);
 
 inline void addCommands(const Command& program)
 {
+    addDescribeCommand(program);
     addEvaluateCommand(program);
     addTrainCommand(program);
     addPredictCommand(program);

@@ -34,6 +34,7 @@ std::vector<ReadOption<std::string>> singleReadOptions()
          &ReadOptions::badRows,
          phrase("Skip rows with too few or too many cells, or pad the short ones"),
          {"skip", "pad"}},
+        {"footer", &ReadOptions::footer, phrase("What to do with totals and notes below the table"), {"skip", "keep"}},
     };
 }
 
@@ -44,6 +45,7 @@ std::vector<ReadOption<std::vector<std::string>>> repeatedReadOptions()
         {"use", &ReadOptions::used, phrase("A column to keep as a predictor (repeatable)")},
         {"missing", &ReadOptions::missing, phrase("A cell that means missing, such as -999 (repeatable)")},
         {"not-missing", &ReadOptions::notMissing, phrase("A cell such as ? that is a real value (repeatable)")},
+        {"merge-case", &ReadOptions::mergeCase, phrase("A column in which Red and red are one value (repeatable)")},
     };
 }
 
@@ -57,6 +59,31 @@ void addTypeOverride(ReadOptions& options, const std::string& assignment)
         }
     }
     throw UsageError(phrase("A type is given as NAME=numeric, nominal, text or date, not as \"%1\".", assignment));
+}
+
+void ReadOptions::set(const std::string& key, const std::string& value)
+{
+    if (key == "class" || key == "ignore" || key == "use") {
+        std::erase(ignored, value);
+        std::erase(used, value);
+        if (className == value)
+            className.clear();
+    } else if (key == "missing" || key == "not-missing") {
+        std::erase(missing, value);
+        std::erase(notMissing, value);
+    } else if (key == "type") {
+        addTypeOverride(*this, value);
+    } else if (key == "skip") {
+        skipLines = static_cast<int>(std::clamp(parseNumber(value).value_or(-1), -1.0, 1e6));
+    }
+    for (const auto& option : singleReadOptions()) {
+        if (option.key == key)
+            this->*option.member = value;
+    }
+    for (const auto& option : repeatedReadOptions()) {
+        if (option.key == key && std::ranges::count(this->*option.member, value) == 0)
+            (this->*option.member).push_back(value);
+    }
 }
 
 ReadOptions ReadOptions::withoutRoles() const

@@ -31,14 +31,21 @@ struct ReadOptions {
     std::string sheet;
     /// For rows with too few or too many cells: "skip", or "pad" to fill up the short ones. Otherwise refused.
     std::string badRows;
+    /// "keep" takes the last lines for rows, even if they look like totals or notes.
+    std::string footer;
     /// Lines above the table; negative to guess.
     int skipLines = -1;
     /// Cells that mean "missing" in every column, besides the blank one.
     std::vector<std::string> missing;
     /// Cells that are values in a column of words, although they usually mean "missing".
     std::vector<std::string> notMissing;
+    /// Columns in which labels that differ only in case are the same.
+    std::vector<std::string> mergeCase;
 
     bool operator==(const ReadOptions&) const = default;
+
+    /// Gives one option by its name on the command line, and withdraws any that it contradicts.
+    void set(const std::string& key, const std::string& value);
 
     /// These options without the choice of class, predictors and ignored columns.
     ReadOptions withoutRoles() const;

@@ -16,6 +16,9 @@ struct CellBatch {
     std::size_t columnCount = 0;
     /// Row after row. They live until the visitor returns.
     std::span<const std::string_view> cells;
+    /// For each row, its line in the file and its weight.
+    std::span<const std::size_t> lines = {};
+    std::span<const double> weights = {};
 
     std::span<const std::string_view> row(std::size_t index) const
     {
@@ -23,7 +26,7 @@ struct CellBatch {
     }
 };
 
-/// A file's rows, in parts of a few megabytes that can be visited in parallel.
+/// A file's rows, in parts of about a megabyte that can be visited in parallel.
 class RowSource {
 public:
     using Visitor = std::function<void(const CellBatch&)>;

@@ -2,9 +2,10 @@
 
 #include "core/base/run_context.h"
 #include "core/data/dataset.h"
+#include "core/data/finding.h"
 #include "core/data/schema.h"
-#include "core/io/read_options.h"
 #include "core/io/row_source.h"
+#include "core/io/table_format.h"
 
 #include <filesystem>
 
@@ -15,6 +16,13 @@ struct LoadedTable {
     Dataset dataset;
     /// The dataset's rows and columns as they were written: leading zeros, identifiers, dates.
     std::shared_ptr<const RowSource> cells;
+    TableFormat format = {};
+    /// What was guessed or left out. Each is also a warning in the reader's context.
+    Findings findings = {};
+
+    struct Unassigned;
+    /// For `rereadTable`.
+    std::shared_ptr<const Unassigned> unassigned = {};
 };
 
 /// Reads CSV, TSV, ARFF or XLSX, guessing whatever the options leave open. Every refusal names the file.

@@ -1,0 +1,90 @@
+#include "core/data/table_findings.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+namespace thymus {
+namespace {
+
+bool nearlyEqualsClass(const ClassLink& link)
+{
+    return link.rows >= 20 && link.baseline < 1 && link.accuracy >= 0.97 &&
+           (1 - link.accuracy) * 8 <= 1 - link.baseline;
+}
+
+void addClassFindings(const Column& target, const ColumnSummary& summary, Findings& findings)
+{
+    const std::string& name = target.name();
+    if (summary.missing > 0) {
+        findings.push_back({Finding::Level::Warning,
+                            phrase("Rows without a value for %1 take no part in training or scoring (%2 of them).",
+                                   name, summary.missing),
+                            {},
+                            name});
+    }
+    if (summary.present == 0)
+        return;
+    const auto commonest = std::ranges::max_element(summary.counts);
+    const std::string label = quotedBriefly(target.attribute().labels[commonest - summary.counts.begin()]);
+    const double percent = 100.0 * static_cast<double>(*commonest) / static_cast<double>(summary.present);
+    if (summary.isConstant()) {
+        findings.push_back({Finding::Level::Warning,
+                            phrase("%1 is always %2, so there is nothing to predict.", name, label),
+                            {},
+                            name});
+    } else {
+        findings.push_back(
+            {Finding::Level::Note,
+             phrase("Always answering %1 scores %2%. A model must beat that.", label, formatFixed(percent, 1)),
+             {},
+             name});
+    }
+}
+
+} // namespace
+
+TableSummary summariseTable(const Dataset& dataset, const RunContext& context)
+{
+    const std::optional<std::size_t> target = dataset.classIndex();
+    TableSummary summary{std::vector<ColumnSummary>(dataset.columnCount()),
+                         std::vector<ClassLink>(dataset.columnCount())};
+    parallelFor(dataset.columnCount(), [&](std::size_t index) {
+        context.throwIfStopped();
+        const Column& column = dataset.column(index);
+        summary.columns[index] = summarise(column);
+        if (target && index != target && column.attribute().type != ColumnType::Text)
+            summary.links[index] = linkToClass(column, dataset.column(*target));
+    });
+    return summary;
+}
+
+Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
+{
+    Findings leaks;
+    Findings constants;
+    for (const std::size_t index : dataset.predictorIndices()) {
+        const std::string& name = dataset.column(index).name();
+        const Finding::Fix setAside{phrase("Set aside"), "ignore", name};
+        if (nearlyEqualsClass(summary.links[index])) {
+            leaks.push_back({Finding::Level::Warning,
+                             phrase("%1 alone tells the class in %2% of rows. If it is known only after the outcome, "
+                                    "scores will be too good.",
+                                    name, formatFixed(100 * summary.links[index].accuracy, 1)),
+                             setAside, name});
+        } else if (summary.columns[index].isConstant()) {
+            constants.push_back(
+                {Finding::Level::Note, phrase("%1 is constant: it has one value only.", name), setAside, name});
+        }
+    }
+    Findings findings;
+    addCapped(findings, leaks);
+    if (const std::optional<std::size_t> target = dataset.classIndex())
+        addClassFindings(dataset.column(*target), summary.columns[*target], findings);
+    else
+        findings.push_back(
+            {Finding::Level::Warning, phrase("No column looks like a class. Choose the one to predict.")});
+    addCapped(findings, constants);
+    return findings;
+}
+
+} // namespace thymus

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/run_context.h"
+#include "core/data/dataset.h"
+#include "core/data/finding.h"
+#include "core/data/summary.h"
+
+namespace thymus {
+
+/// What is quick to learn about every column.
+struct TableSummary {
+    std::vector<ColumnSummary> columns;
+    /// Zero for the class itself and for text.
+    std::vector<ClassLink> links;
+};
+
+TableSummary summariseTable(const Dataset& dataset, const RunContext& context);
+
+/// The score to beat, rows without a class, and predictors that are constant or nearly equal the class.
+Findings tableFindings(const Dataset& dataset, const TableSummary& summary);
+
+} // namespace thymus

@@ -1,0 +1,234 @@
+#include "core/io/columns/cell_reader.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+#include <atomic>
+
+#if __has_include(<sys/mman.h>)
+#include <sys/mman.h>
+#endif
+
+namespace thymus {
+namespace {
+
+/// Filling a column of small pages spends a third of its time in page faults.
+template <class Cell>
+void allocateCells(Buffer<Cell>& cells, std::size_t count)
+{
+    cells.resize(count);
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t hugePage = std::size_t{2} << 20;
+    void* start = cells.data();
+    std::size_t size = count * sizeof(Cell);
+    if (std::align(hugePage, hugePage, start, size) != nullptr)
+        madvise(start, size / hugePage * hugePage, MADV_HUGEPAGE);
+#endif
+}
+
+/// What one part has to say about one column. The cells themselves go straight to the column.
+struct ColumnPiece {
+    Strays strays;
+    std::vector<std::string> markers;
+    LabelSet labels;
+};
+
+struct PartPieces {
+    std::vector<ColumnPiece> columns;
+    std::size_t rowCount = 0;
+    /// It ends at the last batch with a weight other than 1.
+    std::vector<double> weights;
+    LineNotes notes;
+    std::exception_ptr fault;
+};
+
+class CellReader {
+public:
+    CellReader(TextRows& rows, std::span<const CellPlan> plans, const std::vector<std::string>& missingWords,
+               const RunContext& context)
+        : m_rows(rows), m_plans(plans), m_missingWords(missingWords), m_context(context), m_parts(rows.partCount())
+    {
+        m_table.columns.resize(plans.size());
+        for (std::size_t column = 0; column < plans.size(); ++column) {
+            if (plans[column].kind == CellPlan::Kind::Numbers)
+                allocateCells(m_table.columns[column].numbers, rows.rowCount());
+            else if (plans[column].kind == CellPlan::Kind::Labels)
+                allocateCells(m_table.columns[column].codes, rows.rowCount());
+        }
+    }
+
+    RawTable read()
+    {
+        readParts();
+        std::vector<std::size_t> rowCounts;
+        std::size_t row = 0;
+        for (PartPieces& part : m_parts) {
+            if (part.fault)
+                std::rethrow_exception(part.fault);
+            for (const auto& [kind, lines] : part.notes)
+                m_table.notes[kind].insert(m_table.notes[kind].end(), lines.begin(), lines.end());
+            if (!part.weights.empty()) {
+                m_table.weights.resize(row, 1);
+                m_table.weights.insert(m_table.weights.end(), part.weights.begin(), part.weights.end());
+            }
+            rowCounts.push_back(part.rowCount);
+            row += part.rowCount;
+        }
+        if (!m_table.weights.empty())
+            m_table.weights.resize(row, 1);
+        parallelFor(m_plans.size(), [&](std::size_t column) {
+            if (m_plans[column].kind == CellPlan::Kind::Numbers)
+                joinNumbers(column);
+            else if (m_plans[column].kind == CellPlan::Kind::Labels)
+                joinLabels(column);
+        });
+        m_rows.settle(rowCounts);
+        return std::move(m_table);
+    }
+
+private:
+    void readParts()
+    {
+        std::atomic<std::size_t> done = 0;
+        std::atomic<std::size_t> faulty = m_parts.size();
+        parallelFor(m_parts.size(), [&](std::size_t index) {
+            if (index > faulty)
+                return;
+            PartPieces& part = m_parts[index];
+            part.columns.resize(m_plans.size());
+            try {
+                part.notes = m_rows.read(index, [&](const CellBatch& batch) { take(batch, part); });
+            } catch (const Error&) {
+                part.fault = std::current_exception();
+                faulty = index;
+            }
+            for (ColumnPiece& piece : part.columns)
+                piece.labels.shrink();
+            m_context.reportProgress(static_cast<double>(++done) / static_cast<double>(m_parts.size()));
+        });
+    }
+
+    void take(const CellBatch& batch, PartPieces& part)
+    {
+        m_context.throwIfStopped();
+        for (std::size_t column = 0; column < m_plans.size(); ++column) {
+            if (m_plans[column].kind == CellPlan::Kind::Numbers)
+                takeNumbers(batch, column, part.columns[column]);
+            else if (m_plans[column].kind == CellPlan::Kind::Labels)
+                takeLabels(batch, column, part.columns[column].labels);
+        }
+        if (std::ranges::any_of(batch.weights, [](double weight) { return weight != 1; })) {
+            part.weights.resize(part.rowCount, 1);
+            part.weights.insert(part.weights.end(), batch.weights.begin(), batch.weights.end());
+        }
+        part.rowCount += batch.rowCount;
+    }
+
+    void takeNumbers(const CellBatch& batch, std::size_t column, ColumnPiece& piece)
+    {
+        const char decimal = m_plans[column].decimal;
+        const std::size_t stride = batch.columnCount;
+        const std::string_view* cells = batch.cells.data() + column;
+        double* numbers = m_table.columns[column].numbers.data() + batch.firstRow;
+        for (std::size_t row = 0, count = batch.rowCount; row < count; ++row) {
+            double value = 0;
+            const bool parsed = parseShortNumber(cells[row * stride], decimal, value);
+            numbers[row] = parsed ? value : otherNumber(cells[row * stride], decimal, batch.firstRow + row, piece);
+        }
+    }
+
+    double otherNumber(std::string_view cell, char decimal, std::size_t row, ColumnPiece& piece) const
+    {
+        if (cell.empty())
+            return missingNumber;
+        if (const std::optional<double> number = parsePlainNumber(cell, decimal))
+            return *number;
+        cell = trimmed(cell);
+        if (std::ranges::count(piece.markers, cell) > 0)
+            return missingNumber;
+        if (const std::optional<double> number = parseWrittenNumber(cell, decimal))
+            return *number;
+        const std::string word = cleanedLabel(cell);
+        if (isMissingNumber(word) || std::ranges::count(m_missingWords, word) > 0) {
+            if (std::ranges::count(piece.markers, word) == 0)
+                piece.markers.push_back(word);
+            return missingNumber;
+        }
+        if (piece.strays.count++ == 0)
+            piece.strays = {1, row, word};
+        piece.strays.otherDecimal = piece.strays.otherDecimal || parseWrittenNumber(cell, decimal == '.' ? ',' : '.');
+        return missingNumber;
+    }
+
+    void takeLabels(const CellBatch& batch, std::size_t column, LabelSet& labels)
+    {
+        const std::size_t stride = batch.columnCount;
+        const std::string_view* cells = batch.cells.data() + column;
+        Code* codes = m_table.columns[column].codes.data() + batch.firstRow;
+        for (std::size_t row = 0, count = batch.rowCount; row < count; ++row) {
+            const std::string_view cell = cells[row * stride];
+            codes[row] = cell.data() == nullptr ? missingCode : labels.add(cell);
+        }
+    }
+
+    /// Parts lie apart where lines were not rows. This closes the gaps.
+    void joinNumbers(std::size_t index)
+    {
+        RawColumn& column = m_table.columns[index];
+        std::size_t row = 0;
+        for (std::size_t part = 0; part < m_parts.size(); row += m_parts[part++].rowCount) {
+            const std::size_t from = m_rows.part(part).firstRow;
+            if (from != row)
+                std::copy_n(column.numbers.data() + from, m_parts[part].rowCount, column.numbers.data() + row);
+            const ColumnPiece& piece = m_parts[part].columns[index];
+            column.markers.insert(piece.markers.begin(), piece.markers.end());
+            if (column.strays.count == 0 && piece.strays.count > 0)
+                column.strays = {0, piece.strays.firstRow - from + row, piece.strays.first};
+            column.strays.count += piece.strays.count;
+            column.strays.otherDecimal = column.strays.otherDecimal || piece.strays.otherDecimal;
+        }
+        column.numbers.resize(row);
+    }
+
+    void joinLabels(std::size_t index)
+    {
+        RawColumn& column = m_table.columns[index];
+        std::size_t row = 0;
+        for (std::size_t part = 0; part < m_parts.size(); row += m_parts[part++].rowCount) {
+            m_context.throwIfStopped();
+            const LabelSet own = std::move(m_parts[part].columns[index].labels);
+            // Shifted by one, so that a missing cell needs no branch.
+            std::vector<Code> joined{missingCode};
+            for (std::size_t code = 0; code < own.size(); ++code) {
+                std::string label =
+                    m_plans[index].verbatim ? std::string(own.label(code)) : cleanedLabel(own.label(code));
+                const std::size_t size = label.size();
+                label.append(sizeof(std::uint64_t), '\0');
+                joined.push_back(column.labels.add({label.data(), size}, own.count(code)));
+            }
+            const Code* from = column.codes.data() + m_rows.part(part).firstRow;
+            std::transform(from, from + m_parts[part].rowCount, column.codes.data() + row,
+                           [&](Code code) { return joined[code + 1]; });
+        }
+        column.labels.shrink();
+        column.codes.resize(row);
+    }
+
+    TextRows& m_rows;
+    std::span<const CellPlan> m_plans;
+    const std::vector<std::string>& m_missingWords;
+    const RunContext& m_context;
+    std::vector<PartPieces> m_parts;
+    RawTable m_table;
+};
+
+} // namespace
+
+RawTable readCells(TextRows& rows, std::span<const CellPlan> plans, const std::vector<std::string>& missingWords,
+                   const RunContext& context)
+{
+    return CellReader(rows, plans, missingWords, context).read();
+}
+
+} // namespace thymus

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/io/columns/label_set.h"
+#include "core/io/text/text_rows.h"
+
+#include <set>
+
+namespace thymus {
+
+/// How to take one column's cells.
+struct CellPlan {
+    enum class Kind { Skip, Numbers, Labels };
+
+    Kind kind = Kind::Labels;
+    char decimal = '.';
+    /// An ARFF file's labels are kept exactly as they are.
+    bool verbatim = false;
+};
+
+/// Cells that do not fit their column's type. They become missing.
+struct Strays {
+    std::size_t count = 0;
+    std::size_t firstRow = 0;
+    std::string first;
+    /// One of them is a number under the other decimal mark.
+    bool otherDecimal = false;
+};
+
+/// A column's cells before its type is final: numbers, or else codes into `labels`.
+struct RawColumn {
+    Buffer<double> numbers;
+    Strays strays;
+    /// The words that were taken for missing numbers.
+    std::set<std::string, std::less<>> markers;
+
+    Buffer<Code> codes;
+    LabelSet labels;
+};
+
+struct RawTable {
+    std::vector<RawColumn> columns;
+    /// Empty if every row counts once.
+    std::vector<double> weights;
+    LineNotes notes;
+};
+
+/// Parses all parts in parallel and settles the rows' count. Of several faults, the first in the file is thrown.
+RawTable readCells(TextRows& rows, std::span<const CellPlan> plans, const std::vector<std::string>& missingWords,
+                   const RunContext& context);
+
+} // namespace thymus

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/data/column.h"
+#include "core/io/columns/written_numbers.h"
+
+namespace thymus {
+
+/// Numbers distinct texts as they arrive, and counts them. An open-addressing table, in which a text of up to
+/// eight bytes is its own key.
+class LabelSet {
+public:
+    /// The cell must be padded.
+    Code add(std::string_view paddedCell, std::size_t count = 1)
+    {
+        if (size() * (m_slots.size() <= sparseSlots ? 8 : 2) >= m_slots.size()) [[unlikely]]
+            grow();
+        const std::uint64_t key = keyOf(paddedCell);
+        for (std::size_t at = homeOf(key);; at = (at + 1) & (m_slots.size() - 1)) {
+            Slot& slot = m_slots[at];
+            if (slot.code == missingCode) [[unlikely]]
+                slot = {key, static_cast<std::uint32_t>(paddedCell.size()), append(paddedCell)};
+            if (slot.key == key && slot.size == paddedCell.size() &&
+                (paddedCell.size() <= sizeof key || label(slot.code) == paddedCell)) [[likely]] {
+                m_entries[slot.code].count += count;
+                return slot.code;
+            }
+        }
+    }
+
+    std::size_t size() const { return m_entries.size(); }
+    /// Padded.
+    std::string_view label(std::size_t code) const
+    {
+        const std::size_t begin = code == 0 ? 0 : m_entries[code - 1].end;
+        return {m_text.data() + begin, m_entries[code].end - begin};
+    }
+    std::size_t count(std::size_t code) const { return m_entries[code].count; }
+
+    /// Frees the table until the next `add`.
+    void shrink() { m_slots = std::vector<Slot>(); }
+
+private:
+    struct Slot {
+        std::uint64_t key = 0;
+        std::uint32_t size = 0;
+        Code code = missingCode;
+    };
+
+    struct Entry {
+        std::size_t end = 0;
+        std::size_t count = 0;
+    };
+
+    /// Small tables stay nearly empty, since every collision there is a mispredicted branch.
+    static constexpr std::size_t sparseSlots = 256;
+
+    static std::uint64_t keyOf(std::string_view cell)
+    {
+        return cell.size() - 1 < 8 ? cellWord(cell.data(), cell.size()) : std::hash<std::string_view>()(cell);
+    }
+    std::size_t homeOf(std::uint64_t key) const { return ((key ^ (key >> 32)) * 0x9E3779B97F4A7C15) >> m_shift; }
+    Code append(std::string_view cell);
+    void grow();
+
+    std::vector<Slot> m_slots;
+    int m_shift = 0;
+    std::vector<Entry> m_entries;
+    std::string m_text;
+};
+
+/// A label or a name without padding, in one Unicode form, with ordinary spaces.
+std::string cleanedLabel(std::string_view text);
+
+} // namespace thymus

@@ -1,0 +1,148 @@
+#include "core/io/columns/reading_findings.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/data/summary.h"
+
+namespace thymus {
+namespace {
+
+Finding lineFinding(LineNote kind, const std::vector<std::size_t>& lines)
+{
+    std::vector<std::string> numbers(lines.size());
+    for (std::size_t index = 0; index < std::min<std::size_t>(lines.size(), 10); ++index)
+        numbers[index] = std::to_string(lines[index]);
+    const std::string where =
+        lines.size() == 1 ? phrase("line %1", lines[0]) : phrase("lines %1", listedBriefly(numbers, 10));
+    switch (kind) {
+    case LineNote::RepeatedHeader:
+        return {Finding::Level::Note, phrase("The header is repeated on %1, which was left out.", where)};
+    case LineNote::Title:
+        return {Finding::Level::Note, phrase("A title above a repeated header was left out: %1.", where)};
+    case LineNote::Skipped:
+        return {Finding::Level::Warning, phrase("Rows with too few or too many cells were skipped: %1.", where)};
+    case LineNote::Padded:
+        return {Finding::Level::Warning, phrase("Short rows were filled up with missing cells: %1.", where)};
+    case LineNote::SeveralLines:
+        break;
+    }
+    return {Finding::Level::Note, phrase("Cells in quotation marks go on over several lines, from %1.", where)};
+}
+
+void refuseContradiction(const TypedColumn& typed, const ColumnRules& rules, const TextRows& rows)
+{
+    const ColumnType type = typed.column->attribute().type;
+    const std::string cell = quotedBriefly(typed.strays.first);
+    const std::string& name = typed.column->name();
+    if (rules.fromArff && type == rules.attribute.type && !isInfinity(typed.strays.first)) {
+        const std::size_t line = rows.lineOfRow(typed.strays.firstRow);
+        if (type == ColumnType::Nominal)
+            throw Error(
+                phrase("Line %1: %2 is not among the declared values of %3. Add it to them.", line, cell, name));
+        if (type == ColumnType::Date)
+            throw Error(
+                phrase("Line %1: %2 does not fit %3, the date format of %4.", line, cell, rules.datePattern, name));
+        throw Error(phrase("Line %1: %2 is not a number, but %3 is declared numeric.", line, cell, name));
+    }
+    if (rules.forced && typed.strays.count > 1 && summarise(*typed.column).present == 0) {
+        throw Error(phrase("%1 should be of type %2, but none of its cells is. Line %3 has %4.", name, typeKey(type),
+                           rows.lineOfRow(typed.strays.firstRow), cell));
+    }
+}
+
+Finding strayFinding(const TypedColumn& typed, const TextRows& rows, bool shown)
+{
+    const std::string& name = typed.column->name();
+    const std::size_t line = shown ? rows.lineOfRow(typed.strays.firstRow) : 0;
+    const std::string cell = quotedBriefly(typed.strays.first);
+    std::string text = typed.column->attribute().type == ColumnType::Date
+                           ? phrase("%1 holds dates, so %2 on line %3 counts as missing.", name, cell, line)
+                           : phrase("%1 holds numbers, so %2 on line %3 counts as missing.", name, cell, line);
+    if (typed.strays.count > 1)
+        text += ' ' + phrase("It has %1 such cells.", typed.strays.count);
+    return {Finding::Level::Warning, text, {phrase("Read as labels"), "type", name + "=nominal"}, name};
+}
+
+Finding ambiguityFinding(const TypedColumn& typed)
+{
+    const std::string& name = typed.column->name();
+    const std::string cell = quotedBriefly(typed.ambiguous);
+    if (typed.column->attribute().type == ColumnType::Date) {
+        return {Finding::Level::Warning,
+                phrase("The dates in %1, such as %2, do not show whether the day or the month comes first. They were "
+                       "read day first.",
+                       name, cell),
+                {phrase("Month first"), "date-order", "mdy"},
+                name};
+    }
+    const double value = parseWrittenNumber(typed.ambiguous, typed.decimal).value_or(0);
+    return {Finding::Level::Warning,
+            phrase("In %1, the mark in %2 could set off decimals or thousands. It was read as %3.", name, cell,
+                   formatNumber(value)),
+            typed.decimal == '.' ? Finding::Fix{phrase("Decimal comma"), "decimal", "comma"}
+                                 : Finding::Fix{phrase("Decimal point"), "decimal", "point"},
+            name};
+}
+
+void addLabelFindings(const TypedTable& typed, const std::vector<bool>& wanted, Findings& findings)
+{
+    Findings twins;
+    std::map<std::string, std::vector<std::string>> keptIn;
+    for (std::size_t index = 0; index < typed.columns.size(); ++index) {
+        const TypedColumn& column = typed.columns[index];
+        const std::string& name = column.column->name();
+        if (!wanted[index] || column.column->attribute().type != ColumnType::Nominal)
+            continue;
+        if (!column.keptMarker.empty())
+            keptIn[column.keptMarker].push_back(name);
+        if (!column.twins.empty()) {
+            twins.push_back({Finding::Level::Warning,
+                             phrase("%1 has both %2 and %3, which count as different values.", name,
+                                    quotedBriefly(column.twins[0]), quotedBriefly(column.twins[1])),
+                             {phrase("Merge them"), "merge-case", name},
+                             name});
+        }
+    }
+    addCapped(findings, twins);
+    for (const auto& [marker, names] : keptIn) {
+        findings.push_back(
+            {Finding::Level::Note,
+             phrase("\"%1\" is kept as a real value among the words of %2.", marker, listedBriefly(names)),
+             {phrase("Treat as missing"), "missing", marker},
+             names[0]});
+    }
+}
+
+} // namespace
+
+void reportColumns(const TypedTable& typed, const std::vector<bool>& wanted, OpenedTable& table)
+{
+    for (const auto& [kind, lines] : typed.notes)
+        table.findings.push_back(lineFinding(kind, lines));
+
+    ReadOptions& settings = table.format.settings;
+    if (table.format.kind != TableFormat::Kind::Arff)
+        settings.decimal = typed.decimal == ',' ? "comma" : "point";
+    std::set<std::string> markers;
+    Findings strays;
+    Findings ambiguities;
+    for (std::size_t index = 0; index < typed.columns.size(); ++index) {
+        const TypedColumn& column = typed.columns[index];
+        markers.insert(column.markers.begin(), column.markers.end());
+        if (column.dateOrder && settings.dateOrder.empty())
+            settings.dateOrder = column.dateOrder == DateOrder::DayFirst ? "dmy" : "mdy";
+        if (column.strays.count > 0)
+            refuseContradiction(column, typed.rules[index], *table.rows);
+        if (wanted[index] && column.strays.count > 0)
+            strays.push_back(strayFinding(column, *table.rows, strays.size() < findingsOfOneKind));
+        if (wanted[index] && !column.ambiguous.empty())
+            ambiguities.push_back(ambiguityFinding(column));
+    }
+    markers.erase("");
+    settings.missing.assign(markers.begin(), markers.end());
+    addCapped(table.findings, strays);
+    addCapped(table.findings, ambiguities);
+    addLabelFindings(typed, wanted, table.findings);
+}
+
+} // namespace thymus

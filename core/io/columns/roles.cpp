@@ -1,0 +1,138 @@
+#include "core/io/columns/roles.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/data/labels.h"
+#include "core/data/role_guess.h"
+#include "core/io/read_limits.h"
+
+namespace thymus {
+namespace {
+
+Finding setAsideFinding(const std::string& name, Useless reason)
+{
+    if (reason == Useless::Empty)
+        return {Finding::Level::Note, phrase("%1 has no values and is set aside.", name), {}, name};
+    const std::string text = reason == Useless::RowNumbers ? phrase("%1 numbers the rows and is set aside.", name)
+                             : reason == Useless::FreeText
+                                 ? phrase("%1 looks like free text and is set aside.", name)
+                                 : phrase("%1 looks like an identifier and is set aside.", name);
+    return {Finding::Level::Note, text, {phrase("Use it"), "use", name}, name};
+}
+
+ColumnPtr asClass(const ColumnPtr& column)
+{
+    constexpr std::size_t fewClasses = 20;
+    ColumnPtr labels = asNominal(column, maxTableClasses);
+    if (!labels) {
+        throw Error(phrase("%1 has more different values than the limit of %2 classes. Choose a column of categories "
+                           "as the class.",
+                           column->name(), maxTableClasses));
+    }
+    const std::size_t count = labels->attribute().labels.size();
+    if (column->isNumeric() && count > fewClasses && count * 2 > column->size()) {
+        throw Error(phrase("%1 is a measurement with %2 different values, but Thymus predicts categories. Choose "
+                           "another class, or set this column's type to nominal.",
+                           column->name(), count));
+    }
+    return labels;
+}
+
+std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOptions& options)
+{
+    std::vector<std::string> names;
+    for (const ColumnPtr& column : table.columns())
+        names.push_back(column->name());
+    const ColumnFinder finder(std::move(names));
+    std::vector<std::optional<Role>> roles(table.columnCount());
+    const auto give = [&](const std::string& name, Role role) {
+        std::optional<Role>& given = roles[finder.require(name)];
+        if (given && given != role)
+            throw UsageError(phrase("%1 cannot be both %2 and %3.", name, roleKey(*given), roleKey(role)));
+        given = role;
+    };
+    if (!options.className.empty())
+        give(options.className, Role::Class);
+    for (const std::string& name : options.ignored)
+        give(name, Role::Ignored);
+    for (const std::string& name : options.used)
+        give(name, Role::Predictor);
+    return roles;
+}
+
+} // namespace
+
+Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromArff, Findings& findings,
+                    const RunContext& context)
+{
+    const std::vector<std::optional<Role>> given = givenRoles(table, options);
+    std::vector<Useless> useless(given.size(), Useless::No);
+    parallelFor(given.size(), [&](std::size_t column) {
+        context.throwIfStopped();
+        const Useless reason = given[column] ? Useless::No : guessUseless(table, column);
+        // As in WEKA, a declared attribute stays even if this file has no value for it.
+        useless[column] = fromArff && reason == Useless::Empty ? Useless::No : reason;
+    });
+
+    std::vector<Role> roles;
+    std::vector<std::size_t> candidates;
+    Findings setAside;
+    for (std::size_t column = 0; column < given.size(); ++column) {
+        roles.push_back(given[column].value_or(useless[column] == Useless::No ? Role::Predictor : Role::Ignored));
+        if (useless[column] != Useless::No)
+            setAside.push_back(setAsideFinding(table.column(column).name(), useless[column]));
+        else if (!given[column])
+            candidates.push_back(column);
+    }
+    addCapped(findings, setAside);
+    if (const auto guess = options.className.empty() ? guessClass(table, candidates, fromArff) : std::nullopt) {
+        roles[guess->column] = Role::Class;
+        const std::string& name = table.column(guess->column).name();
+        if (!guess->obvious) {
+            findings.push_back({Finding::Level::Warning,
+                                phrase("No column is plainly the class, so %1 was taken. Check that it is the one to "
+                                       "predict.",
+                                       name),
+                                {phrase("It is"), "class", name},
+                                name});
+        }
+    }
+
+    std::vector<ColumnPtr> columns = table.columns();
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        if (roles[column] == Role::Class)
+            columns[column] = asClass(columns[column]);
+        else if (roles[column] == Role::Predictor && columns[column]->attribute().type == ColumnType::Text)
+            columns[column] = asNominal(columns[column], maxTableRows);
+    }
+    return {std::move(columns), std::move(roles), {table.weights().begin(), table.weights().end()}};
+}
+
+ColumnFinder::ColumnFinder(std::vector<std::string> names) : m_names(std::move(names))
+{
+    for (std::size_t index = 0; index < m_names.size(); ++index)
+        m_exact.emplace(m_names[index], index);
+}
+
+std::optional<std::size_t> ColumnFinder::find(const std::string& name) const
+{
+    if (const auto exact = m_exact.find(name); exact != m_exact.end())
+        return exact->second;
+    for (std::size_t index = m_loose.size(); index < m_names.size(); ++index)
+        m_loose.emplace(looseName(m_names[index]), index);
+    const std::string key = looseName(name);
+    return m_loose.count(key) == 1 ? std::optional(m_loose.find(key)->second) : std::nullopt;
+}
+
+std::size_t ColumnFinder::require(const std::string& nameOrNumber) const
+{
+    if (const std::optional<std::size_t> index = find(nameOrNumber))
+        return *index;
+    const double number = parseNumber(nameOrNumber).value_or(0);
+    if (number >= 1 && number <= static_cast<double>(m_names.size()) && number == std::floor(number))
+        return static_cast<std::size_t>(number) - 1;
+    throw Error(phrase("There is no column \"%1\". The columns are: %2.", nameOrNumber, listedBriefly(m_names, 30)));
+}
+
+} // namespace thymus

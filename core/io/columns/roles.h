@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/run_context.h"
+#include "core/data/dataset.h"
+#include "core/data/finding.h"
+#include "core/io/read_options.h"
+
+namespace thymus {
+
+/// Gives each column the role that the options name, or else a guessed one, and says what was guessed. The class
+/// and any text that is used become nominal.
+Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromArff, Findings& findings,
+                    const RunContext& context);
+
+/// Finds columns by the exact name, or the only one that differs in case or padding, or a number from 1.
+class ColumnFinder {
+public:
+    explicit ColumnFinder(std::vector<std::string> names);
+
+    std::optional<std::size_t> find(const std::string& name) const;
+    /// Throws an `Error` that lists the names.
+    std::size_t require(const std::string& nameOrNumber) const;
+
+private:
+    std::vector<std::string> m_names;
+    std::map<std::string, std::size_t> m_exact;
+    mutable std::multimap<std::string, std::size_t> m_loose;
+};
+
+} // namespace thymus

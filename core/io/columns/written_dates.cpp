@@ -1,0 +1,173 @@
+#include "core/io/columns/written_dates.h"
+
+#include "core/io/columns/written_numbers.h"
+
+#include <QString>
+#include <unicode/udat.h>
+
+#include <chrono>
+
+// By hand, because QDateTime and ICU need a pattern for each spelling and microseconds for each try.
+namespace thymus {
+namespace {
+
+struct DateField {
+    int value = 0;
+    std::size_t digits = 0;
+    bool isMonthName = false;
+
+    bool exists() const { return digits > 0 || isMonthName; }
+};
+
+class DateText {
+public:
+    explicit DateText(std::string_view text) : m_rest(text) {}
+
+    bool atEnd() const { return m_rest.empty(); }
+
+    bool take(std::string_view start)
+    {
+        const bool found = m_rest.starts_with(start);
+        m_rest.remove_prefix(found ? start.size() : 0);
+        return found;
+    }
+
+    DateField number(std::size_t mostDigits)
+    {
+        DateField field;
+        for (; field.digits < mostDigits && !atEnd() && m_rest[0] >= '0' && m_rest[0] <= '9'; ++field.digits) {
+            field.value = field.value * 10 + (m_rest[0] - '0');
+            m_rest.remove_prefix(1);
+        }
+        return field;
+    }
+
+    DateField numberOrMonth()
+    {
+        static constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                                 "may",       "june",     "july",     "august",
+                                                                 "september", "october",  "november", "december"};
+        std::size_t size = 0;
+        while (size < m_rest.size() && size < 10 && (m_rest[size] | 0x20) >= 'a' && (m_rest[size] | 0x20) <= 'z')
+            ++size;
+        if (size < 3)
+            return number(4);
+        const std::string word = asciiLowered(m_rest.substr(0, size));
+        m_rest.remove_prefix(size);
+        const auto* month = std::ranges::find_if(months, [&](std::string_view name) { return name.starts_with(word); });
+        return {static_cast<int>(month - months.begin()) + 1, 0, month != months.end()};
+    }
+
+    /// Zero if there is none.
+    char separator()
+    {
+        if (take("年") || take("月") || take("-"))
+            return '-';
+        if (take("/"))
+            return '/';
+        if (take(". ") || take("."))
+            return '.';
+        return take(", ") || take(" ") ? ' ' : '\0';
+    }
+
+private:
+    std::string_view m_rest;
+};
+
+std::optional<std::chrono::year_month_day> takeDay(DateText& text, DateOrder order)
+{
+    const DateField first = text.numberOrMonth();
+    const char mark = first.exists() ? text.separator() : '\0';
+    if (mark == 0)
+        return std::nullopt;
+    const DateField second = text.numberOrMonth();
+    const char secondMark = text.separator();
+    const DateField third = text.number(4);
+    text.take("日");
+    const bool named = first.isMonthName || second.isMonthName;
+    if (!second.exists() || !third.exists() || secondMark == 0 || (!named && (mark != secondMark || mark == ' ')))
+        return std::nullopt;
+
+    const bool yearFirst = first.digits == 4;
+    const bool monthFirst = first.isMonthName || (!named && order == DateOrder::MonthFirst);
+    const DateField& year = yearFirst ? first : third;
+    const DateField& month = yearFirst || !monthFirst ? second : first;
+    const DateField& day = yearFirst ? third : monthFirst ? second : first;
+    // 1.2.10 is more likely a version or a section.
+    const bool shortYear = year.digits == 2 && (named || mark == '/' || first.digits + second.digits == 4);
+    if ((year.digits != 4 && !shortYear) || month.digits > 2 || day.digits > 2 || day.isMonthName)
+        return std::nullopt;
+    // POSIX's rule for two digits.
+    const int fullYear = year.value + (!shortYear ? 0 : year.value < 69 ? 2000 : 1900);
+    const auto date = std::chrono::year(fullYear) / month.value / day.value;
+    return date.ok() && fullYear >= 1000 ? std::optional(date) : std::nullopt;
+}
+
+/// Seconds after midnight, UTC.
+std::optional<double> takeTime(DateText& text)
+{
+    DateField hour = text.number(2);
+    if (!hour.exists() || !text.take(":"))
+        return std::nullopt;
+    const DateField minute = text.number(2);
+    double seconds = text.take(":") ? text.number(2).value : 0;
+    if (text.take(".") || text.take(",")) {
+        const DateField fraction = text.number(9);
+        seconds += fraction.value / std::pow(10.0, fraction.digits);
+    }
+    text.take(" ");
+    if (text.take("PM") || text.take("pm"))
+        hour.value = hour.value % 12 + 12;
+    else if (text.take("AM") || text.take("am"))
+        hour.value %= 12;
+    if (minute.digits != 2 || hour.value > 24 || minute.value > 59 || seconds >= 61)
+        return std::nullopt;
+    if (!text.take("Z") && !text.take("UTC"))
+        text.take("GMT");
+    if (const int sign = text.take("+") ? 1 : text.take("-") ? -1 : 0) {
+        seconds -= sign * text.number(2).value * 3600;
+        text.take(":");
+        seconds -= sign * text.number(2).value * 60;
+    }
+    return hour.value * 3600 + minute.value * 60 + seconds;
+}
+
+} // namespace
+
+std::optional<double> parseWrittenDate(std::string_view text, DateOrder order)
+{
+    DateText rest(text);
+    const std::optional<std::chrono::year_month_day> day = takeDay(rest, order);
+    if (!day)
+        return std::nullopt;
+    const std::optional<double> time = rest.take("T") || rest.take(" ") || rest.take(", ") ? takeTime(rest) : 0.0;
+    if (!time || !rest.atEnd())
+        return std::nullopt;
+    return static_cast<double>(std::chrono::sys_days(*day).time_since_epoch().count()) * 86'400 + *time;
+}
+
+DatePattern::DatePattern(const std::string& pattern)
+{
+    const std::u16string wide = QString::fromStdString(pattern).toStdU16String();
+    UErrorCode status = U_ZERO_ERROR;
+    m_format.reset(udat_open(UDAT_PATTERN, UDAT_PATTERN, "en_US_POSIX", u"UTC", -1, wide.c_str(), -1, &status),
+                   [](UDateFormat* format) { udat_close(format); });
+    if (m_format) {
+        // Loose spellings are fine, but the 31st of February is not.
+        udat_setLenient(m_format.get(), 0);
+        udat_setBooleanAttribute(m_format.get(), UDAT_PARSE_ALLOW_WHITESPACE, 1, &status);
+    }
+}
+
+std::optional<double> DatePattern::parse(std::string_view text) const
+{
+    if (!m_format)
+        return std::nullopt;
+    const std::u16string wide = QString::fromUtf8(text).toStdU16String();
+    UErrorCode status = U_ZERO_ERROR;
+    std::int32_t end = 0;
+    const UDate moment = udat_parse(m_format.get(), wide.c_str(), -1, &end, &status);
+    return U_SUCCESS(status) != 0 ? std::optional(moment / 1000) : std::nullopt;
+}
+
+} // namespace thymus

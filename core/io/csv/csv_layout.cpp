@@ -1,0 +1,203 @@
+#include "core/io/csv/csv_layout.h"
+
+#include "core/base/text.h"
+#include "core/io/columns/written_numbers.h"
+
+#include <set>
+
+namespace thymus {
+namespace {
+
+using Records = std::span<const SampleRecord>;
+
+/// How a record compares with those below it, column by column.
+struct HeaderEvidence {
+    /// Above columns of numbers or dates.
+    std::size_t words = 0;
+    std::size_t numbers = 0;
+    /// Above columns of words: its cell is one of them, or is not although the others repeat.
+    std::size_t recurring = 0;
+    std::size_t novel = 0;
+};
+
+HeaderEvidence weighAsHeader(const SampleRecord& record, Records below)
+{
+    HeaderEvidence evidence;
+    // R leaves out the name above the row names.
+    const std::size_t shift = !below.empty() && below.back().extent() == record.cells.size() + 1 ? 1 : 0;
+    for (std::size_t column = 0; column < record.cells.size(); ++column) {
+        const std::string& cell = record.cells[column];
+        if (isMissingNumber(cell))
+            continue;
+        std::map<std::string_view, std::size_t> words;
+        std::size_t present = 0;
+        std::size_t measured = 0;
+        for (const SampleRecord& row : below.first(std::min<std::size_t>(below.size(), 100))) {
+            if (column + shift >= row.cells.size() || isMissingNumber(row.cells[column + shift]) ||
+                row.cells == record.cells)
+                continue;
+            ++present;
+            if (looksMeasured(row.cells[column + shift]))
+                ++measured;
+            else
+                ++words[row.cells[column + shift]];
+        }
+        if (words.contains(cell))
+            ++evidence.recurring;
+        else if (measured * 3 >= present * 2 && present > 0)
+            ++(looksMeasured(cell) ? evidence.numbers : evidence.words);
+        else if (words.size() * 3 <= present && present > 0)
+            ++evidence.novel;
+    }
+    return evidence;
+}
+
+/// Names such as 0, 1, 2 or 2019, 2020, 2021.
+bool countsUpwards(const SampleRecord& record)
+{
+    std::vector<double> numbers;
+    for (const std::string& cell : record.cells) {
+        if (const std::optional<double> number = parseNumber(cell))
+            numbers.push_back(*number);
+    }
+    const auto breaksStep = [](double one, double next) { return next != one + 1; };
+    return numbers.size() >= 3 && std::ranges::adjacent_find(numbers, breaksStep) == numbers.end();
+}
+
+bool isHeader(Records records)
+{
+    const HeaderEvidence evidence = weighAsHeader(records[0], records.subspan(1));
+    if (evidence.words > 0)
+        return evidence.words >= evidence.recurring;
+    if (evidence.numbers > 0) {
+        const bool counted = countsUpwards(records[0]) && records.size() > 3 && !countsUpwards(records[1]) &&
+                             (records[0].filled() > 3 || evidence.novel > 0);
+        return evidence.recurring == 0 && (counted || (evidence.novel > 0 && records.size() >= 8));
+    }
+    if (records.size() == 1)
+        return std::ranges::none_of(records[0].cells, looksMeasured);
+    return evidence.recurring <= evidence.novel;
+}
+
+/// A second row of words above columns of numbers.
+bool isSecondHeader(Records records)
+{
+    if (records.size() < 4)
+        return false;
+    const HeaderEvidence evidence = weighAsHeader(records[0], records.subspan(1));
+    return evidence.words > 0 && evidence.numbers == 0 && evidence.recurring == 0;
+}
+
+std::size_t distinctCells(const SampleRecord& record)
+{
+    std::set<std::string_view> cells(record.cells.begin(), record.cells.end());
+    cells.erase("");
+    return cells.size();
+}
+
+/// The first record that is about as wide and as full as the rows are.
+std::size_t firstFullRecord(const Sample& sample)
+{
+    std::vector<std::size_t> filled;
+    for (const SampleRecord& record : Records(sample).subspan(sample.size() / 2))
+        filled.push_back(record.filled());
+    std::ranges::sort(filled);
+    const std::size_t usualFilled = filled[filled.size() / 2];
+    const std::size_t usualCells = usualCellCount(sample);
+    for (std::size_t index = 0; index + 1 < sample.size(); ++index) {
+        const SampleRecord& record = sample[index];
+        const bool comment = record.cells[0].starts_with("# ") && record.cells.size() != usualCells;
+        const bool rowNames = record.cells[0].empty() && record.extent() == usualCells && usualCells == 2;
+        if (!comment && (record.filled() * 2 > usualFilled || rowNames))
+            return index;
+    }
+    return sample.size() - 1;
+}
+
+std::optional<std::size_t> recordWithNames(const Sample& sample, const std::vector<std::string>& names)
+{
+    std::set<std::string> wanted;
+    for (const std::string& name : names)
+        wanted.insert(looseName(name));
+    for (std::size_t index = 0; !wanted.empty() && index < std::min<std::size_t>(sample.size(), 20); ++index) {
+        std::set<std::string> found;
+        for (const std::string& cell : sample[index].cells) {
+            if (std::string name = looseName(cell); wanted.contains(name))
+                found.insert(std::move(name));
+        }
+        if (found.size() * 2 > wanted.size())
+            return index;
+    }
+    return std::nullopt;
+}
+
+bool isTotalsRow(const SampleRecord& record, Records rows)
+{
+    static const std::set<std::string> words{"total",   "totals", "grand total", "sum",   "subtotal",
+                                             "average", "jumlah", "gesamt",      "summe", "totale",
+                                             "итого",   "合计",   "总计",        "合計"};
+    const auto label = std::ranges::find_if(record.cells, [](const std::string& cell) { return !cell.empty(); });
+    std::string word = looseName(*label);
+    if (word.ends_with(':'))
+        word.pop_back();
+    const auto column = static_cast<std::size_t>(label - record.cells.begin());
+    const auto hasLabelToo = [&](const SampleRecord& row) {
+        return row.cells != record.cells && column < row.cells.size() && row.cells[column] == *label;
+    };
+    return words.contains(word) && std::ranges::none_of(rows, hasLabelToo) &&
+           std::all_of(label + 1, record.cells.end(),
+                       [](const std::string& cell) { return isMissingNumber(cell) || looksMeasured(cell); });
+}
+
+} // namespace
+
+TableStart guessTableStart(const Sample& sample, const ReadOptions& options,
+                           const std::vector<std::string>& expectedNames)
+{
+    const Records records(sample);
+    const bool fixed = options.skipLines >= 0;
+    const std::optional<std::size_t> named = fixed ? std::nullopt : recordWithNames(sample, expectedNames);
+    std::size_t first = fixed ? 0 : named ? *named : firstFullRecord(sample);
+    const bool headed = options.header.empty() ? named || isHeader(records.subspan(first)) : options.header == "yes";
+    if (!headed) {
+        // Without a header to mark the start, a row with few cells filled is still a row.
+        while (first > 0 && sample[first - 1].cells.size() == sample[first].cells.size() &&
+               (sample[first - 1].filled() > 1 || looksMeasured(sample[first - 1].cells[0])))
+            --first;
+        return {first, false, first};
+    }
+    std::size_t firstRow = first + 1;
+    for (; options.header.empty() && firstRow < sample.size(); ++firstRow) {
+        const SampleRecord& next = sample[firstRow];
+        const bool movable = !fixed && !named && next.cells != sample[first].cells;
+        const bool detached = movable && next.afterBlank && distinctCells(next) >= distinctCells(sample[first]) &&
+                              std::ranges::none_of(next.cells, looksMeasured) && sample.size() - firstRow >= 8 &&
+                              weighAsHeader(next, records.subspan(firstRow + 1)).recurring == 0;
+        if (!detached && !isSecondHeader(records.subspan(firstRow)))
+            break;
+        if (detached || (movable && distinctCells(next) > distinctCells(sample[first])))
+            first = firstRow;
+    }
+    return {first, true, firstRow};
+}
+
+std::size_t guessFooter(const Sample& tail, Records rows, std::size_t columns)
+{
+    std::size_t footer = 0;
+    for (std::size_t count = 1; count < tail.size() && count <= 20 && columns > 1; ++count) {
+        const SampleRecord& record = tail[tail.size() - count];
+        const bool lone = record.extent() == 1 && !record.broken && !looksMeasured(record.cells[0]) &&
+                          !record.cells[0].ends_with('"');
+        const bool totals = isTotalsRow(record, rows) && isTotalsRow(record, tail);
+        if (!totals && !lone)
+            break;
+        // A lone cell may be the start of a row, unless a gap or its wording sets it apart.
+        const bool worded = record.cells[0].starts_with("```") || record.cells[0].starts_with('#') ||
+                            record.cells[0].find(": ") != std::string::npos;
+        if (totals || record.afterBlank || (worded && record.cells.size() == 1))
+            footer = count;
+    }
+    return footer;
+}
+
+} // namespace thymus

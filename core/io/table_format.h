@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/io/read_options.h"
+
+namespace thymus {
+
+/// How a file was read.
+struct TableFormat {
+    enum class Kind { Csv, Arff, Xlsx };
+
+    Kind kind = Kind::Csv;
+    /// The settings in effect, whether given or guessed. Those that do not apply to the file are empty, and
+    /// `missing` lists the markers that were met.
+    ReadOptions settings;
+    std::vector<std::string> sheets;
+
+    std::string name() const { return kind == Kind::Csv ? "CSV" : kind == Kind::Arff ? "ARFF" : "XLSX"; }
+};
+
+} // namespace thymus

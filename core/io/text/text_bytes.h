@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/buffer.h"
+#include "core/base/run_context.h"
+
+#include <filesystem>
+#include <string_view>
+
+namespace thymus {
+
+/// Bytes to be read piece by piece from any thread. A large file stays on the disk: mapping it would add its size
+/// to the process, and crash if another program cut it short.
+class TextBytes {
+public:
+    explicit TextBytes(std::string text);
+    explicit TextBytes(const std::filesystem::path& path);
+
+    std::size_t size() const { return m_size; }
+    /// At most `count` bytes, followed by `textPadding` readable ones. They may lie in `scratch`.
+    std::string_view read(std::size_t offset, std::size_t count, Buffer<char>& scratch) const;
+
+private:
+    std::shared_ptr<const std::string> m_text;
+    std::filesystem::path m_path;
+    std::filesystem::file_time_type m_written;
+    std::size_t m_size = 0;
+};
+
+/// Thrown when bytes that were taken for UTF-8 turn out not to be.
+class NotUtf8 : public std::exception {};
+
+bool isUtf8(std::string_view bytes);
+/// ICU's best guess, for bytes that are not UTF-8. Empty if it has none.
+std::string guessEncoding(const TextBytes& bytes);
+/// As UTF-8. Throws `UsageError` for an unknown encoding.
+TextBytes decoded(const TextBytes& bytes, const std::string& encoding, const RunContext& context);
+
+} // namespace thymus
