@@ -46,6 +46,13 @@ RunContext RunContext::withTrace(TraceRecorder* recorder) const
     return context;
 }
 
+RunContext RunContext::withOwnWarnings() const
+{
+    RunContext context = *this;
+    context.m_warnings = std::make_shared<Warnings>();
+    return context;
+}
+
 void RunContext::throwIfStopped() const
 {
     if (m_stop.stop_requested())

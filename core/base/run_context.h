@@ -25,6 +25,8 @@ public:
     RunContext withProgress(ProgressSink sink) const;
     /// The recorder must outlive the run.
     RunContext withTrace(TraceRecorder* recorder) const;
+    /// With an empty list of warnings of its own, for a caller that must say where each came from.
+    RunContext withOwnWarnings() const;
 
     /// Call every few milliseconds of work. Throws `Stopped`.
     void throwIfStopped() const;
