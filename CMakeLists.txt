@@ -4,6 +4,7 @@ project(Thymus VERSION 0.1.0 DESCRIPTION "A workbench for Bayesian classifiers" 
 option(THYMUS_TESTS "Build the tests" ON)
 option(THYMUS_WERROR "Treat warnings as errors" OFF)
 option(THYMUS_UNITY "Compile each folder as one unit, which is how clang-tidy reads the tree" OFF)
+set(THYMUS_UI_OPTIMISATION -O1 CACHE STRING "Optimisation of the window's code, which does no heavy work")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -19,6 +20,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(core)
+add_subdirectory(widgets)
 add_subdirectory(app)
 if(THYMUS_TESTS)
     enable_testing()

@@ -7,7 +7,7 @@ thymus_optimise(thymus_tests -O0)
 set_target_properties(thymus_tests PROPERTIES AUTOMOC ON)
 set_property(SOURCE support/tables.cpp PROPERTY COMPILE_DEFINITIONS THYMUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_property(SOURCE support/tables.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(thymus_tests PRIVATE thymus_core Qt6::Widgets Qt6::Test rapidcheck)
+target_link_libraries(thymus_tests PRIVATE thymus_app Qt6::Test rapidcheck)
 add_dependencies(thymus_tests thymus)
 
 # Each class named in a THYMUS_TEST line is one CTest test.

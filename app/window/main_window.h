@@ -1,0 +1,55 @@
+#pragma once
+
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/workspace/project_keeper.h"
+
+#include <QMainWindow>
+
+namespace thymus {
+
+class PageStack;
+class StatusBar;
+class TopBar;
+
+class MainWindow : public QMainWindow, public Announcer {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Workspace& workspace() { return m_workspace; }
+    ProjectKeeper& keeper() { return m_keeper; }
+    PageStack& pages() const { return *m_pages; }
+
+    /// A table, a folder of images, a project, or a file that some page takes. With no path it asks for one.
+    void openPath(const QString& path);
+
+    void showStatus(const QString& text) override;
+    void showProblem(const QString& text) override;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void buildMenus();
+    void buildFileMenu();
+    void connectKeeper();
+    void offerRecovery();
+    void showTitle();
+    void pasteTable();
+    void saveProject(bool askForName, std::function<void()> then = {});
+    /// Runs `action` once any unsaved work is saved or given up; not at all if the user cancels.
+    void afterSecuringWork(const std::function<void()>& action);
+
+    Workspace m_workspace;
+    ProjectKeeper m_keeper{m_workspace};
+    TopBar* m_topBar;
+    PageStack* m_pages;
+    StatusBar* m_statusBar;
+    bool m_mayClose = false;
+};
+
+} // namespace thymus

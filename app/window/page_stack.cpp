@@ -1,0 +1,66 @@
+#include "app/window/page_stack.h"
+
+#include <QStackedWidget>
+
+namespace thymus {
+
+PageStack::PageStack(Workspace& workspace)
+    : m_workspace(workspace),
+      m_entries(pageList()),
+      m_pages(m_entries.size()),
+      m_stack(new QStackedWidget),
+      m_banner(new Banner)
+{
+    QVBoxLayout* items = columnOf({}, 2);
+    items->setContentsMargins(8, 12, 9, 12);
+    bool apart = false;
+    for (const PageEntry& entry : m_entries) {
+        if (std::exchange(apart, entry.standalone) != entry.standalone)
+            items->addSpacing(16);
+        QPushButton* button =
+            makeButton("  " + entry.title, [this, id = entry.id] { showPage(id); }, "railItem", entry.icon);
+        button->setAccessibleName(entry.title);
+        button->setIconSize({16, 16});
+        button->setCheckable(true);
+        button->setAutoExclusive(true);
+        items->addWidget(button);
+        m_buttons.push_back(button);
+    }
+    items->addStretch();
+    auto* rail = new QFrame;
+    setLook(rail, "rail");
+    rail->setLayout(items);
+    rail->setMinimumWidth(136);
+
+    QVBoxLayout* content = columnOf({m_banner, m_stack}, 0);
+    content->setStretch(1, 1);
+    m_banner->setStyleSheet("thymus--Banner { margin: 12px 24px 0 24px; }");
+    QHBoxLayout* layout = rowOf({rail}, 0);
+    layout->addLayout(content, 1);
+    setLayout(layout);
+}
+
+Page* PageStack::showPage(const QString& id)
+{
+    const auto entry = std::ranges::find(m_entries, id, &PageEntry::id);
+    if (entry == m_entries.end())
+        return nullptr;
+    m_current = static_cast<std::size_t>(entry - m_entries.begin());
+    Page*& page = m_pages[m_current];
+    if (!page) {
+        page = entry->make(m_workspace);
+        page->setObjectName(id);
+        connect(page, &Page::jobStarted, this, &PageStack::jobStarted);
+        m_stack->addWidget(page);
+    }
+    m_buttons[m_current]->setChecked(true);
+    m_stack->setCurrentWidget(page);
+    return page;
+}
+
+QString PageStack::currentId() const
+{
+    return m_entries[m_current].id;
+}
+
+} // namespace thymus

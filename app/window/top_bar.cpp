@@ -1,0 +1,94 @@
+#include "app/window/top_bar.h"
+
+#include "core/io/table_reader.h"
+#include "widgets/theme/theme.h"
+#include "widgets/workspace/workspace.h"
+
+namespace thymus {
+
+TopBar::TopBar(Workspace& workspace)
+    : m_workspace(workspace),
+      m_file(new ElidedLabel({}, "heading")),
+      m_size(makeLabel({}, "muted")),
+      m_class(makeCombo(tr("Predict"), [this](int) { m_workspace.setClass(m_class->currentText().toStdString()); })),
+      m_train(makeButton(tr("Train and compare"), [this] { trainOrStop(); }, "primary", "play-fill"))
+{
+    setLook(this, "topBar");
+    m_positive = makeCombo(
+        tr("Positive"),
+        [this](int) {
+            m_workspace.edit(tr("Choose the positive class"), [this](Settings& settings) {
+                settings.decision.positive = m_positive->currentText().toStdString();
+                settings.decision.thresholds.clear();
+            });
+        },
+        9);
+    m_class->setPlaceholderText(tr("Choose…"));
+    m_positive->setToolTip(tr("The class that curves and thresholds are about"));
+    m_train->setToolTip(QKeySequence("Ctrl+R").toString(QKeySequence::NativeText));
+    m_train->setMinimumWidth(172);
+    m_choices =
+        widgetOf(rowOf({makeLabel(tr("Predict"), "muted"), m_class, makeLabel(tr("Positive"), "muted"), m_positive}));
+    m_file->setMaximumWidth(360);
+
+    auto* logo = new QLabel;
+    logo->setPixmap(QIcon(":/icons/thymus.svg").pixmap(QSize(26, 26), devicePixelRatioF()));
+    QHBoxLayout* layout = rowOf({logo, m_file, m_size, nullptr, m_choices, m_train}, 14);
+    layout->setContentsMargins(16, 8, 24, 8);
+    setLayout(layout);
+
+    connect(&workspace, &Workspace::tableChanged, this, &TopBar::showTable);
+    connect(&workspace, &Workspace::settingsChanged, this, [this] {
+        if (m_positive->count() > 0)
+            m_positive->setCurrentIndex(m_workspace.positiveClass());
+    });
+    connect(&workspace.trainJob(), &Job::runningChanged, this, &TopBar::showTraining);
+    showTable();
+}
+
+void TopBar::trainOrStop()
+{
+    if (m_workspace.trainJob().isRunning()) {
+        m_workspace.trainJob().stop();
+        m_workspace.statusMessage(tr("Stopped"));
+    } else {
+        m_workspace.train();
+    }
+}
+
+void TopBar::showTable()
+{
+    const std::filesystem::path& path = m_workspace.settings().source.path;
+    m_file->setText(path.empty() ? tr("Thymus") : pathText(path.filename()));
+    const auto& table = m_workspace.table();
+    m_choices->setVisible(table != nullptr);
+    showTraining();
+    if (!table) {
+        m_size->setText(path.empty()                        ? tr("No file is open")
+                        : m_workspace.loadJob().isRunning() ? tr("Reading…")
+                                                            : tr("Not read"));
+        return;
+    }
+    const Dataset& data = table->dataset;
+    m_size->setText(
+        tr("%1 rows, %2 predictors").arg(countLabel(data.rowCount()), countLabel(data.predictorIndices().size())));
+    QStringList names;
+    for (const ColumnPtr& column : data.columns())
+        names << qt(column->name());
+    const std::optional<std::size_t> target = data.classIndex();
+    fillCombo(m_class, names, target ? static_cast<int>(*target) : -1);
+    fillCombo(m_positive, target ? qt(data.column(*target).attribute().labels) : QStringList(),
+              m_workspace.positiveClass());
+    m_positive->setEnabled(target.has_value());
+}
+
+void TopBar::showTraining()
+{
+    const bool running = m_workspace.trainJob().isRunning();
+    m_train->setText(running ? tr("Stop") : tr("Train and compare"));
+    m_train->setAccessibleName(m_train->text());
+    m_train->setIcon(themedIcon(running ? "stop-fill" : "play-fill", &Theme::onAccent));
+    m_train->setEnabled(running || m_workspace.table() || m_workspace.loadJob().isRunning());
+}
+
+} // namespace thymus

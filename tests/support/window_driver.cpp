@@ -1,0 +1,165 @@
+#include "tests/support/window_driver.h"
+
+#include "core/base/files.h"
+#include "widgets/theme/theme.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QProcess>
+#include <QTest>
+#include <QThreadPool>
+
+namespace thymus::test {
+namespace {
+
+template <class Dialog>
+void whenDialogOpens(std::function<void(Dialog*)> answer)
+{
+    auto* timer = new QTimer(qApp);
+    QObject::connect(timer, &QTimer::timeout, [timer, answer = std::move(answer)] {
+        if (auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget())) {
+            timer->stop();
+            timer->deleteLater();
+            answer(dialog);
+        }
+    });
+    timer->start(5);
+}
+
+} // namespace
+
+WindowDriver::WindowDriver()
+{
+    if (qApp->styleSheet().isEmpty())
+        applyTheme(false);
+    window.show();
+    settle();
+}
+
+QString WindowDriver::write(const QString& name, const QByteArray& bytes) const
+{
+    writeFile(pathOf(file(name)), bytes.toStdString());
+    return file(name);
+}
+
+QByteArray WindowDriver::read(const QString& name) const
+{
+    return QByteArray::fromStdString(std::string(FileBytes(pathOf(file(name))).view()));
+}
+
+void WindowDriver::settle()
+{
+    // A finished job may refresh a page, which may start another job.
+    for (int quietRounds = 0; quietRounds < 3;) {
+        const bool idle = QThreadPool::globalInstance()->activeThreadCount() == 0;
+        QTest::qWait(1);
+        quietRounds = idle ? quietRounds + 1 : 0;
+    }
+}
+
+void WindowDriver::drop(const QString& path)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QDropEvent release({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &release);
+    settle();
+}
+
+Page* WindowDriver::showPage(const QString& id)
+{
+    Page* page = window.pages().showPage(id);
+    settle();
+    return page;
+}
+
+void WindowDriver::train()
+{
+    click("Train and compare");
+}
+
+void WindowDriver::click(const QString& name, QWidget* within)
+{
+    auto* button = find<QAbstractButton>(name, within);
+    QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(8, button->height() / 2));
+    settle();
+}
+
+void WindowDriver::clickAndChoose(const QString& name, const QString& path, QWidget* within)
+{
+    answerFileDialog(path);
+    click(name, within);
+}
+
+void WindowDriver::choose(const QString& name, const QString& entry)
+{
+    auto* combo = find<QComboBox>(name);
+    const int index = combo->findText(entry);
+    if (index < 0)
+        throw std::runtime_error("no entry " + entry.toStdString());
+    combo->setCurrentIndex(index);
+    combo->activated(index);
+    settle();
+}
+
+void WindowDriver::menu(const QString& text)
+{
+    const QList<QAction*> actions = window.findChildren<QAction*>();
+    const auto found =
+        std::ranges::find(actions, text, [](QAction* action) { return action->text().remove('&').remove(u'…'); });
+    if (found == actions.end())
+        throw std::runtime_error("no menu entry " + text.toStdString());
+    (*found)->trigger();
+    settle();
+}
+
+QString WindowDriver::visibleText()
+{
+    QStringList texts;
+    for (const QLabel* label : window.findChildren<QLabel*>()) {
+        if (label->isVisible())
+            texts << label->text();
+    }
+    return texts.join('\n');
+}
+
+void answerFileDialog(const QString& path)
+{
+    whenDialogOpens<QFileDialog>([path](QFileDialog* dialog) {
+        dialog->setOption(QFileDialog::DontConfirmOverwrite);
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog*>(dialog)->accept();
+    });
+}
+
+void answerMessageBox(const QString& buttonText)
+{
+    whenDialogOpens<QMessageBox>([buttonText](QMessageBox* box) {
+        for (QAbstractButton* button : box->buttons()) {
+            if (button->text().remove('&') == buttonText)
+                button->click();
+        }
+    });
+}
+
+CommandResult runThymus(const QStringList& arguments)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        environment.remove(name);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.start(QCoreApplication::applicationDirPath() + "/thymus", arguments);
+    process.waitForFinished(-1);
+    const bool ended = process.exitStatus() == QProcess::NormalExit && process.error() == QProcess::UnknownError;
+    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(),
+            QString::fromUtf8(process.readAllStandardError())};
+}
+
+} // namespace thymus::test

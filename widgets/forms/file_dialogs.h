@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QStringList>
+
+#include <filesystem>
+#include <functional>
+
+class QWidget;
+
+// Each dialog starts in the folder last used, and returns an empty path if it is cancelled.
+namespace thymus {
+
+/// `filters` are such as "PNG image (*.png)". The path always ends in an extension of one of them.
+std::filesystem::path askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
+                                  const QStringList& filters);
+std::filesystem::path askOpenPath(QWidget* parent, const QString& title, const QStringList& filters);
+std::filesystem::path askFolder(QWidget* parent, const QString& title);
+
+/// The filters for a table to read.
+QStringList tableFilters();
+
+/// Tells the window that holds `origin`, which shows it in its status bar or in a banner.
+void announce(QWidget* origin, const QString& text);
+void announceProblem(QWidget* origin, const QString& text);
+
+/// Runs `write` here and now, unless the path is empty, and announces the saved file or the refusal.
+void saveAndAnnounce(QWidget* origin, const std::filesystem::path& path, const std::function<void()>& write);
+
+/// What a window implements to hear `announce`.
+class Announcer {
+public:
+    virtual ~Announcer() = default;
+    virtual void showStatus(const QString& text) = 0;
+    virtual void showProblem(const QString& text) = 0;
+};
+
+} // namespace thymus

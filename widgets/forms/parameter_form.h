@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/base/parameters.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
+
+namespace thymus {
+
+/// A form made from parameter descriptions: a label, an editor, help and a reset button for each.
+class ParameterForm : public QWidget {
+    Q_OBJECT
+
+public:
+    ParameterForm();
+
+    /// Keeps the editors, and so the focus, if the keys are the same as before.
+    void showSpec(const Spec& spec, const std::vector<ParameterInfo>& parameters);
+
+signals:
+    /// A value equal to its default is left out of the spec.
+    void edited(const thymus::Spec& spec);
+
+private:
+    struct Row {
+        ParameterInfo info;
+        std::function<void(const std::string&)> display;
+        QPushButton* reset;
+    };
+
+    void addRow(const ParameterInfo& info);
+    QWidget* makeEditor(Row& row, std::size_t index);
+    void change(std::size_t index, const std::string& value);
+
+    QVBoxLayout* m_layout;
+    Spec m_spec;
+    std::vector<Row> m_rows;
+};
+
+} // namespace thymus

@@ -1,0 +1,199 @@
+#include "widgets/forms/table_panel.h"
+
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/forms/parts.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QMenu>
+#include <QMimeData>
+#include <QPainter>
+#include <QScrollBar>
+#include <QTableView>
+
+#include <numeric>
+
+namespace thymus {
+
+void TextTableModel::setTable(Table table, Decorator decorator)
+{
+    // Without a reset, the selection and the scroll position survive a change of numbers.
+    const bool sameShape = table.header == m_table.header && table.rows.size() == m_table.rows.size();
+    if (!sameShape)
+        beginResetModel();
+    m_table = std::move(table);
+    m_decorator = std::move(decorator);
+    if (!sameShape)
+        endResetModel();
+    else if (rowCount() > 0)
+        dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+}
+
+int TextTableModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_table.rows.size());
+}
+
+int TextTableModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_table.header.size());
+}
+
+Qt::Alignment TextTableModel::alignmentOf(int column) const
+{
+    return Qt::AlignVCenter | (std::cmp_less(column, m_table.textColumns) ? Qt::AlignLeft : Qt::AlignRight);
+}
+
+QVariant TextTableModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    if (QVariant decoration = m_decorator ? m_decorator(index.row(), index.column(), role) : QVariant();
+        decoration.isValid())
+        return decoration;
+    const std::string& text = m_table.rows[index.row()][index.column()];
+    if (role == Qt::DisplayRole)
+        return qt(text);
+    if (role == Qt::ToolTipRole && text.size() > 16)
+        return plainToolTip(qt(text));
+    return role == Qt::TextAlignmentRole ? QVariant(alignmentOf(index.column()).toInt()) : QVariant();
+}
+
+QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Vertical || section < 0 || section >= columnCount())
+        return {};
+    if (role == Qt::DisplayRole)
+        return qt(m_table.header[section]);
+    return role == Qt::TextAlignmentRole ? QVariant(alignmentOf(section).toInt()) : QVariant();
+}
+
+TablePanel::TablePanel()
+    : m_model(new TextTableModel(this)),
+      m_view(new QTableView),
+      m_title(new ElidedLabel({}, "heading")),
+      m_note(makeParagraph({}, "hint")),
+      m_controls(rowOf({}))
+{
+    m_view->setModel(m_model);
+    styleTableView(m_view);
+    m_view->viewport()->installEventFilter(this);
+
+    QPushButton* copy = makeButton(tr("Copy"), {}, "quiet", "clipboard");
+    auto* menu = new QMenu(copy);
+    const auto addFormat = [&](const QString& name, std::string (*asText)(const Table&), bool withHtml = false) {
+        menu->addAction(name, this, [=, this] {
+            auto* data = new QMimeData;
+            data->setText(qt(asText(table())));
+            if (withHtml)
+                data->setHtml(qt(tableAsHtml(table())));
+            QApplication::clipboard()->setMimeData(data);
+            announce(this, tr("Copied the table"));
+        });
+    };
+    addFormat(tr("For Word"), tableAsCsv, true);
+    addFormat(tr("As LaTeX"), tableAsLatex);
+    addFormat(tr("As Markdown"), tableAsMarkdown);
+    addFormat(tr("As CSV"), tableAsCsv);
+    copy->setMenu(menu);
+    const auto exportTable = [this] {
+        const auto path = askSavePath(this, tr("Export table"), qt(table().title).toLower(),
+                                      {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("LaTeX (*.tex)"),
+                                       tr("Markdown (*.md)"), tr("Web page (*.html)")});
+        saveAndAnnounce(this, path, [&] { writeTableFile(path, table()); });
+    };
+
+    QHBoxLayout* header = rowOf({m_title, copy, makeButton(tr("Export"), exportTable, "quiet", "download")}, 2);
+    header->setStretch(0, 1);
+    header->insertLayout(1, m_controls);
+    QVBoxLayout* layout = columnOf({m_view, m_note}, 4);
+    layout->setStretch(0, 1);
+    layout->insertLayout(0, header);
+    setLayout(layout);
+}
+
+void TablePanel::setTable(Table table, TextTableModel::Decorator decorator)
+{
+    m_title->setText(qt(table.title));
+    m_view->setAccessibleName(qt(table.title));
+    m_note->setText(qt(table.note));
+    m_note->setVisible(!table.note.empty());
+    m_model->setTable(std::move(table), std::move(decorator));
+    fitColumns();
+}
+
+void TablePanel::setVisibleRows(int rows)
+{
+    m_visibleRows = rows;
+    fitColumns();
+}
+
+bool TablePanel::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Show)
+        QMetaObject::invokeMethod(this, &TablePanel::fitColumns, Qt::QueuedConnection);
+    return QWidget::eventFilter(watched, event);
+}
+
+void TablePanel::fitColumns()
+{
+    constexpr int narrowestText = 130;
+    QHeaderView* header = m_view->horizontalHeader();
+    const int columns = m_model->columnCount();
+    const QAbstractItemView* items = m_view;
+    std::vector<int> widths(columns);
+    for (int column = 0; column < columns; ++column)
+        widths[column] = std::min(420, std::max(items->sizeHintForColumn(column) + 6, header->sectionSizeHint(column)));
+
+    // Spare room is shared by all columns; a shortage is taken from the words, never from the numbers.
+    int spare = m_view->maximumViewportSize().width() - std::accumulate(widths.begin(), widths.end(), 0) -
+                (m_view->verticalScrollBar()->isVisible() ? m_view->verticalScrollBar()->width() : 0);
+    const int textColumns = std::min(columns, static_cast<int>(table().textColumns));
+    for (int column = 0; column < columns; ++column) {
+        int change = spare / (columns - column);
+        if (spare < 0)
+            change = column < textColumns
+                         ? std::max(spare / (textColumns - column), std::min(0, narrowestText - widths[column]))
+                         : 0;
+        header->resizeSection(column, widths[column] + change);
+        spare -= change;
+    }
+    if (m_visibleRows > 0) {
+        const int rows = std::min(m_model->rowCount(), m_visibleRows);
+        m_view->setFixedHeight(header->sizeHint().height() + rows * m_view->verticalHeader()->defaultSectionSize() +
+                               (spare < 0 ? 14 : 2));
+    }
+}
+
+void styleTableView(QTableView* view)
+{
+    view->verticalHeader()->hide();
+    view->verticalHeader()->setDefaultSectionSize(26);
+    view->horizontalHeader()->setHighlightSections(false);
+    view->horizontalHeader()->setResizeContentsPrecision(60);
+    view->setShowGrid(false);
+    view->setWordWrap(false);
+    view->setIconSize({10, 10});
+    view->setTabKeyNavigation(false);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setSelectionMode(QAbstractItemView::SingleSelection);
+    view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+}
+
+QIcon swatchIcon(const QColor& colour)
+{
+    QPixmap pixmap(40, 40);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(pixmap.rect());
+    painter.end();
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    return icon;
+}
+
+} // namespace thymus

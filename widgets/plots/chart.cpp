@@ -1,0 +1,150 @@
+#include "widgets/plots/chart.h"
+
+#include "core/base/files.h"
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/forms/parts.h"
+#include "widgets/plots/figure_export.h"
+#include "widgets/plots/figure_geometry.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMouseEvent>
+#include <QToolTip>
+
+namespace thymus {
+namespace {
+
+QString axisReading(const Axis& axis, double value)
+{
+    const bool plain = axis.label.isEmpty() || !axis.categories.isEmpty();
+    return plain ? axis.valueText(value) : axis.label + ": " + axis.valueText(value);
+}
+
+QString pointText(const Figure& figure, const Series& series, std::size_t point)
+{
+    if (std::cmp_less(point, series.tips.size()))
+        return series.tips[static_cast<qsizetype>(point)];
+    QStringList lines{series.name, axisReading(figure.x, series.x[point]),
+                      axisReading(series.onRightAxis ? figure.rightY : figure.y, series.y[point])};
+    lines.removeAll(QString());
+    return lines.join('\n');
+}
+
+QString cellText(const Figure& figure, QPointF point)
+{
+    const HeatMap& heat = *figure.heatMap;
+    const auto column = static_cast<std::size_t>(std::lround(point.x() - heat.firstX));
+    const auto row = static_cast<std::size_t>(std::lround(point.y()));
+    if (row >= heat.cells.rows() || column >= heat.cells.columns() || std::isnan(heat.cells(row, column)))
+        return {};
+    return QStringList{axisReading(figure.y, std::round(point.y())),
+                       axisReading(figure.x, heat.firstX + static_cast<double>(column)),
+                       axisReading({heat.label}, heat.cells(row, column))}
+        .join('\n');
+}
+
+} // namespace
+
+Chart::Chart()
+    : m_canvas(this), m_title(new ElidedLabel({}, "heading")), m_hint(makeParagraph({}, "hint")), m_controls(rowOf({}))
+{
+    const auto copy = [this] {
+        QApplication::clipboard()->setImage(drawingAsImage(drawingOf(figure())));
+        announce(this, tr("Copied the figure"));
+    };
+    m_copy = makeButton(tr("Copy"), copy, "quiet", "clipboard");
+    m_export = makeButton(tr("Export"), [this] { exportFigure(); }, "quiet", "download");
+    m_copy->setToolTip(tr("Copy the figure"));
+    m_export->setToolTip(tr("Export the figure as PNG, SVG, PDF or CSV"));
+
+    QHBoxLayout* header = rowOf({m_title, m_copy, m_export}, 2);
+    header->setStretch(0, 1);
+    header->insertLayout(1, m_controls);
+    QVBoxLayout* layout = columnOf({m_canvas.widget(), m_hint}, 4);
+    layout->setStretch(0, 1);
+    layout->insertLayout(0, header);
+    setLayout(layout);
+
+    m_canvas.widget()->installEventFilter(this);
+    connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, [this] { setFigure(figure()); });
+    setFigure({});
+}
+
+void Chart::setFigure(const Figure& figure)
+{
+    m_title->setText(figure.title);
+    m_hint->setText(figure.hint);
+    m_hint->setVisible(!figure.hint.isEmpty());
+    m_canvas.widget()->setAccessibleName(figure.title);
+    m_canvas.widget()->setAccessibleDescription(figure.hint);
+    m_canvas.setFigure(figure, theme());
+}
+
+QString Chart::textAt(QPointF pixel) const
+{
+    const std::optional<QPointF> point = m_canvas.pointAt(pixel);
+    if (!point)
+        return {};
+    if (figure().heatMap)
+        return cellText(figure(), *point);
+
+    double nearest = 24;
+    const Series* found = nullptr;
+    std::size_t foundPoint = 0;
+    for (const Series& series : figure().series) {
+        const std::vector<QRectF> bars = isBarLike(series) ? barsOf(series) : std::vector<QRectF>();
+        for (std::size_t index = 0; index < series.x.size() && series.kind != Series::Kind::Band; ++index) {
+            const QPointF mark = m_canvas.pixelOf({series.x[index], series.y[index]}, series.onRightAxis);
+            // A point that is right under the pointer wins over the bar behind it.
+            const bool onBar = !bars.empty() && !series.onRightAxis && bars[index].normalized().contains(*point);
+            const double distance = onBar ? 4 : QLineF(mark, pixel).length() + (bars.empty() ? 0 : 4);
+            if (distance <= nearest) {
+                nearest = distance;
+                found = &series;
+                foundPoint = index;
+            }
+        }
+    }
+    return found ? pointText(figure(), *found, foundPoint) : QString();
+}
+
+bool Chart::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() == QEvent::MouseMove) {
+        const auto* mouse = static_cast<QMouseEvent*>(event);
+        QToolTip::showText(mouse->globalPosition().toPoint(), plainToolTip(textAt(mouse->position())),
+                           m_canvas.widget());
+        hovered(m_canvas.pointAt(mouse->position()));
+    } else if (event->type() == QEvent::Leave) {
+        hovered(std::nullopt);
+    } else if (event->type() == QEvent::MouseButtonRelease) {
+        if (const std::optional<QPointF> point = m_canvas.pointAt(static_cast<QMouseEvent*>(event)->position()))
+            clicked(*point);
+    }
+    return QWidget::eventFilter(watched, event);
+}
+
+void Chart::resizeEvent(QResizeEvent* event)
+{
+    // In a narrow chart the title needs the room more than the buttons' words do.
+    for (QPushButton* button : {m_copy, m_export})
+        button->setText(width() < 440 ? QString() : button->accessibleName());
+    QWidget::resizeEvent(event);
+}
+
+void Chart::exportFigure()
+{
+    const std::filesystem::path path = askFigurePath(this, figure().title.toLower());
+    if (m_pointsWriter && extensionOf(path) == ".csv")
+        m_pointsWriter(path);
+    else
+        saveAndAnnounce(this, path, [&] { writeFigure(path, figure()); });
+}
+
+std::filesystem::path askFigurePath(QWidget* parent, const QString& suggestedName)
+{
+    return askSavePath(parent, Chart::tr("Export figure"), suggestedName,
+                       drawingFilters() << Chart::tr("Its points (*.csv)"));
+}
+
+} // namespace thymus

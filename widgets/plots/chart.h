@@ -1,0 +1,60 @@
+#pragma once
+
+#include "widgets/plots/plot_canvas.h"
+
+#include <QWidget>
+
+#include <filesystem>
+
+class QHBoxLayout;
+class QLabel;
+class QPushButton;
+
+namespace thymus {
+
+/// A figure in the window: title, plot, hint, values on hover, and buttons to copy and export it.
+class Chart : public QWidget {
+    Q_OBJECT
+
+public:
+    Chart();
+
+    void setFigure(const Figure& figure);
+    const Figure& figure() const { return m_canvas.figure(); }
+    /// Between the title and the buttons.
+    QHBoxLayout* controls() const { return m_controls; }
+    /// For a chart that draws fewer points than it has: writes the CSV in place of the drawn points.
+    void setPointsWriter(std::function<void(const std::filesystem::path&)> writer)
+    {
+        m_pointsWriter = std::move(writer);
+    }
+
+    /// What hovering over a pixel of the plot says; empty if nothing is near.
+    QString textAt(QPointF pixel) const;
+    const PlotCanvas& canvas() const { return m_canvas; }
+
+signals:
+    /// In axis units; none when the pointer leaves the axes.
+    void hovered(std::optional<QPointF> point);
+    void clicked(QPointF point);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void exportFigure();
+
+    PlotCanvas m_canvas;
+    QLabel* m_title;
+    QLabel* m_hint;
+    QHBoxLayout* m_controls;
+    QPushButton* m_copy;
+    QPushButton* m_export;
+    std::function<void(const std::filesystem::path&)> m_pointsWriter;
+};
+
+/// Asks where to save a figure, as a picture or as its points. Empty if the user cancels.
+std::filesystem::path askFigurePath(QWidget* parent, const QString& suggestedName);
+
+} // namespace thymus

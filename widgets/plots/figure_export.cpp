@@ -1,0 +1,148 @@
+#include "widgets/plots/figure_export.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/report/table.h"
+
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
+
+namespace thymus {
+namespace {
+
+constexpr int screenDpi = 96;
+
+QByteArray drawingAsPng(const Drawing& drawing)
+{
+    QBuffer buffer;
+    drawingAsImage(drawing).save(&buffer, "PNG");
+    return buffer.data();
+}
+
+QByteArray drawingAsPdf(const Drawing& drawing)
+{
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&buffer);
+    writer.setTitle(drawing.title);
+    writer.setCreator("Thymus");
+    writer.setResolution(screenDpi);
+    writer.setPageSize(QPageSize(QSizeF(drawing.size) / screenDpi, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    drawing.paint(FigurePainter(&writer));
+    return buffer.data();
+}
+
+Table figurePoints(const Figure& figure)
+{
+    const auto cell = [](const Axis& axis, double value) {
+        if (std::isnan(value))
+            return std::string();
+        const bool named = !axis.categories.isEmpty() || axis.format == Axis::Format::Date;
+        return named ? axis.valueText(value).toStdString() : formatNumber(value);
+    };
+    Table table{{}, {"series", "x", "y", figure.heatMap ? "value" : "base"}};
+    for (const Series& series : figure.series) {
+        for (std::size_t point = 0; point < series.x.size(); ++point) {
+            table.rows.push_back({series.name.toStdString(), cell(figure.x, series.x[point]),
+                                  cell(series.onRightAxis ? figure.rightY : figure.y, series.y[point]),
+                                  series.base.empty() ? "" : cell({}, series.base[point])});
+        }
+    }
+    if (const std::optional<HeatMap>& heat = figure.heatMap) {
+        for (std::size_t row = 0; row < heat->cells.rows(); ++row) {
+            for (std::size_t column = 0; column < heat->cells.columns(); ++column) {
+                table.rows.push_back({heat->label.toStdString(),
+                                      cell(figure.x, heat->firstX + static_cast<double>(column)),
+                                      cell(figure.y, static_cast<double>(row)), cell({}, heat->cells(row, column))});
+            }
+        }
+    }
+    return table;
+}
+
+} // namespace
+
+Drawing drawingOf(const Figure& figure, bool withTitle)
+{
+    const auto paint = [figure, withTitle](const FigurePainter& output) {
+        QRectF area({0, 0}, figure.printSize);
+        QPainter& painter = output.painter();
+        painter.fillRect(area, Theme::light().card);
+        area.adjust(6, 4, -6, -6);
+        if (withTitle) {
+            painter.setFont(themeFont(14, QFont::Medium));
+            painter.setPen(Theme::light().text);
+            const QString title = painter.fontMetrics().elidedText(figure.title, Qt::ElideMiddle, qRound(area.width()));
+            painter.drawText(QRectF(area.topLeft(), QSizeF(area.width(), 26)), Qt::AlignCenter | Qt::TextSingleLine,
+                             title);
+            area.adjust(0, 26, 0, 0);
+        }
+        output.draw(figure, area);
+    };
+    return {figure.title, figure.printSize, paint};
+}
+
+QImage drawingAsImage(const Drawing& drawing)
+{
+    constexpr double printDpi = 300;
+    constexpr double metresPerInch = 0.0254;
+    QImage image(drawing.size * (printDpi / screenDpi), QImage::Format_RGB32);
+    if (image.isNull())
+        throw Error(phrase("The figure is too large for an image. Export it as SVG or PDF."));
+    image.fill(Qt::white);
+    {
+        const FigurePainter output(&image);
+        output.painter().setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+        output.painter().scale(printDpi / screenDpi, printDpi / screenDpi);
+        drawing.paint(output);
+    }
+    image.setDotsPerMeterX(qRound(printDpi / metresPerInch));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
+    return image;
+}
+
+QByteArray drawingAsSvg(const Drawing& drawing)
+{
+    QBuffer buffer;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setResolution(screenDpi);
+    generator.setSize(drawing.size);
+    generator.setViewBox(QRect({0, 0}, drawing.size));
+    // Qt 6.4 writes the title without escaping it, so it gets none of the user's text.
+    generator.setTitle("Thymus");
+    generator.setDescription(" ");
+    drawing.paint(FigurePainter(&generator));
+    QString svg = QString::fromUtf8(buffer.data());
+    // XML forbids control characters, and a reader may not have our font.
+    svg.remove(QRegularExpression(R"([\x00-\x08\x0B\x0C\x0E-\x1F])"));
+    return svg.replace(R"(font-family="Roboto")", R"(font-family="Roboto, Arial, sans-serif")").toUtf8();
+}
+
+void writeDrawing(const std::filesystem::path& path, const Drawing& drawing)
+{
+    checkOutputPath(path, {}, {".png", ".svg", ".pdf"});
+    const std::string extension = extensionOf(path);
+    const auto render = extension == ".png" ? drawingAsPng : extension == ".svg" ? drawingAsSvg : drawingAsPdf;
+    writeFile(path, render(drawing).toStdString());
+}
+
+void writeFigure(const std::filesystem::path& path, const Figure& figure)
+{
+    if (extensionOf(path) == ".csv")
+        writeTableFile(path, figurePoints(figure));
+    else
+        writeDrawing(path, drawingOf(figure));
+}
+
+QStringList drawingFilters()
+{
+    return {QObject::tr("PNG image, 300 dpi (*.png)"), QObject::tr("SVG drawing (*.svg)"), QObject::tr("PDF (*.pdf)")};
+}
+
+} // namespace thymus

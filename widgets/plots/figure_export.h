@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/plots/figure.h"
+#include "widgets/plots/plot_canvas.h"
+
+#include <QImage>
+
+#include <filesystem>
+
+// Exports are in the light theme and at the figure's print size, whatever the window's are. UI thread only.
+namespace thymus {
+
+/// Anything that can be painted at a size in pixels of 1/96 inch.
+struct Drawing {
+    QString title;
+    QSize size;
+    std::function<void(const FigurePainter&)> paint;
+};
+
+Drawing drawingOf(const Figure& figure, bool withTitle = true);
+
+/// At 300 dots to the inch.
+QImage drawingAsImage(const Drawing& drawing);
+QByteArray drawingAsSvg(const Drawing& drawing);
+/// As .png, .svg or .pdf, by the file's extension.
+void writeDrawing(const std::filesystem::path& path, const Drawing& drawing);
+/// As `writeDrawing`, or its points as .csv.
+void writeFigure(const std::filesystem::path& path, const Figure& figure);
+
+/// The file dialog's filters for `writeDrawing`.
+QStringList drawingFilters();
+
+} // namespace thymus

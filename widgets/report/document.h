@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/report/table.h"
+#include "widgets/plots/figure.h"
+
+#include <QImage>
+
+#include <variant>
+
+namespace thymus {
+
+/// A report as a value. All of its text is plain text.
+struct Document {
+    struct Heading {
+        QString text;
+    };
+    struct Paragraph {
+        enum class Style { Body, Lead, Code };
+        QString text;
+        Style style = Style::Body;
+    };
+    using Block = std::variant<Heading, Paragraph, Table, Figure>;
+
+    QString title;
+    QString subtitle;
+    std::vector<Block> blocks = {};
+};
+
+// Figures are drawn by a widget, so these need the UI thread.
+
+/// A4 with page numbers and vector figures, or one self-contained web page, by the extension .pdf or .html.
+void writeReport(const std::filesystem::path& path, const Document& document);
+QByteArray documentAsPdf(const Document& document);
+QByteArray documentAsHtml(const Document& document);
+
+/// A document cut into A4 pages, for the PDF and for its preview.
+class PagedDocument {
+public:
+    static constexpr QSize pageSize{794, 1123};
+
+    explicit PagedDocument(const Document& document);
+
+    std::size_t pageCount() const { return m_pages.size(); }
+    void paint(std::size_t page, const class FigurePainter& output) const;
+    QImage image(std::size_t page, double scale) const;
+
+    using Mark = std::function<void(const FigurePainter&)>;
+
+private:
+    std::vector<std::vector<Mark>> m_pages;
+};
+
+/// "Table 2. " or "Figure 1. " and the title, counting as it goes.
+class Captions {
+public:
+    QString next(const Table& table);
+    QString next(const Figure& figure);
+
+private:
+    int m_tables = 0;
+    int m_figures = 0;
+};
+
+} // namespace thymus

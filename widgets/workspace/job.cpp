@@ -1,0 +1,97 @@
+#include "widgets/workspace/job.h"
+
+#include "core/base/error.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+#include <atomic>
+
+namespace thymus {
+
+struct Job::State {
+    std::stop_source stop;
+    std::stop_source wrapUp;
+    std::atomic<double> progress = 0;
+};
+
+Job::Job(QObject* parent) : QObject(parent)
+{
+    m_ticker.setInterval(40);
+    connect(&m_ticker, &QTimer::timeout, this, &Job::ticked);
+}
+
+Job::~Job()
+{
+    if (m_state)
+        m_state->stop.request_stop();
+}
+
+void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> work)
+{
+    const std::shared_ptr<State> previous = std::exchange(m_state, std::make_shared<State>());
+    if (previous)
+        previous->stop.request_stop();
+
+    // A short job must not queue behind a long one; the cores are shared out by oneTBB, not by this pool.
+    QThreadPool* pool = QThreadPool::globalInstance();
+    pool->setMaxThreadCount(64);
+    pool->start([this, state = m_state, seed, work = std::move(work)] {
+        Delivery deliver;
+        try {
+            const RunContext context(seed, state->stop.get_token(), state->wrapUp.get_token());
+            deliver = work(context.withProgress([state](double done) { state->progress = done; }));
+        } catch (...) {
+            deliver = [this, message = describeCurrentException()] { failed(QString::fromStdString(message)); };
+        }
+        if (state->stop.stop_requested())
+            return;
+        // A job that is gone has asked for a stop, on the thread that runs this, so `this` is safe after the test.
+        QMetaObject::invokeMethod(qApp, [this, state, deliver = std::move(deliver)] {
+            if (state->stop.stop_requested())
+                return;
+            release();
+            deliver();
+        });
+    });
+    m_clock.start();
+    m_ticker.start();
+    if (!previous)
+        runningChanged(true);
+}
+
+void Job::release()
+{
+    m_state.reset();
+    m_ticker.stop();
+    runningChanged(false);
+}
+
+void Job::stop()
+{
+    if (!m_state)
+        return;
+    m_state->stop.request_stop();
+    release();
+}
+
+void Job::wrapUp()
+{
+    if (m_state)
+        m_state->wrapUp.request_stop();
+}
+
+double Job::progress() const
+{
+    return m_state ? m_state->progress.load() : 0;
+}
+
+std::optional<double> Job::secondsLeft() const
+{
+    const double done = progress();
+    if (done < 0.02 || m_clock.elapsed() < 1000)
+        return std::nullopt;
+    return static_cast<double>(m_clock.elapsed()) / 1000 * (1 - done) / done;
+}
+
+} // namespace thymus

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/run_context.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+
+namespace thymus {
+
+/// Runs one piece of work at a time off the UI thread. Starting again, stopping or destroying the job
+/// abandons the work at once: it is asked to stop, and its answer is dropped. So the work may outlive its
+/// caller, and must hold everything that it uses by value.
+class Job : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Job(QObject* parent = nullptr);
+    ~Job() override;
+
+    /// `work(context)` runs on another thread; `done(result)`, or `done()` if it returns nothing, on this one.
+    template <class Work, class Done>
+    void start(Work work, Done done, std::uint64_t seed = 1)
+    {
+        launch(seed, [work = std::move(work), done = std::move(done)](const RunContext& context) -> Delivery {
+            using Result = decltype(work(context));
+            if constexpr (std::is_void_v<Result>) {
+                work(context);
+                return done;
+            } else {
+                return [done, result = std::make_shared<Result>(work(context))] { done(std::move(*result)); };
+            }
+        });
+    }
+
+    void stop();
+    /// Asks iterative fits to end with the best that they have. The result still arrives.
+    void wrapUp();
+
+    bool isRunning() const { return m_state != nullptr; }
+    /// From 0 to 1.
+    double progress() const;
+    /// None until there is enough progress to tell.
+    std::optional<double> secondsLeft() const;
+
+signals:
+    void runningChanged(bool running);
+    /// Every 40 ms while it runs: the time to read live results.
+    void ticked();
+    void failed(const QString& message);
+
+private:
+    using Delivery = std::function<void()>;
+    struct State;
+
+    void launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> work);
+    void release();
+
+    std::shared_ptr<State> m_state;
+    QTimer m_ticker;
+    QElapsedTimer m_clock;
+};
+
+} // namespace thymus

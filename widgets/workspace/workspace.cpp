@@ -1,0 +1,256 @@
+#include "widgets/workspace/workspace.h"
+
+#include "core/base/files.h"
+#include "core/eval/training.h"
+#include "core/io/table_reader.h"
+#include "widgets/workspace/live_run.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+
+class Workspace::Edit : public QUndoCommand {
+public:
+    Edit(Workspace& workspace, const QString& description, Settings after, bool continuous)
+        : QUndoCommand(description),
+          m_workspace(workspace),
+          m_before(workspace.settings()),
+          m_after(std::move(after)),
+          m_continuous(continuous)
+    {
+    }
+
+    void undo() override { m_workspace.apply(m_before); }
+    void redo() override { m_workspace.apply(m_after); }
+    int id() const override { return m_continuous ? 1 : -1; }
+
+    bool mergeWith(const QUndoCommand* next) override
+    {
+        if (next->text() != text())
+            return false;
+        m_after = static_cast<const Edit*>(next)->m_after;
+        return true;
+    }
+
+private:
+    Workspace& m_workspace;
+    Settings m_before;
+    Settings m_after;
+    bool m_continuous;
+};
+
+Workspace::Workspace(QObject* parent) : QObject(parent)
+{
+    connect(&m_loadJob, &Job::failed, this, [this](const QString& message) { setTable(nullptr, message); });
+    connect(&m_trainJob, &Job::failed, this, &Workspace::problem);
+    // A load that was stopped leaves a table that no longer fits the settings. Queued, since one that ended
+    // well delivers its table just after this signal.
+    const auto dropOutdatedTable = [this] {
+        if (!m_loadJob.isRunning() && m_tableSource != m_settings.source)
+            setTable(nullptr, tr("Reading was stopped. Open the file again to read it."));
+    };
+    connect(&m_loadJob, &Job::runningChanged, this, dropOutdatedTable, Qt::QueuedConnection);
+}
+
+void Workspace::edit(const QString& description, const std::function<void(Settings&)>& change, bool continuous)
+{
+    Settings changed = m_settings;
+    change(changed);
+    if (changed != m_settings)
+        m_undoStack.push(new Edit(*this, description, std::move(changed), continuous));
+}
+
+void Workspace::apply(Settings settings)
+{
+    const DataSource before = std::exchange(m_settings, std::move(settings)).source;
+    if (before != m_settings.source)
+        load(m_tableSource.path == m_settings.source.path);
+    settingsChanged();
+}
+
+Json Workspace::pageState(const std::string& page) const
+{
+    const auto found = m_settings.pages.find(page);
+    const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= maxJsonDepth; };
+    const Json state = found == m_settings.pages.end() ? Json() : Json::parse(found->second, shallow, false);
+    return state.is_discarded() ? Json() : state;
+}
+
+void Workspace::setPageState(const std::string& page, const Json& state, const QString& description, bool continuous)
+{
+    edit(description, [&](Settings& settings) { settings.pages[page] = jsonText(state); }, continuous);
+}
+
+void Workspace::openData(const std::filesystem::path& path)
+{
+    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+    if (whole == m_settings.source.path) {
+        load(false);
+        return;
+    }
+    edit(tr("Open %1").arg(QString::fromStdString(whole.filename().string())), [&](Settings& settings) {
+        settings.source = {whole, {}};
+        settings.preparation.clear();
+        settings.decision = {};
+        if (settings.plan.method == EvaluationPlan::Method::TestFile)
+            settings.plan = {};
+    });
+}
+
+void Workspace::load(bool sameFile)
+{
+    struct Loaded {
+        std::shared_ptr<const LoadedTable> table;
+        Code rarestClass;
+        std::vector<std::string> warnings;
+    };
+    const DataSource source = m_settings.source;
+    const std::shared_ptr<const LoadedTable> previous = sameFile ? m_table : nullptr;
+    if (!previous) {
+        m_hashJob.stop();
+        m_dataHash.clear();
+        m_table.reset();
+        m_tableSource = {};
+        m_loadError.clear();
+        m_loadWarnings.clear();
+    }
+    if (source.path.empty()) {
+        m_loadJob.stop();
+        setTable(nullptr, {});
+        return;
+    }
+
+    const auto read = [source, previous](const RunContext& context) {
+        const auto table =
+            std::make_shared<const LoadedTable>(previous ? rereadTable(*previous, source.path, source.options, context)
+                                                         : readTable(source.path, source.options, context));
+        const std::optional<std::size_t> target = table->dataset.classIndex();
+        return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0, context.warnings()};
+    };
+    m_loadJob.start(read, [this, source](Loaded loaded) {
+        m_rarestClass = loaded.rarestClass;
+        m_loadWarnings = std::move(loaded.warnings);
+        if (m_dataHash.empty() || m_tableSource.options.withoutRoles() != source.options.withoutRoles()) {
+            m_hashJob.start([source](const RunContext&) { return fileHash(source.path); },
+                            [this](std::string hash) {
+                                m_dataHash = std::move(hash);
+                                dataHashed();
+                            });
+        }
+        setTable(std::move(loaded.table), {});
+    });
+    if (!previous)
+        tableChanged();
+}
+
+void Workspace::setTable(std::shared_ptr<const LoadedTable> table, const QString& error)
+{
+    m_table = std::move(table);
+    m_tableSource = m_settings.source;
+    m_loadError = error;
+    tableChanged();
+    if (std::exchange(m_trainWhenLoaded, false) && m_table)
+        train();
+}
+
+void Workspace::setClass(const std::string& name)
+{
+    edit(tr("Predict %1").arg(QString::fromStdString(name)), [&](Settings& settings) {
+        ReadOptions& options = settings.source.options;
+        options.className = name;
+        std::erase(options.ignored, name);
+        std::erase(options.used, name);
+        settings.decision = {};
+    });
+}
+
+Code Workspace::positiveClass() const
+{
+    if (!m_table || !m_table->dataset.classIndex())
+        return 0;
+    const std::vector<std::string>& labels = m_table->dataset.column(*m_table->dataset.classIndex()).attribute().labels;
+    const auto named = std::ranges::find(labels, m_settings.decision.positive);
+    return named == labels.end() ? m_rarestClass : static_cast<Code>(named - labels.begin());
+}
+
+void Workspace::train()
+{
+    m_trainWhenLoaded = m_loadJob.isRunning();
+    if (m_trainWhenLoaded || !m_table)
+        return;
+    m_liveRun = std::make_shared<LiveRun>(m_settings.experiment(), m_table->dataset.columnCount());
+    const auto work = [table = m_table, source = m_tableSource, hash = m_dataHash, warnings = m_loadWarnings,
+                       live = m_liveRun](const RunContext& context) {
+        for (const std::string& warning : warnings)
+            context.warn(warning);
+        const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
+                                                             {.fitFinalModels = true, .observer = live.get()}));
+        run->dataHash = hash.empty() ? fileHash(source.path) : hash;
+        live->updateTraces(run->traces);
+        return RunPtr(run);
+    };
+    m_trainJob.start(work, [this](RunPtr run) {
+        m_runs.push_back(run);
+        showRun(std::move(run));
+    });
+    runStarted();
+}
+
+std::shared_ptr<const LiveRun> Workspace::liveRun() const
+{
+    return m_trainJob.isRunning() ? m_liveRun : nullptr;
+}
+
+void Workspace::showRun(RunPtr run)
+{
+    m_currentRun = std::move(run);
+    runsChanged();
+}
+
+void Workspace::removeRun(const RunPtr& run)
+{
+    std::erase(m_runs, RunPtr(run));
+    showRun(m_runs.empty() ? nullptr : m_runs.back());
+}
+
+bool Workspace::isStale(const Run& run) const
+{
+    const Experiment now = m_settings.experiment();
+    return (m_dataHash.empty() ? run.source.path != m_settings.source.path : run.dataHash != m_dataHash) ||
+           run.source.options != m_settings.source.options || run.experiment.plan != now.plan ||
+           run.experiment.preparation != now.preparation ||
+           !std::ranges::is_permutation(run.experiment.learners, now.learners);
+}
+
+bool Workspace::hasDataOf(const Run& run) const
+{
+    return m_table && run.source.options == m_tableSource.options && !m_dataHash.empty() &&
+           run.dataHash == m_dataHash && run.rowCount == m_table->dataset.rowCount();
+}
+
+Decision Workspace::decisionFor(const Run& run, std::size_t learner) const
+{
+    return m_settings.decision.decisionFor(run.evaluation, run.evaluation.results[learner].spec);
+}
+
+TrainedModel Workspace::modelOf(const Run& run, std::size_t learner) const
+{
+    TrainedModel model = run.models[learner];
+    model.decision = decisionFor(run, learner);
+    return model;
+}
+
+void Workspace::setProject(Project project)
+{
+    m_trainJob.stop();
+    m_trainWhenLoaded = false;
+    m_undoStack.clear();
+    m_settings = std::move(project.settings);
+    m_runs = std::move(project.runs);
+    m_currentRun = m_runs.empty() ? nullptr : m_runs.back();
+    load(false);
+    settingsChanged();
+    runsChanged();
+}
+
+} // namespace thymus
