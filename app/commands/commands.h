@@ -11,6 +11,8 @@ void addPredictCommand(const Command& program);
 void addExplainCommand(const Command& program);
 void addPrepareCommand(const Command& program);
 void addLearnersCommand(const Command& program);
+void addNetworkCommand(const Command& program);
+void addImagesCommand(const Command& program);
 
 inline void addCommands(const Command& program)
 {
@@ -21,6 +23,8 @@ inline void addCommands(const Command& program)
     addExplainCommand(program);
     addPrepareCommand(program);
     addLearnersCommand(program);
+    addNetworkCommand(program);
+    addImagesCommand(program);
 }
 
 } // namespace thymus

@@ -15,18 +15,21 @@ std::vector<RowIndex> shuffledRows(std::size_t count, std::uint64_t seed)
     return rows;
 }
 
-DataView sampleOfRows(const DataView& rows, std::size_t limit, std::uint64_t seed)
+std::vector<RowIndex> sampleOfRowNumbers(std::size_t count, std::size_t limit, std::uint64_t seed)
 {
-    if (rows.rowCount() <= limit)
-        return rows;
     // Selection sampling (Knuth's algorithm S).
     Random random(seed);
     std::vector<RowIndex> picked;
-    for (RowIndex row = 0; picked.size() < limit; ++row) {
-        if (random.below(rows.rowCount() - row) < limit - picked.size())
+    for (RowIndex row = 0; picked.size() < std::min(count, limit); ++row) {
+        if (random.below(count - row) < limit - picked.size())
             picked.push_back(row);
     }
-    return rows.subset(picked);
+    return picked;
+}
+
+DataView sampleOfRows(const DataView& rows, std::size_t limit, std::uint64_t seed)
+{
+    return rows.rowCount() <= limit ? rows : rows.subset(sampleOfRowNumbers(rows.rowCount(), limit, seed));
 }
 
 } // namespace thymus

@@ -47,7 +47,7 @@ ColumnChange numberImputation(const DataView& training, std::size_t predictor, c
                               const DiscretizeOptions& discretize)
 {
     std::optional<double> fill;
-    if (options.method == ImputeMethod::Mean)
+    if (options.method == ImputeMethod::Mean || options.method == ImputeMethod::Em)
         fill = meanOf(training, predictor);
     else if (options.method == ImputeMethod::Median)
         fill = medianOf(training, predictor);
@@ -62,7 +62,8 @@ ColumnChange numberImputation(const DataView& training, std::size_t predictor, c
 ColumnChange labelImputation(const DataView& training, std::size_t predictor, const ImputeOptions& options)
 {
     const ColumnView cells = training.predictor(predictor);
-    if (options.method == ImputeMethod::Mean || options.method == ImputeMethod::Median) {
+    if (options.method == ImputeMethod::Mean || options.method == ImputeMethod::Median ||
+        options.method == ImputeMethod::Em) {
         const std::vector<double> weights = labelWeights(training, predictor);
         if (!weights.empty() && weights[argMax(weights)] > 0)
             return Recode{{}, {}, static_cast<Code>(argMax(weights))};
@@ -133,6 +134,7 @@ void ImputeOptions::declare(Parameters& parameters)
                       {{Method::None, "none", phrase("Leave them missing")},
                        {Method::Mean, "mean", phrase("Mean or mode")},
                        {Method::Median, "median", phrase("Median or mode")},
+                       {Method::Em, "em", phrase("From the other cells (EM)")},
                        {Method::Constant, "constant", phrase("A constant")},
                        {Method::Own, "own", phrase("\"Missing\" as its own value")},
                        {Method::Drop, "drop", phrase("Drop the training rows")}});

@@ -6,7 +6,7 @@ namespace thymus {
 
 struct ImputeOptions {
     static constexpr const char* id = "impute";
-    enum class Method { None, Mean, Median, Constant, Own, Drop };
+    enum class Method { None, Mean, Median, Em, Constant, Own, Drop };
 
     Method method = Method::Mean;
     double number = 0;
@@ -17,7 +17,7 @@ struct ImputeOptions {
 
 /// Leaves out the training rows that have a gap in a column whose method is `Drop`.
 FilterPtr makeRowDropping(const Preparation& preparation);
-/// The methods that fill a cell from its own column. It leaves the columns of any other method alone.
+/// The methods that fill a cell from its own column. What `Em` could not fill gets the mean or mode.
 FilterPtr makeImputation(const Preparation& preparation);
 
 } // namespace thymus

@@ -5,6 +5,7 @@
 #include "core/filters/class_balance.h"
 #include "core/filters/column_filter.h"
 #include "core/filters/discretization.h"
+#include "core/filters/em_imputation.h"
 #include "core/filters/imputation.h"
 #include "core/filters/rare_values.h"
 #include "core/filters/training_filter.h"
@@ -26,6 +27,8 @@ void declareStep(Parameters& parameters)
 
 FittedFilterPtr storedFilter(const Json& json, const std::shared_ptr<const Schema>& schema)
 {
+    if (json.at("kind") == "em")
+        return loadEmImputation(json, *schema);
     requireStored(json.at("kind") == "columns", "kind of preparation");
     return loadColumnFilter(json, *schema);
 }
@@ -54,7 +57,7 @@ const std::vector<StepEntry>& preparationSteps()
          .name = phrase("Missing values"),
          .summary = phrase("Fills the empty cells, or leaves out the training rows that have them."),
          .declare = declareStep<ImputeOptions>,
-         .stages = {makeRowDropping, makeImputation}},
+         .stages = {makeRowDropping, makeEmImputation, makeImputation}},
         {.id = DiscretizeOptions::id,
          .name = phrase("Discretization"),
          .summary = phrase("Cuts numbers into ranges, which models then treat as labels."),

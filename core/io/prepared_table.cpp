@@ -171,4 +171,9 @@ void writePreparedTable(const std::filesystem::path& path, const PreparedTable& 
     });
 }
 
+void writeDataset(const std::filesystem::path& path, const Dataset& dataset, const RunContext& context)
+{
+    writePreparedTable(path, prepareTable(dataset, {}, context), context);
+}
+
 } // namespace thymus

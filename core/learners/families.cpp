@@ -3,6 +3,9 @@
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/boosting/adaboost.h"
 #include "core/learners/majority.h"
+#include "core/learners/network/em_bayes.h"
+#include "core/learners/network/network_learner.h"
+#include "core/learners/network/tan.h"
 #include "core/learners/pipeline.h"
 #include "core/learners/trees/tree_learner.h"
 #include "core/learners/weighting/kernel_weighting.h"
@@ -23,6 +26,9 @@ const Catalogue& catalogue()
         addKernelWeightings(all);
         addTrees(all);
         addBoosting(all);
+        addTan(all);
+        addNetworkLearner(all);
+        addEmBayes(all);
         std::ranges::stable_sort(all.learners, {}, &LearnerEntry::family);
         return all;
     }();

@@ -1,0 +1,191 @@
+#include "core/images/image_folder.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/images/image_features.h"
+
+#include <QFile>
+#include <QImageReader>
+
+#include <atomic>
+#include <map>
+#include <set>
+
+namespace thymus {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* imageColumnName = "image";
+
+struct ImageFile {
+    fs::path path;
+    /// Empty for an image that lies in no subfolder.
+    std::string label;
+    std::vector<double> features = {};
+    std::string failure = {};
+};
+
+/// Such as .thumbnails, and the "._" copies and __MACOSX folders that archives from macOS leave.
+bool isHiddenEntry(const fs::path& path)
+{
+    return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
+}
+
+/// Links to folders are followed, each folder once.
+void findImages(const fs::path& folder, const std::string& label, std::set<fs::path>& visited,
+                std::vector<ImageFile>& images, const RunContext& context)
+{
+    std::error_code failure;
+    if (!visited.insert(fs::canonical(folder, failure)).second)
+        return;
+    std::set<fs::path> entries;
+    for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure))
+        entries.insert(entry->path());
+    if (failure)
+        context.warn(phrase("Skipped %1: %2.", folder.string(), failure.message()));
+    for (const fs::path& path : entries) {
+        context.throwIfStopped();
+        if (isHiddenEntry(path))
+            continue;
+        if (fs::is_directory(path, failure))
+            findImages(path, label.empty() ? path.filename().string() : label, visited, images, context);
+        else if (isImageFile(path))
+            images.push_back({path, label});
+        if (images.size() > maxImages)
+            throw Error(
+                phrase("%1 has more than %2 images, which is the most that Thymus reads.", folder.string(), maxImages));
+    }
+}
+
+/// Transparent parts count as white paper.
+void flattenOnWhite(QImage& image)
+{
+    image.convertTo(image.hasAlphaChannel() ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    for (QRgb& colour : std::span(reinterpret_cast<QRgb*>(image.bits()), image.width() * image.height()))
+        colour += 0x01010101U * (255 - qAlpha(colour));
+}
+
+void measureImage(ImageFile& file)
+{
+    QFile device(file.path);
+    std::error_code failure;
+    if (!fs::is_regular_file(file.path, failure) || !device.open(QIODevice::ReadOnly)) {
+        file.failure = phrase("the file cannot be opened");
+        return;
+    }
+    QImageReader reader(&device);
+    reader.setAutoTransform(true);
+    // A JPEG decodes much faster at a fraction of its size.
+    if (const QSize size = reader.size(); size.isValid())
+        reader.setScaledSize(size.scaled(featureImageSide, featureImageSide, Qt::KeepAspectRatio).expandedTo({4, 4}));
+    QImage image = reader.read();
+    if (image.isNull()) {
+        file.failure = reader.errorString().toStdString();
+        return;
+    }
+    flattenOnWhite(image);
+    const auto width = static_cast<std::size_t>(image.width());
+    const auto height = static_cast<std::size_t>(image.height());
+    file.features = imageFeatures({width, height, {reinterpret_cast<const QRgb*>(image.constBits()), width * height}});
+}
+
+void dropUnreadable(std::vector<ImageFile>& images, const RunContext& context)
+{
+    constexpr std::size_t named = 20;
+    std::size_t count = 0;
+    for (const ImageFile& image : images) {
+        if (image.features.empty() && ++count <= named)
+            context.warn(phrase("Skipped %1: %2.", image.path.string(), image.failure));
+    }
+    if (count > named)
+        context.warn(phrase("Skipped %1 more unreadable images.", count - named));
+    std::erase_if(images, [](const ImageFile& image) { return image.features.empty(); });
+}
+
+/// Labels are sorted; an empty text is a missing cell.
+ColumnPtr columnOfTexts(Attribute attribute, const std::vector<std::string>& texts)
+{
+    std::set distinct(texts.begin(), texts.end());
+    distinct.erase("");
+    attribute.labels.assign(distinct.begin(), distinct.end());
+    Buffer<Code> codes;
+    for (const std::string& text : texts)
+        codes.push_back(text.empty() ? missingCode
+                                     : std::ranges::lower_bound(attribute.labels, text) - attribute.labels.begin());
+    return std::make_shared<const Column>(std::move(attribute), std::move(codes));
+}
+
+Dataset tableOfImages(const std::vector<ImageFile>& images)
+{
+    std::vector<std::string> texts(images.size());
+    std::ranges::transform(images, texts.begin(), [](const ImageFile& image) { return image.path.string(); });
+    std::vector<ColumnPtr> columns{columnOfTexts({imageColumnName, ColumnType::Text}, texts)};
+    for (const std::string& name : imageFeatureNames()) {
+        Buffer<double> numbers(images.size());
+        std::ranges::transform(images, numbers.begin(),
+                               [&](auto& image) { return image.features[columns.size() - 1]; });
+        columns.push_back(std::make_shared<const Column>(Attribute{name}, std::move(numbers)));
+    }
+    std::vector roles(columns.size(), Role::Predictor);
+    roles.front() = Role::Ignored;
+    std::ranges::transform(images, texts.begin(), &ImageFile::label);
+    if (ColumnPtr classes = columnOfTexts({"class", ColumnType::Nominal}, texts);
+        !classes->attribute().labels.empty()) {
+        columns.push_back(std::move(classes));
+        roles.push_back(Role::Class);
+    }
+    return {std::move(columns), std::move(roles)};
+}
+
+} // namespace
+
+bool isImageFile(const fs::path& path)
+{
+    // Some of these need a plug-in of Qt's. Without it they are reported, rather than passed over.
+    static const std::set<std::string> endings{".jpg", ".jpeg", ".jfif", ".png",  ".bmp",  ".gif",  ".pbm",
+                                               ".pgm", ".ppm",  ".tif",  ".tiff", ".webp", ".heic", ".avif"};
+    return endings.contains(extensionOf(path));
+}
+
+Dataset readImageFolder(const fs::path& folder, const RunContext& context)
+{
+    std::error_code failure;
+    const fs::path root = fs::absolute(folder, failure).lexically_normal();
+    std::vector<ImageFile> images;
+    std::set<fs::path> visited;
+    if (fs::is_directory(root, failure))
+        findImages(root, "", visited, images, context);
+    else if (isImageFile(root))
+        images.push_back({root, ""});
+    else
+        throw Error(phrase("%1 is not a folder.", folder.string()));
+    if (images.empty())
+        throw Error(phrase("%1 has no images. Put JPEG or PNG files in a subfolder for each class.", folder.string()));
+
+    std::atomic<std::size_t> done = 0;
+    parallelFor(images.size(), [&](std::size_t index) {
+        context.throwIfStopped();
+        measureImage(images[index]);
+        context.reportProgress(static_cast<double>(++done) / static_cast<double>(images.size()));
+    });
+    const ImageFile first = images.front();
+    dropUnreadable(images, context);
+    if (images.empty())
+        throw Error(phrase("%1 has no image that can be read (%2: %3).", folder.string(),
+                           first.path.filename().string(), first.failure));
+    return tableOfImages(images);
+}
+
+std::optional<std::size_t> imagePathColumn(const Dataset& table)
+{
+    const std::optional<std::size_t> index = table.find(imageColumnName);
+    if (!index || table.column(*index).attribute().labels.empty())
+        return std::nullopt;
+    const fs::path example = table.column(*index).attribute().labels.front();
+    return example.is_absolute() && isImageFile(example) ? index : std::nullopt;
+}
+
+} // namespace thymus

@@ -1,0 +1,91 @@
+#include "core/network/state_reader.h"
+
+#include "core/base/text.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace thymus {
+namespace {
+
+std::optional<double> numberSpelledBy(const std::string& state, std::size_t stateCount)
+{
+    const std::string word = looseName(state);
+    if (stateCount == 2 && (word == "yes" || word == "true"))
+        return 1;
+    if (stateCount == 2 && (word == "no" || word == "false"))
+        return 0;
+    return parseNumber(word);
+}
+
+} // namespace
+
+StateReader::StateReader(const NetworkNode& node, const Attribute& attribute)
+    : m_cuts(node.cuts), m_hasRanges(!node.cuts.empty() || (node.states.size() == 1 && !parseNumber(node.states[0])))
+{
+    std::map<std::string_view, State> exact;
+    std::map<std::string, State> loose;
+    for (const std::string& name : node.states) {
+        const auto state = static_cast<State>(exact.size());
+        exact.emplace(name, state);
+        if (const auto [place, isNew] = loose.emplace(looseName(name), state); !isNew)
+            place->second = unknownState;
+        if (const auto number = numberSpelledBy(name, node.states.size()))
+            m_stateOfNumber.emplace(*number, state);
+    }
+    for (const std::string& label : attribute.labels) {
+        if (const auto same = exact.find(label); same != exact.end())
+            m_stateOfLabel.push_back(same->second);
+        else if (const auto alike = loose.find(looseName(label)); alike != loose.end())
+            m_stateOfLabel.push_back(alike->second);
+        else
+            m_stateOfLabel.push_back(stateOfNumber(parseNumber(label).value_or(missingNumber)));
+    }
+}
+
+State StateReader::stateOfNumber(double value) const
+{
+    if (std::isnan(value))
+        return unknownState;
+    if (m_hasRanges && m_cuts.size() < 16)
+        return static_cast<State>(std::ranges::count_if(m_cuts, [value](double cut) { return cut < value; }));
+    if (m_hasRanges)
+        return static_cast<State>(std::ranges::lower_bound(m_cuts, value) - m_cuts.begin());
+    const auto found = m_stateOfNumber.find(value);
+    return found == m_stateOfNumber.end() ? unknownState : found->second;
+}
+
+std::vector<State> StateReader::statesOf(const ColumnView& cells) const
+{
+    std::vector<State> states(cells.size());
+    for (std::size_t row = 0; row < states.size(); ++row)
+        states[row] = stateOf(cells, row);
+    return states;
+}
+
+State stateSpelled(const NetworkNode& node, const std::string& text)
+{
+    const State state = StateReader(node, {node.name, ColumnType::Nominal, {text}}).stateOfCode(0);
+    return state == unknownState ? node.stateNamed(text) : state;
+}
+
+std::vector<double> cutsInNames(const std::vector<std::string>& states)
+{
+    // "<", or a lower limit and what follows it; then the upper limit.
+    static const QRegularExpression range(
+        R"(^(?:<=?|[(\[]?\s*(?:-[Ii]nf|-?[\d.]+(?:e[-+]?\d+)?)\s*(?:[-,;]|to))\s*(-?[\d.]+(?:e[-+]?\d+)?))");
+    std::vector<double> cuts;
+    for (std::size_t index = 0; index + 1 < states.size(); ++index) {
+        const std::string& name = states[index];
+        const QRegularExpressionMatch match = range.match(QString::fromStdString(name));
+        const std::optional<double> limit = parseNumber(match.captured(1).toStdString());
+        if (!limit || (!cuts.empty() && *limit <= cuts.back()))
+            return {};
+        const bool excluded = name.ends_with(')') || name.ends_with('[') || (name[0] == '<' && name[1] != '=');
+        cuts.push_back(excluded ? std::nextafter(*limit, -std::numeric_limits<double>::infinity()) : *limit);
+    }
+    return cuts;
+}
+
+} // namespace thymus
