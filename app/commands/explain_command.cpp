@@ -4,9 +4,9 @@
 #include "core/base/error.h"
 #include "core/eval/training.h"
 #include "core/explain/calculation.h"
+#include "core/explain/tree_text.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
-#include "core/math/softmax.h"
 
 #include <nlohmann/json.hpp>
 
@@ -26,17 +26,6 @@ Json outlineJson(const TreeOutline& node)
     for (const TreeOutline& child : node.children)
         json["children"].push_back(outlineJson(child));
     return json;
-}
-
-std::string outlineText(const Schema& schema, const TreeOutline& node, const std::string& indent)
-{
-    const std::size_t best = argMax(node.shares);
-    std::string text = indent + phrase("%1: %2 (%3% of %4 rows)", node.text, schema.classes()[best],
-                                       formatFixed(100 * node.shares[best], 1), formatFixed(node.rows, 0));
-    text += (node.omitted > 0 ? ' ' + phrase("and %1 nodes below", node.omitted) : "") + '\n';
-    for (const TreeOutline& child : node.children)
-        text += outlineText(schema, child, indent + "|  ");
-    return text;
 }
 
 void explainModel(const TrainedModel& trained, const Invocation& call)
@@ -60,7 +49,7 @@ void explainModel(const TrainedModel& trained, const Invocation& call)
     for (const std::string& note : summary.notes)
         call.print(note + '\n');
     if (summary.tree)
-        call.print('\n' + outlineText(*trained.schema, *summary.tree, ""));
+        call.print('\n' + treeText(*trained.schema, *summary.tree));
     Table weights{phrase("Weights"), {phrase("Term"), phrase("Weight")}};
     for (const TermWeight& term : summary.weights)
         weights.rows.push_back({term.name, formatFixed(term.weight, 4)});

@@ -62,7 +62,7 @@ std::string predictionSummaryText(const PredictedFile& file, const std::string& 
 {
     std::string text =
         phrase("Wrote %1 predictions to %2.", file.probabilities.rows(), output) + '\n' + file.input.summary() + '\n';
-    for (const std::string& line : {file.thresholdText(), file.scoresText()})
+    for (const std::string& line : {file.countsText(), file.thresholdText(), file.scoresText()})
         text += line.empty() ? "" : line + '\n';
     return text;
 }

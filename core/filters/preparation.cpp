@@ -52,16 +52,19 @@ const std::vector<StepEntry>& preparationSteps()
          .name = phrase("Rare values"),
          .summary = phrase("Pools the labels that too few rows have into one, called \"(other)\"."),
          .declare = declareStep<RareOptions>,
+         .usedBy = {{"count", {"count"}}, {"percent", {"percent"}}},
          .stages = {makeRarePooling}},
         {.id = ImputeOptions::id,
          .name = phrase("Missing values"),
          .summary = phrase("Fills the empty cells, or leaves out the training rows that have them."),
          .declare = declareStep<ImputeOptions>,
+         .usedBy = {{"number", {"constant"}}, {"label", {"constant"}}},
          .stages = {makeRowDropping, makeEmImputation, makeImputation}},
         {.id = DiscretizeOptions::id,
          .name = phrase("Discretization"),
          .summary = phrase("Cuts numbers into ranges, which models then treat as labels."),
          .declare = declareStep<DiscretizeOptions>,
+         .usedBy = {{"bins", {"width", "frequency"}}},
          .stages = {makeDiscretization}},
         {.id = BalanceOptions::id,
          .name = phrase("Class balance"),
@@ -98,20 +101,34 @@ std::vector<ParameterInfo> describeStep(const Spec& step)
     return declared;
 }
 
+std::vector<ParameterInfo> methodSettings(const Spec& step)
+{
+    const auto& usedBy = stepEntry(step.id).usedBy;
+    std::vector<ParameterInfo> settings = describeStep(step);
+    const std::string method = settings.front().value;
+    settings.erase(settings.begin());
+    std::erase_if(settings, [&](const ParameterInfo& setting) {
+        const auto users = usedBy.find(setting.text.key);
+        return users != usedBy.end() && std::ranges::count(users->second, method) == 0;
+    });
+    return settings;
+}
+
+std::string methodText(const Spec& step)
+{
+    const ParameterInfo method = describeStep(step).front();
+    std::string text = std::ranges::find(method.choices, method.value, &ParameterChoice::key)->label;
+    for (const ParameterInfo& setting : methodSettings(step))
+        text += ", " + setting.text.key + ' ' + setting.value;
+    return text;
+}
+
 std::string stepText(const Spec& step)
 {
-    std::vector<std::string> settings;
-    for (const ParameterInfo& parameter : describeStep(step)) {
-        const auto choice = std::ranges::find(parameter.choices, parameter.value, &ParameterChoice::key);
-        if (choice != parameter.choices.end())
-            settings.push_back(choice->label);
-        else if (step.parameters.contains(parameter.text.key))
-            settings.push_back(parameter.text.key + ' ' + parameter.value);
-    }
     const auto column = step.parameters.find(columnKey);
     const std::string& name = stepEntry(step.id).name;
-    return column == step.parameters.end() ? phrase("%1: %2", name, joined(settings))
-                                           : phrase("%1 (%2): %3", name, column->second, joined(settings));
+    return column == step.parameters.end() ? phrase("%1: %2", name, methodText(step))
+                                           : phrase("%1 (%2): %3", name, column->second, methodText(step));
 }
 
 std::vector<FilterPtr> makeFilters(const Preparation& preparation)

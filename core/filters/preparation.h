@@ -13,6 +13,8 @@ struct StepEntry {
     /// It takes overrides by column.
     bool byColumn = true;
     std::function<void(Parameters&)> declare;
+    /// For a setting that only some methods use, those methods.
+    std::map<std::string, std::vector<std::string>> usedBy = {};
     /// Each makes a filter from the whole preparation. They run in this order.
     std::vector<std::function<FilterPtr(const Preparation&)>> stages;
 };
@@ -26,6 +28,10 @@ const StepEntry& stepEntry(const std::string& id);
 std::vector<ParameterInfo> describeStep(const Spec& step);
 std::vector<FilterPtr> makeFilters(const Preparation& preparation);
 
+/// The settings that the step's method uses.
+std::vector<ParameterInfo> methodSettings(const Spec& step);
+/// Such as "Equal width, bins 5".
+std::string methodText(const Spec& step);
 /// For reports, such as "Missing values (age): Median or mode".
 std::string stepText(const Spec& step);
 

@@ -110,6 +110,11 @@ ColumnPtr matchedColumn(const Dataset& table, const std::shared_ptr<const Attrib
     return std::make_shared<const Column>(attribute, translatedCodes(*column, *attribute, match));
 }
 
+bool isInTrouble(const ColumnMatch& match)
+{
+    return !match.fileColumn || match.unseenCells > 0;
+}
+
 void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::string& fileName,
                            const MatchOptions& options, const RunContext& context)
 {
@@ -156,9 +161,7 @@ std::vector<std::string> MatchedRows::unusedColumns() const
 
 bool MatchedRows::hasTrouble() const
 {
-    return target.unseenCells > 0 || std::ranges::any_of(predictors, [](const ColumnMatch& match) {
-               return !match.fileColumn || match.unseenCells > 0;
-           });
+    return target.unseenCells > 0 || std::ranges::any_of(predictors, isInTrouble);
 }
 
 std::string MatchedRows::summary() const
@@ -171,6 +174,27 @@ std::string MatchedRows::summary() const
     }
     return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values: %4.", found,
                   predictors.size(), unusedColumns().size(), unseen);
+}
+
+Table MatchedRows::matchTable() const
+{
+    Table lines{
+        .title = phrase("How the columns matched"),
+        .header = {phrase("In the model"), phrase("In the file"), phrase("Unseen values"), phrase("Unseen cells")},
+        .textColumns = 3,
+        .note = phrase("Absent columns and unseen values count as missing.")};
+    std::vector<ColumnMatch> matches = predictors;
+    if (target.fileColumn)
+        matches.push_back(target);
+    std::ranges::stable_partition(matches, isInTrouble);
+    for (const ColumnMatch& match : matches) {
+        lines.rows.push_back({match.name,
+                              match.fileColumn ? table.dataset.column(*match.fileColumn).name() : phrase("(absent)"),
+                              joined(match.unseenLabels), std::to_string(match.unseenCells)});
+    }
+    for (const std::string& name : unusedColumns())
+        lines.rows.push_back({phrase("(not used)"), name, {}, {}});
+    return lines;
 }
 
 MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::shared_ptr<const Schema> schema,

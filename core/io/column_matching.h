@@ -2,6 +2,7 @@
 
 #include "core/data/data_view.h"
 #include "core/io/table_reader.h"
+#include "core/report/table.h"
 
 namespace thymus {
 
@@ -35,6 +36,8 @@ struct MatchedRows {
     bool hasTrouble() const;
     /// One sentence on how the columns matched.
     std::string summary() const;
+    /// A line for each column, those in trouble first.
+    Table matchTable() const;
 };
 
 /// Names and labels match exactly, or else apart from case and padding; a label such as 1.0 also matches 1.

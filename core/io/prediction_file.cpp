@@ -124,6 +124,20 @@ std::optional<Metrics> PredictedFile::scores() const
     return metrics;
 }
 
+std::string PredictedFile::countsText() const
+{
+    constexpr std::size_t mostNamed = 8;
+    const std::vector<std::size_t> rows = counts();
+    std::vector<std::size_t> labels(rows.size());
+    std::iota(labels.begin(), labels.end(), std::size_t{0});
+    std::ranges::stable_sort(labels, std::greater(), [&](std::size_t label) { return rows[label]; });
+    std::vector<std::string> parts;
+    for (const std::size_t label : std::span(labels).first(std::min(labels.size(), mostNamed)))
+        parts.push_back(model.schema->classes()[label] + " (" + std::to_string(rows[label]) + ')');
+    return labels.size() > mostNamed ? phrase("Predicted most often: %1.", joined(parts))
+                                     : phrase("Predicted: %1.", joined(parts));
+}
+
 std::string PredictedFile::scoresText() const
 {
     const std::optional<Metrics> metrics = scores();

@@ -19,6 +19,7 @@ struct PredictedFile {
     std::vector<std::size_t> counts() const;
     /// Under the model's decision; none if no row has a class that the model knows.
     std::optional<Metrics> scores() const;
+    std::string countsText() const;
     /// A sentence each; empty if there are no scores, or the model has no threshold.
     std::string scoresText() const;
     std::string thresholdText() const;

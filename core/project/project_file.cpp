@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
 #include "core/project/project.h"
 
@@ -284,6 +285,7 @@ Settings storedSettings(const Json& json, const PathKeeper& paths)
     settings.plan = EvaluationPlan::fromJson(json.at("plan"));
     paths.restoreInputs(json.at("inputs"), settings.source, settings.plan);
     settings.preparation = specsFromJson(json.at("preparation"));
+    makeFilters(settings.preparation);
     settings.models = fromList(json.at("models"), [](const Json& card) {
         ModelChoice choice{Spec::parse(card.at("learner").get<std::string>()), card.at("ticked")};
         makeLearner(choice.spec);

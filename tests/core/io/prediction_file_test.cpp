@@ -1,0 +1,118 @@
+#include "core/base/text.h"
+#include "core/eval/training.h"
+#include "core/io/ordered_output.h"
+#include "core/io/prediction_file.h"
+#include "tests/support/tables.h"
+#include "tests/support/testing.h"
+
+#include <QTemporaryDir>
+
+namespace thymus::test {
+
+class PredictionFileTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    /// By hand: P(yes) = 4/7, P(red | yes) = 4/5, P(red | no) = 1/4, P(1 | yes) = 3/5, P(1 | no) = 1/2.
+    static TrainedModel model()
+    {
+        const Dataset table = tableOf({nominalColumn("colour", {"red", "red", "red", "blue", "blue"}),
+                                       nominalColumn("grade", {"1", "1", "2", "1", "2"}),
+                                       nominalColumn("class", {"yes", "yes", "yes", "no", "no"})});
+        return trainModel(DataView(table), {}, Spec::parse("nb"), RunContext());
+    }
+
+    PredictedFile predicted(std::string_view csv, const RunContext& context = RunContext(),
+                            MatchOptions options = {}) const
+    {
+        const std::filesystem::path path = m_folder.filePath("new.csv").toStdString();
+        writeFile(path, csv);
+        const TrainedModel trained = model();
+        return predictRows(trained, readMatching(path, trained.schema, {}, options, context), context);
+    }
+
+    static QStringList linesOf(const PredictedFile& file, std::size_t reasons = 0)
+    {
+        QString text;
+        writePredictionsAsCsv([&](std::string_view piece) { text += QString::fromUtf8(piece); }, file, reasons,
+                              RunContext());
+        return text.split('\n');
+    }
+
+private slots:
+    void namesAndLabelsMatchLoosely()
+    {
+        const PredictedFile file = predicted("note, GRADE ,Colour\nx,1.0, RED\ny,2,blue\n");
+        COMPARE_NEAR(file.probabilities(0, 1), 128.0 / 153, 1e-12);
+        QVERIFY(!file.input.hasTrouble());
+        QCOMPARE(file.input.unusedColumns(), std::vector<std::string>{"note"});
+        QVERIFY(!file.scores());
+    }
+
+    void unseenValuesAreCountedAndAddNothing()
+    {
+        const RunContext context;
+        const PredictedFile file = predicted("colour,grade,class\ngreen,1,yes\ngreen,2,maybe\nred,1,no\n", context);
+        COMPARE_NEAR(file.probabilities(0, 1), 8.0 / 13, 1e-12);
+        QCOMPARE(file.input.predictors[0].unseenCells, 2U);
+        QCOMPARE(file.input.target.unseenCells, 1U);
+        VERIFY_CONTAINS(joined(context.warnings()).c_str(), "green");
+        QCOMPARE(file.scores().value().accuracy, 0.5);
+    }
+
+    void anAbsentPredictorNeedsConsent()
+    {
+        const char* csv = "colour,other\nred,1\nblue,2\n";
+        VERIFY_CONTAINS(refusalOf([&] { predicted(csv); }), "\"grade\"");
+        COMPARE_NEAR(predicted(csv, RunContext(), {true}).probabilities(0, 1), 64.0 / 79, 1e-12);
+        VERIFY_CONTAINS(refusalOf([&] { predicted("a,b\n1,2\n", RunContext(), {true}); }), "none of");
+    }
+
+    void inputColumnsComeOutAsTheyWentIn()
+    {
+        const QStringList lines =
+            linesOf(predicted("id,predicted,colour,grade\n007,\"a,b\",RED,1\n-1.50,=1+1,blue,2\n"), 2);
+        QCOMPARE(lines[0], "id,predicted (input),colour,grade,predicted,p(no),p(yes),reason 1,reason 2");
+        VERIFY_CONTAINS(lines[1], "007,\"a,b\",RED,1,yes,0.163398692810");
+        // ln(16/5) and ln(6/5).
+        VERIFY_CONTAINS(lines[1], ",colour = red (+1.16),grade = 1 (+0.18)");
+        VERIFY_CONTAINS(lines[2], "-1.50,\"'=1+1\",blue,2,no,");
+    }
+
+    void theSavedThresholdDecides()
+    {
+        PredictedFile file = predicted("colour,grade,class\nred,1,no\nblue,2,no\n");
+        file.model.decision = {.positive = 1, .threshold = 0.9};
+        VERIFY_CONTAINS(linesOf(file)[1], "red,1,no,no,");
+        QCOMPARE(file.scores().value().accuracy, 1.0);
+    }
+
+    void workbookKeepsZerosAndNumbers()
+    {
+        const std::filesystem::path path = m_folder.filePath("out.xlsx").toStdString();
+        writePredictionFile(path, predicted("id,colour,grade\n007,red,1\n=A1,blue,2\n"), 0, RunContext());
+        const Dataset back = readTable(path, {}, RunContext()).dataset;
+        QCOMPARE(back.column(0).cellText(0), "007");
+        QCOMPARE(back.column(0).cellText(1), "=A1");
+        COMPARE_NEAR(back.column(back.find("p(yes)").value()).numbers()[0], 128.0 / 153, 1e-12);
+    }
+
+    void piecesArriveInOrder()
+    {
+        std::string wanted;
+        for (int piece = 0; piece < 2000; ++piece)
+            wanted += std::to_string(piece);
+        std::string got;
+        writeInOrder(
+            2000, [](std::size_t piece, std::string& text) { text += std::to_string(piece); },
+            [&](std::string_view text) { got += text; }, RunContext());
+        QCOMPARE(got, wanted);
+    }
+};
+
+THYMUS_TEST(PredictionFileTest)
+
+} // namespace thymus::test
+
+#include "prediction_file_test.moc"

@@ -1,0 +1,105 @@
+#include "core/base/files.h"
+#include "core/io/prepared_table.h"
+#include "core/io/table_reader.h"
+#include "core/io/text_escape.h"
+#include "core/io/xlsx_writer.h"
+#include "tests/support/tables.h"
+#include "tests/support/testing.h"
+
+#include <QTemporaryDir>
+#include <rapidcheck.h>
+
+namespace thymus::test {
+
+class TableOutputTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir m_folder;
+
+    std::filesystem::path file(const char* name) const { return m_folder.filePath(name).toStdString(); }
+
+private slots:
+    void cellsAreQuotedAndNeverFormulas()
+    {
+        QCOMPARE(csvLine({"plain", "a,b", "say \"hi\"", " pad"}), "plain,\"a,b\",\"say \"\"hi\"\"\",\" pad\"\n");
+        for (const std::string formula : {"=1+1", "@SUM(A1)", "-2+3", "+A1", "\t=1", "-A1"})
+            QCOMPARE(csvCell(formula), "\"'" + formula + '"');
+        for (const std::string harmless : {"-1.5", "+7", "-2e-08", "-", "+", "a=b", ""})
+            QCOMPARE(csvCell(harmless), harmless);
+    }
+
+    void anyCellComesBack()
+    {
+        QVERIFY(rc::check([] {
+            const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("=+-@' 1.a")));
+            std::string cell = csvCell(text);
+            std::string fast;
+            appendCsvCells(fast, std::vector<std::string_view>{text});
+            RC_ASSERT(fast == cell + ',');
+            if (cell.starts_with('"'))
+                cell = cell.substr(1, cell.size() - 2);
+            RC_ASSERT(withoutFormulaGuard(cell) == text);
+        }));
+    }
+
+    void preparedTablesReadBack()
+    {
+        const Dataset table = tableOf({numericColumn("size, in m", {-1.25, 2e-9, missingNumber, 100000, 7.5, 7.5}),
+                                       nominalColumn("=word", {"=1+1", "it's", "a \"b\"", "", "数据 50%", "it's"}),
+                                       nominalColumn("class", {"+", "-", "+", "-", "+", "-"})});
+        for (const char* name : {"t.csv", "t.arff", "t.xlsx"}) {
+            writePreparedTable(file(name), prepareTable(table, {}, RunContext()), RunContext());
+            const Dataset back = readTable(file(name), {}, RunContext()).dataset;
+            QCOMPARE(back.rowCount(), table.rowCount());
+            for (std::size_t column = 0; column < table.columnCount(); ++column) {
+                QCOMPARE(back.column(column).name(), table.column(column).name());
+                for (std::size_t row = 0; row < table.rowCount(); ++row)
+                    QCOMPARE(back.column(column).cellText(row), table.column(column).cellText(row));
+            }
+        }
+    }
+
+    void onlyArffHoldsWeights()
+    {
+        const Dataset table = tableOf({numericColumn("x", {1, 2, 3}), nominalColumn("class", {"a", "a", "b c"})});
+        const RunContext context;
+        const PreparedTable balanced = prepareTable(table, {Spec::parse("balance")}, context);
+        writePreparedTable(file("w.arff"), balanced, context);
+        QCOMPARE(FileBytes(file("w.arff")).view(),
+                 "@relation w\n\n@attribute x numeric\n@attribute class {a,'b c'}\n\n@data\n"
+                 "1,a,{0.75}\n2,a,{0.75}\n3,'b c',{1.5}\n");
+        QVERIFY(context.warnings().empty());
+        writePreparedTable(file("w.csv"), balanced, context);
+        VERIFY_CONTAINS(context.warnings().at(0).c_str(), "weights");
+    }
+
+    void aTableWithoutAClassCanBeFilled()
+    {
+        const Dataset table({numericColumn("x", {1, missingNumber, 3})}, {Role::Predictor});
+        writePreparedTable(file("n.csv"), prepareTable(table, {Spec::parse("impute")}, RunContext()), RunContext());
+        QCOMPARE(FileBytes(file("n.csv")).view(), "x\n1\n2\n3\n");
+        VERIFY_CONTAINS(refusalOf([&] { prepareTable(table, {Spec::parse("discretize")}, RunContext()); }),
+                        "needs one");
+    }
+
+    void aRefusedWorkbookLeavesTheOldFile()
+    {
+        const std::vector<XlsxRow> rows{{"a", "b"}, {1.5, "x"}, {2.5, "y"}};
+        writeXlsx(file("b.xlsx"), {{"one/two", rows}, {"ONE:two", rows}});
+        ReadOptions second;
+        second.sheet = "ONE two (2)";
+        QCOMPARE(readTable(file("b.xlsx"), second, RunContext()).dataset.column(0).numbers()[1], 2.5);
+
+        const std::string before = fileHash(file("b.xlsx"));
+        VERIFY_CONTAINS(refusalOf([&] { writeXlsx(file("b.xlsx"), {{"long", rows, 2'000'000}}); }), "CSV");
+        VERIFY_CONTAINS(refusalOf([&] { writeXlsx(file("b.xlsx"), {{"wide", {{std::string(40'000, 'x')}}}}); }),
+                        "b.xlsx");
+        QCOMPARE(fileHash(file("b.xlsx")), before);
+    }
+};
+
+THYMUS_TEST(TableOutputTest)
+
+} // namespace thymus::test
+
+#include "table_output_test.moc"
