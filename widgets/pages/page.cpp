@@ -1,5 +1,6 @@
 #include "widgets/pages/page.h"
 
+#include "widgets/pages/empty_state.h"
 #include "widgets/theme/theme.h"
 
 #include <QEvent>
@@ -111,14 +112,7 @@ void Page::showContent()
 
 void Page::showEmpty(const QString& sentence, const QString& buttonText, std::function<void()> action)
 {
-    clearLayout(m_empty);
-    QLabel* text = makeParagraph(sentence, "muted");
-    text->setAlignment(Qt::AlignCenter);
-    m_empty->addStretch(2);
-    m_empty->addWidget(text);
-    if (!buttonText.isEmpty())
-        m_empty->addWidget(makeButton(buttonText, std::move(action), "primary"), 0, Qt::AlignHCenter);
-    m_empty->addStretch(3);
+    fillEmptyState(m_empty, sentence, buttonText, std::move(action));
     m_stack->setCurrentIndex(1);
     m_actions->parentWidget()->hide();
     showStaleness(false);

@@ -1,5 +1,8 @@
 #include "widgets/pages/page.h"
 
+#include "widgets/pages/explain/explain_page.h"
+#include "widgets/pages/predict/predict_page.h"
+#include "widgets/pages/prepare/prepare_page.h"
 #include "widgets/pages/welcome/welcome_page.h"
 
 namespace thymus {
@@ -19,7 +22,7 @@ std::vector<PageEntry> pageList()
     pages.push_back({"welcome", Page::tr("Welcome"), "house", makePage<WelcomePage>});
     // data table
 
-    // prepare funnel
+    pages.push_back({"prepare", Page::tr("Prepare"), "funnel", makePage<PreparePage>});
 
     // models collection
 
@@ -27,9 +30,9 @@ std::vector<PageEntry> pageList()
 
     // results bar-chart-line
 
-    // explain lightbulb
+    pages.push_back({"explain", Page::tr("Explain"), "lightbulb", makePage<ExplainPage>});
 
-    // predict bullseye
+    pages.push_back({"predict", Page::tr("Predict"), "bullseye", makePage<PredictPage>, false, {".json"}});
 
     // report file-earmark-text
 

@@ -1,0 +1,108 @@
+#include "tests/support/tables.h"
+#include "tests/support/testing.h"
+#include "tests/support/window_driver.h"
+#include "widgets/forms/table_panel.h"
+#include "widgets/plots/chart.h"
+
+#include <QCheckBox>
+#include <QTabWidget>
+#include <QTreeWidget>
+
+namespace thymus::test {
+
+class ExplainPageTest : public QObject {
+    Q_OBJECT
+
+    static void explain(WindowDriver& user, const QString& data, const std::vector<Spec>& learners)
+    {
+        user.drop(data);
+        user.workspace().edit({}, [&](Settings& settings) { settings.models = Settings::cardsFor(learners); });
+        user.train();
+        user.showPage("explain");
+    }
+
+    static void openTab(WindowDriver& user, const QString& title)
+    {
+        auto* tabs = user.find<QTabWidget>("Views of the model");
+        for (int index = 0; index < tabs->count(); ++index) {
+            if (tabs->tabText(index) == title && tabs->isTabVisible(index))
+                tabs->setCurrentIndex(index);
+        }
+        user.settle();
+        QCOMPARE(tabs->tabText(tabs->currentIndex()), title);
+    }
+
+    static QString iris() { return pathText(sourceFile("resources/samples/iris.csv")); }
+
+private slots:
+    void weightsHaveADotForEachFold()
+    {
+        WindowDriver user;
+        explain(user, iris(), {{"nb", {}}, {"grwnb", {}}, {"miwnb", {}}});
+        const Figure& figure = user.find<Chart>()->figure();
+        QVERIFY(std::ranges::is_sorted(figure.series.at(0).x, std::greater()));
+        QVERIFY(figure.y.categories.at(0).contains("petal"));
+        QCOMPARE(figure.series.at(1).x.size(), 40U);
+        user.find<QCheckBox>("Compare methods")->click();
+        user.settle();
+        QCOMPARE(figure.series.size(), 2U);
+        QCOMPARE(std::ranges::max(figure.series.at(1).x), 1.0);
+
+        openTab(user, "Distributions");
+        const Figure& densities = user.find<Chart>()->figure();
+        QCOMPARE(densities.series.size(), 15U);
+        user.find<QCheckBox>("Kernel")->click();
+        QCOMPARE(densities.series.size(), 11U);
+    }
+
+    void whatIfAndOneRowAgreeWithTheHandAndTheCommand()
+    {
+        WindowDriver user;
+        const QString data = user.write(
+            "t.csv", "colour,grade,class\nred,low,yes\nred,low,yes\nred,top,yes\nblue,low,no\nblue,top,no\n");
+        explain(user, data, {{"nb", {}}});
+        openTab(user, "What if");
+        user.choose("Class", "yes");
+        // 128/153, 32/107, and with no colour 8/13.
+        QCOMPARE(user.find<QLabel>("Probability")->text(), "83.7%");
+        const Chart* nomogram = user.find<Chart>();
+        QTest::mouseClick(nomogram->canvas().widget(), Qt::LeftButton, {},
+                          nomogram->canvas().pixelOf({-2.4, 0}).toPoint());
+        user.settle();
+        QCOMPARE(user.find<QComboBox>("colour")->currentText(), "blue");
+        QCOMPARE(user.find<QLabel>("Probability")->text(), "29.9%");
+        user.choose("colour", "missing");
+        QCOMPARE(user.find<QLabel>("Probability")->text(), "61.5%");
+
+        openTab(user, "One row");
+        QCOMPARE(user.find<Chart>()->figure().y.categories,
+                 (QStringList{"Prior", "colour = red", "grade = low", "Posterior"}));
+        QCOMPARE(user.find<TablePanel>()->table().rows.back().back(), "1.6332");
+        runThymus({"train", data, "--learner", "nb", "-o", user.file("m.json")});
+        VERIFY_CONTAINS(runThymus({"explain", user.file("m.json"), data, "--row", "1"}).output, "+1.6332");
+        QCOMPARE(runThymus({"explain", user.file("m.json"), data, "--row", "6"}).status, 2);
+
+        user.drop(iris());
+        user.showPage("explain");
+        VERIFY_CONTAINS(user.visibleText(), "needs the table");
+    }
+
+    void aTreeGetsItsOwnTab()
+    {
+        WindowDriver user;
+        explain(user, iris(), {{"tree", {}}});
+        const QTreeWidgetItem* root = user.find<QTreeWidget>()->topLevelItem(0);
+        QCOMPARE(root->text(3), "150");
+        QCOMPARE(root->child(0)->text(2), "100.0%");
+        user.choose("Model", "Majority baseline");
+        VERIFY_CONTAINS(user.visibleText(), "has no weights");
+        for (const char* title : {"Distributions", "What if", "One row"})
+            openTab(user, title);
+    }
+};
+
+THYMUS_TEST(ExplainPageTest)
+
+} // namespace thymus::test
+
+#include "explain_page_test.moc"

@@ -1,0 +1,79 @@
+#include "tests/support/tables.h"
+#include "tests/support/testing.h"
+#include "tests/support/window_driver.h"
+#include "widgets/forms/table_panel.h"
+#include "widgets/plots/chart.h"
+
+#include <QTabBar>
+
+namespace thymus::test {
+
+class PreparePageTest : public QObject {
+    Q_OBJECT
+
+    static const Figure& figureTitled(Page* page, const QString& title)
+    {
+        for (const Chart* chart : page->findChildren<Chart*>()) {
+            if (chart->figure().title == title)
+                return chart->figure();
+        }
+        throw std::runtime_error("no such chart");
+    }
+
+private slots:
+    void cutsAreDrawnOverriddenAndUndone()
+    {
+        WindowDriver user;
+        user.drop(pathText(sourceFile("resources/samples/iris.csv")));
+        Page* page = user.showPage("prepare");
+        QVERIFY(figureTitled(page, "Before").guides.empty());
+
+        user.choose("Discretization", "Where the classes differ (MDL)");
+        // WEKA's cut points for the sepal's length.
+        QCOMPARE(figureTitled(page, "After").y.categories,
+                 (QStringList{"(-inf, 5.55]", "(5.55, 6.15]", "(6.15, inf)"}));
+        COMPARE_NEAR(figureTitled(page, "Before").guides.at(1).value, 6.15, 1e-9);
+
+        user.find<QTabBar>({}, page)->setCurrentIndex(1);
+        user.choose("Discretization", "Equal width");
+        QCOMPARE(figureTitled(page, "Before").guides.size(), 9U);
+        user.choose("Column", user.find<QComboBox>("Column")->itemText(2));
+        QCOMPARE(figureTitled(page, "Before").guides.size(), 2U);
+        VERIFY_CONTAINS(user.find<QComboBox>("Discretization")->currentText(), "As for all");
+
+        QCOMPARE(user.workspace().settings().preparation.size(), 2U);
+        user.workspace().undoStack().undo();
+        user.workspace().undoStack().undo();
+        user.settle();
+        QVERIFY(figureTitled(page, "Before").guides.empty());
+    }
+
+    void exportEqualsTheCommandsAndRefusalsAreInline()
+    {
+        WindowDriver user;
+        const QString data = user.write("gaps.csv", "x,w,class\n1.5,,a\n,p,a\n4.5,,b\n,q,b\n9.5,,a\n,p,b\n");
+        user.drop(data);
+        Page* page = user.showPage("prepare");
+        user.choose("Missing values", "Drop the training rows");
+        VERIFY_CONTAINS(user.visibleText(), "leaves none");
+        QVERIFY(!user.find<QPushButton>("Export table")->isEnabled());
+
+        user.choose("Missing values", "Median or mode");
+        QVERIFY(!user.visibleText().contains("leaves none"));
+        const QList<TablePanel*> tables = page->findChildren<TablePanel*>();
+        QCOMPARE(tables.at(0)->table().rows.at(1), (std::vector<std::string>{"Missing cells", "6", "0"}));
+        QCOMPARE(tables.at(1)->table().rows.at(0).back(), "None left");
+
+        user.clickAndChoose("Export table", user.file("window.csv"));
+        QCOMPARE(user.read("window.csv"), "x,w,class\n1.5,p,a\n4.5,p,a\n4.5,p,b\n4.5,q,b\n9.5,p,a\n4.5,p,b\n");
+        QCOMPARE(
+            runThymus({"prepare", data, "--filter", "impute:method=median", "-o", user.file("command.csv")}).status, 0);
+        QCOMPARE(user.read("command.csv"), user.read("window.csv"));
+    }
+};
+
+THYMUS_TEST(PreparePageTest)
+
+} // namespace thymus::test
+
+#include "prepare_page_test.moc"

@@ -1,0 +1,107 @@
+#include "widgets/pages/explain/explain_page.h"
+
+#include "core/io/table_reader.h"
+#include "core/learners/catalogue.h"
+#include "widgets/pages/explain/explain_tab.h"
+
+#include <QTabWidget>
+
+namespace thymus {
+namespace {
+
+/// A project file may pair a run with a table that now reads differently.
+std::optional<DataView> rowsFitting(const Schema& schema, const Dataset& dataset)
+{
+    if (!dataset.classIndex())
+        return std::nullopt;
+    DataView rows(dataset);
+    const auto same = [](const auto& first, const auto& second) { return *first == *second; };
+    if (!same(rows.schema().target, schema.target) ||
+        !std::ranges::equal(rows.schema().predictors, schema.predictors, same))
+        return std::nullopt;
+    return rows;
+}
+
+} // namespace
+
+ExplainPage::ExplainPage(Workspace& workspace)
+    : Page(workspace, tr("Explain"), tr("How the model fitted on all rows comes to its answers.")),
+      m_model(makeCombo(
+          tr("Model"), [this](int) { invalidate(); }, 28)),
+      m_tabs(new QTabWidget)
+{
+    headerActions()->addWidget(makeLabel(tr("Model"), "muted"));
+    headerActions()->addWidget(m_model);
+    m_tabs->setAccessibleName(tr("Views of the model"));
+    const auto addTab = [this](ExplainTab* tab, const QString& title) {
+        m_views.push_back(tab);
+        m_tabs->addTab(tab, title);
+    };
+    addTab(makeTreeTab(), tr("Tree"));
+    addTab(makeWeightsTab(), tr("Weights"));
+    addTab(makeInteractionsTab(), tr("Interactions"));
+    addTab(makeDistributionsTab(), tr("Distributions"));
+    addTab(makeWhatIfTab(), tr("What if"));
+    addTab(makeOneRowTab(), tr("One row"));
+    m_tabs->setCurrentIndex(1);
+    m_tabs->setTabVisible(0, false);
+    m_tabs->setTabVisible(2, false);
+    body()->addWidget(m_tabs);
+    watch(m_job, tr("Explaining"));
+    refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
+}
+
+void ExplainPage::listModels(const Run& run)
+{
+    m_learners = run.evaluation.ranking();
+    QStringList names;
+    for (const std::size_t learner : m_learners)
+        names << qt(displayName(run.models[learner].spec));
+    // The page opens on the weights, so it starts with the best model that has some to show.
+    const auto weighted = std::ranges::find_if(
+        m_learners, [&](std::size_t learner) { return hasLearnedWeights(run.evaluation.results[learner]); });
+    refillCombo(m_model, names, weighted == m_learners.end() ? 0 : static_cast<int>(weighted - m_learners.begin()));
+}
+
+void ExplainPage::refresh()
+{
+    if (!requireRun())
+        return;
+    const RunPtr& run = workspace().currentRun();
+    if (run->models.empty()) {
+        showEmpty(tr("This run kept no models to explain."), tr("Train and compare"), [this] { workspace().train(); });
+        return;
+    }
+    if (run != m_shown.run)
+        listModels(*run);
+    const std::size_t learner = m_learners[m_model->currentIndex()];
+    const Shown wanted{run, learner, workspace().decisionFor(*run, learner),
+                       workspace().hasDataOf(*run) ? workspace().table() : nullptr};
+    if (std::exchange(m_shown, wanted) != wanted)
+        showModel();
+}
+
+void ExplainPage::showModel()
+{
+    const auto gather = [shown = m_shown,
+                         trained = workspace().modelOf(*m_shown.run, m_shown.learner)](const RunContext& context) {
+        ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary(), {}, {}};
+        if (shown.table)
+            subject.data = rowsFitting(*trained.schema, shown.table->dataset);
+        if (subject.data)
+            subject.scales = whatIfScales(*subject.data, context);
+        return std::make_shared<const ExplainSubject>(std::move(subject));
+    };
+    m_job.start(gather, [this](const ExplainSubjectPtr& subject) {
+        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject);
+        for (ExplainTab* view : m_views)
+            view->setSubject(subject);
+        for (int index = 0; index < m_tabs->count(); ++index)
+            m_tabs->setTabVisible(index, m_views[index]->suits(*subject));
+        if (!suited)
+            m_tabs->setCurrentWidget(
+                *std::ranges::find_if(m_views, [&](const ExplainTab* view) { return view->suits(*subject); }));
+    });
+}
+
+} // namespace thymus

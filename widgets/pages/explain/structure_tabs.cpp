@@ -1,0 +1,185 @@
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/explain/tree_text.h"
+#include "core/math/softmax.h"
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/forms/table_panel.h"
+#include "widgets/pages/explain/explain_tab.h"
+#include "widgets/plots/chart.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QTableView>
+#include <QTreeWidget>
+
+// The tabs that only some models have.
+namespace thymus {
+namespace {
+
+class TreeTab : public ExplainTab {
+    Q_DECLARE_TR_FUNCTIONS(TreeTab)
+
+public:
+    TreeTab() : ExplainTab(Needs::Model)
+    {
+        m_tree->setAccessibleName(tr("Decision tree"));
+        m_tree->setUniformRowHeights(true);
+        m_tree->setIconSize({10, 10});
+        m_tree->setHeaderLabels({tr("Test"), tr("Predicts"), tr("Share"), tr("Training rows")});
+        m_tree->header()->setStretchLastSection(false);
+        m_tree->header()->setDefaultSectionSize(140);
+        m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+        alignNumbers(m_tree->headerItem());
+        const auto copy = [this] {
+            QApplication::clipboard()->setText(qt(text()));
+            announce(this, tr("Copied the tree"));
+        };
+        const auto save = [this] {
+            const auto path = askSavePath(this, tr("Export tree"), tr("tree"), {tr("Text (*.txt)")});
+            saveAndAnnounce(this, path, [&] { writeFile(path, text()); });
+        };
+        auto* card = new Card;
+        card->body()->addLayout(rowOf({makeLabel(tr("Decision tree"), "heading"), nullptr,
+                                       makeButton(
+                                           tr("Expand all"), [this] { m_tree->expandAll(); }, "quiet"),
+                                       makeButton(tr("Copy"), copy, "quiet", "clipboard"),
+                                       makeButton(tr("Export"), save, "quiet", "download")},
+                                      2));
+        card->body()->addWidget(m_tree, 1);
+        card->body()->addWidget(
+            makeParagraph(tr("A row follows the tests that it meets, from the top down to a leaf."), "hint"));
+        setContent(card);
+    }
+
+    bool suits(const ExplainSubject& subject) const override { return subject.summary.tree.has_value(); }
+
+protected:
+    void refresh() override
+    {
+        m_tree->clear();
+        if (const auto& tree = subject()->summary.tree)
+            addNode(m_tree->invisibleRootItem(), *tree);
+        m_tree->expandToDepth(2);
+    }
+
+private:
+    static void alignNumbers(QTreeWidgetItem* item)
+    {
+        for (const int column : {2, 3})
+            item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    }
+
+    std::string text() const { return treeText(subject()->schema(), subject()->summary.tree.value_or(TreeOutline())); }
+
+    void addNode(QTreeWidgetItem* parent, const TreeOutline& node) const
+    {
+        const std::size_t best = argMax(node.shares);
+        const QString test = node.omitted > 0
+                                 ? tr("%1 (and %2 nodes below)").arg(qt(node.text), countLabel(node.omitted))
+                                 : qt(node.text);
+        auto* item = new QTreeWidgetItem(parent, {test, qt(subject()->schema().classes()[best]),
+                                                  qt(formatFixed(100 * node.shares[best], 1)) + '%',
+                                                  countLabel(std::llround(node.rows))});
+        item->setIcon(1, swatchIcon(theme().series(best)));
+        item->setToolTip(0, plainToolTip(test));
+        item->setSizeHint(0, {0, 26});
+        alignNumbers(item);
+        for (const TreeOutline& child : node.children)
+            addNode(item, child);
+    }
+
+    QTreeWidget* m_tree = new QTreeWidget;
+};
+
+class InteractionsTab : public ExplainTab {
+    Q_DECLARE_TR_FUNCTIONS(InteractionsTab)
+
+public:
+    InteractionsTab() : ExplainTab(Needs::Data)
+    {
+        m_chart->controls()->addWidget(m_class);
+        connect(m_table->view()->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+                [this] { showPair(); });
+        QHBoxLayout* layout = rowOf({new Card(m_table), new Card(m_chart)}, 12);
+        layout->setStretch(0, 2);
+        layout->setStretch(1, 3);
+        setContent(widgetOf(layout));
+    }
+
+    bool suits(const ExplainSubject& subject) const override
+    {
+        return std::ranges::any_of(subject.summary.weights, isPair);
+    }
+
+protected:
+    void refresh() override
+    {
+        m_pairs.clear();
+        std::ranges::copy_if(subject()->summary.weights, std::back_inserter(m_pairs), isPair);
+        std::ranges::stable_sort(m_pairs, std::greater(), &TermWeight::weight);
+        Table table{.title = tr("Pairs by weight").toStdString(),
+                    .header = {tr("Pair").toStdString(), tr("Weight").toStdString()},
+                    .note = tr("Two predictors that say something together that they do not say apart.").toStdString()};
+        for (const TermWeight& pair : m_pairs)
+            table.rows.push_back({pair.name, formatFixed(pair.weight, 3)});
+        refillCombo(m_class, qt(subject()->schema().classes()), subject()->trained.decision.positive);
+        m_table->setTable(std::move(table));
+        m_table->view()->selectRow(0);
+        showPair();
+    }
+
+private:
+    static bool isPair(const TermWeight& term) { return term.predictors.size() == 2; }
+
+    static Figure pairFigure(const ExplainSubject& subject, const TermWeight& pair, Code target,
+                             const RunContext& context)
+    {
+        PairMap map =
+            pairMapOf(subject.model(), subject.trained.schema, subject.scales, pair.predictors, target, context);
+        double reach = 0.01;
+        for (const double points : map.points.cells())
+            reach = std::max(reach, std::abs(points));
+        const QString label = qt(subject.schema().classes()[target]);
+        Figure figure{
+            .title = qt(pair.name),
+            .hint = tr("What this pair adds to the log odds of %1, beyond the model's other terms. Blue speaks for it "
+                       "and orange against.")
+                        .arg(label),
+            .x = {.label = qt(subject.schema().predictors[pair.predictors[1]]->name),
+                  .categories = qt(map.columnNames)},
+            .y = {.label = qt(subject.schema().predictors[pair.predictors[0]]->name), .categories = qt(map.rowNames)}};
+        if (!map.points.cells().empty())
+            figure.heatMap = HeatMap{std::move(map.points), tr("Points for %1").arg(label), -reach, reach, true};
+        return figure;
+    }
+
+    void showPair()
+    {
+        const auto place = static_cast<std::size_t>(m_table->view()->currentIndex().row());
+        if (place >= m_pairs.size())
+            return;
+        const auto draw = [subject = subject(), pair = m_pairs[place], target = m_class->currentIndex()](
+                              const RunContext& context) { return pairFigure(*subject, pair, target, context); };
+        job().start(draw, [this](const Figure& figure) { m_chart->setFigure(figure); });
+    }
+
+    std::vector<TermWeight> m_pairs;
+    TablePanel* m_table = new TablePanel;
+    Chart* m_chart = new Chart;
+    QComboBox* m_class = makeCombo(tr("Class"), [this](int) { showPair(); }, 8);
+};
+
+} // namespace
+
+ExplainTab* makeTreeTab()
+{
+    return new TreeTab;
+}
+
+ExplainTab* makeInteractionsTab()
+{
+    return new InteractionsTab;
+}
+
+} // namespace thymus

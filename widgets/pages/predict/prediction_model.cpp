@@ -1,0 +1,96 @@
+#include "widgets/pages/predict/prediction_model.h"
+
+#include "core/base/text.h"
+#include "widgets/forms/parts.h"
+#include "widgets/forms/table_panel.h"
+#include "widgets/theme/theme.h"
+
+namespace thymus {
+
+void PredictionModel::setFile(std::shared_ptr<const PredictedFile> file, std::optional<Code> ranked,
+                              std::vector<RowIndex> order)
+{
+    beginResetModel();
+    m_file = std::move(file);
+    m_ranked = ranked;
+    m_order = std::move(order);
+    m_firstInput = FirstReason + (m_file && m_file->hasReasons() ? reasonCount : 0);
+    m_reasons.clear();
+    endResetModel();
+}
+
+int PredictionModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() || !m_file ? 0 : static_cast<int>(m_file->probabilities.rows());
+}
+
+int PredictionModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() || !m_file ? 0 : m_firstInput + static_cast<int>(m_file->input.table.dataset.columnCount());
+}
+
+const Column* PredictionModel::inputColumn(int column) const
+{
+    return column < m_firstInput ? nullptr : &m_file->input.table.dataset.column(column - m_firstInput);
+}
+
+QVariant PredictionModel::alignmentOf(int column) const
+{
+    const Column* input = inputColumn(column);
+    const bool number = input ? input->isNumeric() : column == Row || column == Probability;
+    return (Qt::AlignVCenter | (number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+}
+
+QString PredictionModel::textOf(std::size_t row, int column) const
+{
+    if (const Column* input = inputColumn(column))
+        return qt(input->cellText(row));
+    if (column == Row)
+        return QString::number(row + 1);
+    if (column == Predicted)
+        return qt(m_file->model.schema->classes()[m_file->predicted(row)]);
+    if (column == Probability)
+        return qt(formatFixed(100 * m_file->probabilities(row, m_ranked.value_or(m_file->predicted(row))), 1)) + '%';
+    if (!m_reasons.contains(row))
+        m_reasons.insert(row, new QStringList(qt(m_file->reasons(row, reasonCount))));
+    return m_reasons[row]->value(column - FirstReason);
+}
+
+QVariant PredictionModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const std::size_t row = m_order.empty() ? index.row() : m_order[index.row()];
+    switch (role) {
+    case Qt::DisplayRole:
+        return textOf(row, index.column());
+    case Qt::ToolTipRole:
+        return index.column() < FirstReason ? QVariant() : plainToolTip(textOf(row, index.column()));
+    case Qt::TextAlignmentRole:
+        return alignmentOf(index.column());
+    case Qt::DecorationRole:
+        return index.column() == Predicted ? swatchIcon(theme().series(m_file->predicted(row))) : QVariant();
+    case Qt::ForegroundRole:
+        return index.column() == Row || inputColumn(index.column()) ? theme().muted : QVariant();
+    default:
+        return {};
+    }
+}
+
+QVariant PredictionModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Vertical || section < 0 || section >= columnCount())
+        return {};
+    if (role != Qt::DisplayRole)
+        return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
+    if (const Column* input = inputColumn(section))
+        return qt(input->name());
+    if (section == Probability)
+        return m_ranked ? tr("Probability of %1").arg(qt(m_file->model.schema->classes()[*m_ranked]))
+                        : tr("Probability");
+    return section == Row         ? tr("Row")
+           : section == Predicted ? tr("Predicted")
+                                  : tr("Reason %1").arg(section - Probability);
+}
+
+} // namespace thymus

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/io/prediction_file.h"
+
+#include <QAbstractTableModel>
+#include <QCache>
+
+namespace thymus {
+
+/// Each row's answer, probability and reasons, then the file's own cells. Reasons are worked out as rows come
+/// into view.
+class PredictionModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    static constexpr int reasonCount = 3;
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// With a `ranked` class, `order` lists the rows and the probability shown is that class's.
+    void setFile(std::shared_ptr<const PredictedFile> file, std::optional<Code> ranked = {},
+                 std::vector<RowIndex> order = {});
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    enum Place { Row, Predicted, Probability, FirstReason };
+
+    QString textOf(std::size_t row, int column) const;
+    /// Null unless the column shows the file's own cells.
+    const Column* inputColumn(int column) const;
+    QVariant alignmentOf(int column) const;
+
+    std::shared_ptr<const PredictedFile> m_file;
+    std::optional<Code> m_ranked;
+    std::vector<RowIndex> m_order;
+    int m_firstInput = FirstReason;
+    mutable QCache<std::size_t, QStringList> m_reasons{2000};
+};
+
+} // namespace thymus

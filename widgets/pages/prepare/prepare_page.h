@@ -1,0 +1,53 @@
+#pragma once
+
+#include "widgets/pages/page.h"
+
+class QTabBar;
+
+namespace thymus {
+
+class Chart;
+class StepCard;
+class TablePanel;
+struct PreparedTable;
+
+class PreparePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit PreparePage(Workspace& workspace);
+
+protected:
+    void refresh() override;
+
+private:
+    QWidget* makeSteps();
+    QWidget* makePreview();
+    void listColumns();
+    void showSteps();
+    void startPreview();
+    void showColumn();
+    void exportTable();
+
+    std::shared_ptr<const LoadedTable> m_table;
+    /// Null while it is being worked out, and if the steps were refused.
+    std::shared_ptr<const PreparedTable> m_prepared;
+    /// What `m_prepared` and the tables under the charts are, or will be, made from.
+    std::optional<std::pair<Preparation, std::vector<Spec>>> m_previewed;
+
+    QTabBar* m_scope = nullptr;
+    std::vector<StepCard*> m_cards;
+    QComboBox* m_column = nullptr;
+    QWidget* m_preview = nullptr;
+    Chart* m_before = nullptr;
+    Chart* m_after = nullptr;
+    TablePanel* m_effect = nullptr;
+    TablePanel* m_models = nullptr;
+    QPushButton* m_clear = nullptr;
+    QPushButton* m_export = nullptr;
+    Job m_previewJob;
+    Job m_columnJob;
+    Job m_exportJob;
+};
+
+} // namespace thymus
