@@ -35,13 +35,26 @@ bool needsCsvQuotes(std::string_view text)
     return text.starts_with(' ') || text.ends_with(' ') || std::ranges::any_of(text, special);
 }
 
-/// Digits and a point, with or without a minus sign: such a cell needs neither quotes nor a guard.
-bool isBareNumber(std::string_view text)
+bool startsLikeNumber(std::string_view cell)
 {
-    bool bare = true;
-    for (const char c : text.substr(text.starts_with('-') ? 1 : 0))
-        bare &= (static_cast<unsigned>(c - '0') <= 9) | (c == '.');
-    return bare;
+    return !cell.empty() && (cell.front() == '-' || static_cast<unsigned char>(cell.front() - '0') <= 9);
+}
+
+/// Whether `text` is `count` numbers with commas between them, so that it needs neither quotes nor guards.
+/// Without branches, so that the compiler tests many bytes at once.
+bool areBareNumbers(std::string_view text, std::size_t count)
+{
+    unsigned char stray = 0;
+    unsigned commas = 0;
+    for (std::size_t at = 1; at < text.size(); ++at) {
+        const auto comma = static_cast<unsigned char>(text[at] == ',');
+        const auto figure =
+            static_cast<unsigned char>((static_cast<unsigned char>(text[at] - '0') <= 9) + (text[at] == '.'));
+        const auto sign = static_cast<unsigned char>((text[at] == '-') * (text[at - 1] == ','));
+        stray |= (comma | figure | sign) ^ 1U;
+        commas += comma;
+    }
+    return stray == 0 && commas + 1 == count;
 }
 
 } // namespace
@@ -61,12 +74,25 @@ void appendCsvCell(std::string& line, std::string_view text)
 
 void appendCsvCells(std::string& line, std::span<const std::string_view> cells)
 {
-    for (const std::string_view cell : cells) {
-        if (isBareNumber(cell))
-            line += cell;
-        else
-            appendCsvCell(line, cell);
-        line += ',';
+    // Cells that are views of a comma-separated file lie side by side, and a run of numbers is copied as one.
+    const auto breaksRun = [](std::string_view cell, std::string_view next) {
+        const char* end = cell.data() + cell.size();
+        return !startsLikeNumber(next) || end + 1 != next.data() || *end != ',';
+    };
+    for (auto first = cells.begin(); first != cells.end();) {
+        const bool numbers = startsLikeNumber(*first);
+        const auto last =
+            numbers ? std::min(std::adjacent_find(first, cells.end(), breaksRun), cells.end() - 1) : first;
+        const std::string_view run(first->data(), last->data() + last->size());
+        if (numbers && areBareNumbers(run, last - first + 1)) {
+            line.append(run) += ',';
+        } else {
+            for (const std::string_view cell : std::span(first, last + 1)) {
+                appendCsvCell(line, cell);
+                line += ',';
+            }
+        }
+        first = last + 1;
     }
 }
 

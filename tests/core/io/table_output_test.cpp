@@ -9,6 +9,8 @@
 #include <QTemporaryDir>
 #include <rapidcheck.h>
 
+#include <ranges>
+
 namespace thymus::test {
 
 class TableOutputTest : public QObject {
@@ -39,6 +41,21 @@ private slots:
             if (cell.starts_with('"'))
                 cell = cell.substr(1, cell.size() - 2);
             RC_ASSERT(withoutFormulaGuard(cell) == text);
+        }));
+    }
+
+    void neighbouringCellsAreWrittenAsSingleOnesAre()
+    {
+        QVERIFY(rc::check([] {
+            const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("1122..--,,,;a")));
+            const char separator = *rc::gen::element(',', ';');
+            std::vector<std::string_view> cells;
+            std::string wanted;
+            for (const auto cell : std::views::split(text, separator))
+                wanted += csvCell(cells.emplace_back(cell.begin(), cell.end())) + ',';
+            std::string got;
+            appendCsvCells(got, cells);
+            RC_ASSERT(got == wanted);
         }));
     }
 
