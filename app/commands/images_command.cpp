@@ -1,7 +1,8 @@
 #include "app/commands/commands.h"
+#include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/images/image_folder.h"
+#include "core/images/image_table.h"
 #include "core/io/prepared_table.h"
 
 #include <nlohmann/json.hpp>
@@ -18,7 +19,9 @@ struct ImagesArguments {
 void runImages(const ImagesArguments& arguments, const Invocation& call)
 {
     checkOutputPath(arguments.output, arguments.folder, {".csv", ".arff", ".xlsx"});
-    const Dataset table = readImageFolder(arguments.folder, call.context());
+    if (!holdsImages(arguments.folder))
+        throw Error(phrase("%1 is not a folder.", arguments.folder));
+    const Dataset table = readTable(arguments.folder, {}, call.context()).dataset;
     std::vector<Role> roles = table.roles();
     roles.front() = arguments.paths ? Role::Predictor : Role::Ignored;
     writeDataset(arguments.output, table.withRoles(roles), call.context());

@@ -82,6 +82,17 @@ void learnAndWrite(const ObservedNetwork& observed, const NetworkArguments& argu
                '\n');
 }
 
+/// Passes on every finding but the doubt about which column is the class.
+Dataset readWithoutNeedOfClass(const std::string& path, const ReadOptions& options, const RunContext& context)
+{
+    const LoadedTable table = readTable(path, options, context.withOwnWarnings());
+    for (const Finding& finding : table.findings) {
+        if (finding.fix.option != "class")
+            context.warn(phrase("%1: %2", path, finding.text));
+    }
+    return table.dataset;
+}
+
 void runNetworkLearn(const NetworkArguments& arguments, const Invocation& call)
 {
     checkLearningOutputs(arguments);
@@ -93,25 +104,27 @@ void runNetworkLearn(const NetworkArguments& arguments, const Invocation& call)
             return std::ranges::count(arguments.reading.missing, state) == 0;
         });
     }
-    const Dataset table = readTable(arguments.data, reading, call.context()).dataset;
+    const Dataset table = readWithoutNeedOfClass(arguments.data, reading, call.context());
+    ObservedNetwork observed;
     try {
-        const DataView rows = networkRows(table, network, reading.ignored);
-        const ObservedNetwork observed = observe(network, rows, call.context());
-        requireSomeColumn(observed, rows.schema(), call.context());
-        learnAndWrite(observed, arguments, call);
+        observed = observeTable(network, table, reading.ignored, call.context());
     } catch (const Error& error) {
         throw Error(phrase("%1: %2", arguments.data, error.what()));
     }
+    learnAndWrite(observed, arguments, call);
 }
 
 void runNetworkStructure(const NetworkArguments& arguments, const Invocation& call)
 {
     checkLearningOutputs(arguments);
-    const std::map<std::string, Structure> structures{{"naive", Structure::NaiveBayes},
+    const std::map<std::string, Structure> structures{{"none", Structure::None},
+                                                      {"naive", Structure::NaiveBayes},
                                                       {"tan", Structure::Tan},
                                                       {"augmented", Structure::Augmented},
                                                       {"hill", Structure::Free}};
-    const Dataset table = readTable(arguments.data, arguments.reading, call.context()).dataset;
+    const Dataset table = arguments.method == "hill"
+                              ? readWithoutNeedOfClass(arguments.data, arguments.reading, call.context())
+                              : readTable(arguments.data, arguments.reading, call.context()).dataset;
     const StructureOptions options{.structure = structures.at(arguments.method),
                                    .maxParents = static_cast<std::size_t>(arguments.parents)};
     ObservedNetwork observed = networkOfTable(table, arguments.bins, options, call.context());
@@ -220,8 +233,9 @@ void addNetworkCommand(const Command& program)
         *arguments);
 
     const Command structure = add("structure", phrase("Learn both arcs and tables from a table"), runNetworkStructure);
-    structure.choice("--method", arguments->method, {"hill", "augmented", "tan", "naive"},
-                     phrase("Hill climbing on BIC (the default), the same on top of naive Bayes, TAN, or naive Bayes"));
+    structure.choice(
+        "--method", arguments->method, {"hill", "augmented", "tan", "naive", "none"},
+        phrase("Hill climbing on BIC (the default), the same on top of naive Bayes, TAN, naive Bayes, or no arcs"));
     structure.integer("--parents", arguments->parents, 1, 8, phrase("The most parents of a node, in hill climbing"));
     structure.integer("--bins", arguments->bins, 2, 100, phrase("Ranges for each numeric column"));
     addLearningOptions(structure, *arguments);

@@ -18,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* imageColumnName = "image";
-
 struct ImageFile {
     fs::path path;
     /// Empty for an image that lies in no subfolder.
@@ -55,8 +53,7 @@ void findImages(const fs::path& folder, const std::string& label, std::set<fs::p
         else if (isImageFile(path))
             images.push_back({path, label});
         if (images.size() > maxImages)
-            throw Error(
-                phrase("%1 has more than %2 images, which is the most that Thymus reads.", folder.string(), maxImages));
+            throw Error(phrase("There are more than %1 images, which is the most that Thymus reads.", maxImages));
     }
 }
 
@@ -122,7 +119,7 @@ Dataset tableOfImages(const std::vector<ImageFile>& images)
 {
     std::vector<std::string> texts(images.size());
     std::ranges::transform(images, texts.begin(), [](const ImageFile& image) { return image.path.string(); });
-    std::vector<ColumnPtr> columns{columnOfTexts({imageColumnName, ColumnType::Text}, texts)};
+    std::vector<ColumnPtr> columns{columnOfTexts({"image", ColumnType::Text}, texts)};
     for (const std::string& name : imageFeatureNames()) {
         Buffer<double> numbers(images.size());
         std::ranges::transform(images, numbers.begin(),
@@ -161,9 +158,9 @@ Dataset readImageFolder(const fs::path& folder, const RunContext& context)
     else if (isImageFile(root))
         images.push_back({root, ""});
     else
-        throw Error(phrase("%1 is not a folder.", folder.string()));
+        throw Error(phrase("This is not a folder."));
     if (images.empty())
-        throw Error(phrase("%1 has no images. Put JPEG or PNG files in a subfolder for each class.", folder.string()));
+        throw Error(phrase("The folder has no images. Put JPEG or PNG files in a subfolder for each class."));
 
     std::atomic<std::size_t> done = 0;
     parallelFor(images.size(), [&](std::size_t index) {
@@ -174,18 +171,8 @@ Dataset readImageFolder(const fs::path& folder, const RunContext& context)
     const ImageFile first = images.front();
     dropUnreadable(images, context);
     if (images.empty())
-        throw Error(phrase("%1 has no image that can be read (%2: %3).", folder.string(),
-                           first.path.filename().string(), first.failure));
+        throw Error(phrase("No image can be read (%1: %2).", first.path.filename().string(), first.failure));
     return tableOfImages(images);
-}
-
-std::optional<std::size_t> imagePathColumn(const Dataset& table)
-{
-    const std::optional<std::size_t> index = table.find(imageColumnName);
-    if (!index || table.column(*index).attribute().labels.empty())
-        return std::nullopt;
-    const fs::path example = table.column(*index).attribute().labels.front();
-    return example.is_absolute() && isImageFile(example) ? index : std::nullopt;
 }
 
 } // namespace thymus

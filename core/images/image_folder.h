@@ -17,7 +17,4 @@ bool isImageFile(const std::filesystem::path& path);
 /// no image is in a subfolder there is no class. An unreadable image is skipped with a warning.
 Dataset readImageFolder(const std::filesystem::path& folder, const RunContext& context);
 
-/// The column that holds the paths of images, if the table has one.
-std::optional<std::size_t> imagePathColumn(const Dataset& table);
-
 } // namespace thymus

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/images/image_table.h"
 #include "core/io/columns/reading_findings.h"
 #include "core/io/columns/roles.h"
 
@@ -65,8 +66,10 @@ LoadedTable loadColumns(OpenedTable opened, std::span<const std::optional<Column
 LoadedTable withAssignedRoles(LoadedTable table, const ReadOptions& options, const RunContext& context)
 {
     table.findings = table.unassigned->findings;
-    table.dataset = assignRoles(table.unassigned->table, options, table.format.kind == TableFormat::Kind::Arff,
-                                table.findings, context);
+    const Dataset& columns = table.unassigned->table;
+    const bool images = table.format.kind == TableFormat::Kind::Images;
+    table.dataset = assignRoles(columns, images ? withImageRoles(options, columns) : options,
+                                table.format.kind == TableFormat::Kind::Arff, table.findings, context);
     return table;
 }
 
@@ -75,6 +78,13 @@ LoadedTable withAssignedRoles(LoadedTable table, const ReadOptions& options, con
 LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context)
 {
     const auto written = writeTimeOf(path);
+    const auto finished = [&](LoadedTable table) {
+        table.unassigned = std::make_shared<LoadedTable::Unassigned>(
+            LoadedTable::Unassigned{path, written, options.withoutRoles(), table.dataset, table.findings});
+        return withAssignedRoles(std::move(table), options, context);
+    };
+    if (holdsImages(path))
+        return namingFile(path, context, [&] { return finished(readImageTable(path, context)); });
     const TextBytes bytes(path);
     return namingFile(path, context, [&] {
         OpenedTable opened = openTable(bytes, options, {}, context);
@@ -86,16 +96,15 @@ LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& opti
         for (std::string& name : exact.mergeCase)
             name = opened.attributes[finder.require(name)].name;
 
-        LoadedTable table = loadColumns(std::move(opened), types, std::vector(types.size(), true), exact, context);
-        table.unassigned = std::make_shared<LoadedTable::Unassigned>(
-            LoadedTable::Unassigned{path, written, options.withoutRoles(), table.dataset, table.findings});
-        return withAssignedRoles(std::move(table), options, context);
+        return finished(loadColumns(std::move(opened), types, std::vector(types.size(), true), exact, context));
     });
 }
 
 LoadedTable readTableAs(const std::filesystem::path& path, const Schema& schema, const ReadOptions& options,
                         const RunContext& context)
 {
+    if (holdsImages(path))
+        return namingFile(path, context, [&] { return readImageTable(path, context); });
     const TextBytes bytes(path);
     return namingFile(path, context, [&] {
         OpenedTable opened = openTable(bytes, options, schema.predictorNames(), context);

@@ -25,7 +25,8 @@ struct LoadedTable {
     std::shared_ptr<const Unassigned> unassigned = {};
 };
 
-/// Reads CSV, TSV, ARFF or XLSX, guessing whatever the options leave open. Every refusal names the file.
+/// Reads CSV, TSV, ARFF, XLSX or a folder of images, guessing what the options leave open. Every refusal names the
+/// file.
 LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context);
 
 /// Reads a test file, or new rows for a model. All of the file's columns are kept, in its order. Those whose

@@ -180,8 +180,12 @@ std::vector<std::string> hiddenNodes(const ObservedNetwork& observed)
     return names;
 }
 
-void requireSomeColumn(const ObservedNetwork& observed, const Schema& schema, const RunContext& context)
+ObservedNetwork observeTable(const Network& network, const Dataset& table, const std::vector<std::string>& setAside,
+                             const RunContext& context)
 {
+    const DataView rows = networkRows(table, network, setAside);
+    const Schema& schema = rows.schema();
+    ObservedNetwork observed = observe(network, rows, context);
     const std::vector<std::string> hidden = hiddenNodes(observed);
     if (hidden.size() == observed.network.size()) {
         throw Error(phrase("No column has values for a node of the network. The nodes are %1; the columns are %2.",
@@ -198,6 +202,7 @@ void requireSomeColumn(const ObservedNetwork& observed, const Schema& schema, co
                             "the node's name.",
                             someNames(hidden), someNames(unused)));
     }
+    return observed;
 }
 
 ObservedNetwork networkOfTable(const Dataset& table, int bins, StructureOptions options, const RunContext& context)

@@ -30,8 +30,10 @@ ObservedNetwork observe(Network network, const DataView& rows, const RunContext&
 /// The names of the nodes that no row observes.
 std::vector<std::string> hiddenNodes(const ObservedNetwork& observed);
 
-/// Refuses rows that observe no node. Warns if a node is hidden while a column is unused, which may be a misspelling.
-void requireSomeColumn(const ObservedNetwork& observed, const Schema& schema, const RunContext& context);
+/// `observe` for a whole table. Refuses one that has no node's column, and warns if a node is hidden while a column
+/// is unused, which may be a misspelling.
+ObservedNetwork observeTable(const Network& network, const Dataset& table, const std::vector<std::string>& setAside,
+                             const RunContext& context);
 
 inline constexpr int defaultNodeBins = 4;
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/finding.h"
 
 #include <nlohmann/json.hpp>
 
@@ -84,10 +85,7 @@ std::optional<std::size_t> findName(const std::vector<std::string>& names, std::
 
 std::string someNames(const std::vector<std::string>& names)
 {
-    constexpr std::size_t shown = 12;
-    if (names.size() <= shown)
-        return joined(names);
-    return phrase("%1 and %2 more", joined({names.begin(), names.begin() + shown}), names.size() - shown);
+    return listedBriefly(names, 12);
 }
 
 void normalise(std::span<double> row)

@@ -148,6 +148,8 @@ Network learnStructure(const Network& nodes, const Observations& rows, const Str
                        const RunContext& context)
 {
     Arcs arcs(nodes.size());
+    if (options.structure == Structure::None)
+        return counted(nodes, arcs, rows);
     if (options.structure != Structure::Free) {
         if (!options.classNode)
             throw Error(phrase("This structure is built around the class. Choose a column to predict."));

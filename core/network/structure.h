@@ -11,6 +11,8 @@ inline constexpr std::size_t maxSearchNodes = 500;
 inline constexpr std::size_t maxSearchRows = 100'000;
 
 enum class Structure {
+    /// No arcs.
+    None,
     /// The class is the only parent of every other node.
     NaiveBayes,
     /// And the other nodes form a tree (Friedman, Geiger and Goldszmidt, 1997).
@@ -23,7 +25,7 @@ enum class Structure {
 
 struct StructureOptions {
     Structure structure = Structure::Free;
-    /// The node of the class, which all but `Free` need.
+    /// The node of the class, for the structures that are built around it.
     std::optional<std::size_t> classNode = {};
     /// For hill climbing.
     std::size_t maxParents = 3;

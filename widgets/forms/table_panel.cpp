@@ -2,6 +2,7 @@
 
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
+#include "widgets/forms/thumbnails.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -168,6 +169,7 @@ void TablePanel::fitColumns()
 
 void styleTableView(QTableView* view)
 {
+    view->setItemDelegate(new ThumbnailDelegate(view));
     view->verticalHeader()->hide();
     view->verticalHeader()->setDefaultSectionSize(26);
     view->horizontalHeader()->setHighlightSections(false);

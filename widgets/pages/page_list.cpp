@@ -3,6 +3,7 @@
 #include "widgets/pages/explain/explain_page.h"
 #include "widgets/pages/predict/predict_page.h"
 #include "widgets/pages/prepare/prepare_page.h"
+#include "widgets/pages/network/network_page.h"
 #include "widgets/pages/welcome/welcome_page.h"
 
 namespace thymus {
@@ -36,7 +37,12 @@ std::vector<PageEntry> pageList()
 
     // report file-earmark-text
 
-    // network diagram-3
+    pages.push_back({"network",
+                     Page::tr("Network"),
+                     "diagram-3",
+                     makePage<NetworkPage>,
+                     true,
+                     {".bif", ".xml", ".xmlbif", ".bifxml"}});
 
     // study grid-3x3
 

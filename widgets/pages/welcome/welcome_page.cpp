@@ -2,27 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "widgets/theme/theme.h"
+#include "widgets/forms/choice_card.h"
 #include "widgets/workspace/project_keeper.h"
 
 #include <QFileInfo>
 #include <QScrollArea>
 
 namespace thymus {
-namespace {
-
-QLabel* iconLabel(const QString& name, int pixels)
-{
-    auto* label = new QLabel;
-    const auto paint = [=] {
-        label->setPixmap(themedIcon(name, &Theme::accent).pixmap(QSize(pixels, pixels), label->devicePixelRatioF()));
-    };
-    QObject::connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, label, paint);
-    paint();
-    return label;
-}
-
-} // namespace
 
 WelcomePage::WelcomePage(Workspace& workspace) : Page(workspace, {}), m_recent(columnOf({}, 0))
 {
@@ -76,23 +62,11 @@ QWidget* WelcomePage::makeDropZone()
 QWidget* WelcomePage::makeSampleCard(const QString& icon, const QString& title, const QString& text,
                                      const QStringList& files, bool train)
 {
-    QPushButton* card = makeButton(
-        {},
-        [=, this] {
-            openSample(files);
-            if (train)
-                workspace().train();
-        },
-        "card");
-    card->setAccessibleName(title);
-    card->setFixedHeight(104);
-    QLabel* description = makeLabel(text, "muted");
-    description->setWordWrap(true);
-    QVBoxLayout* layout = columnOf({description, nullptr}, 6);
-    layout->insertLayout(0, rowOf({iconLabel(icon, 18), makeLabel(title, "heading"), nullptr}));
-    layout->setContentsMargins(16, 14, 16, 8);
-    card->setLayout(layout);
-    return card;
+    return makeChoiceCard(icon, title, text, [=, this] {
+        openSample(files);
+        if (train)
+            workspace().train();
+    });
 }
 
 void WelcomePage::openSample(const QStringList& files)

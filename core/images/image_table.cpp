@@ -1,0 +1,77 @@
+#include "core/images/image_table.h"
+
+#include "core/base/parallel.h"
+#include "core/images/image_folder.h"
+#include "core/io/columns/roles.h"
+
+namespace thymus {
+namespace {
+
+/// There is no file whose spelling to keep, so the cells are written out from the table.
+class ImageRows : public RowSource {
+public:
+    explicit ImageRows(Dataset table) : m_table(std::move(table)) {}
+
+    std::size_t partCount() const override { return blockCount(m_table.rowCount(), partRows); }
+
+    void visit(std::size_t part, const Visitor& visitor) const override
+    {
+        const std::size_t first = part * partRows;
+        const std::size_t count = std::min(partRows, m_table.rowCount() - first);
+        std::vector<std::string> texts;
+        for (std::size_t row = first; row < first + count; ++row) {
+            for (const ColumnPtr& column : m_table.columns())
+                texts.push_back(column->cellText(row));
+        }
+        const std::vector<std::string_view> cells(texts.begin(), texts.end());
+        visitor({first, count, m_table.columnCount(), cells});
+    }
+
+private:
+    static constexpr std::size_t partRows = 512;
+    Dataset m_table;
+};
+
+} // namespace
+
+bool holdsImages(const std::filesystem::path& path)
+{
+    std::error_code absent;
+    return std::filesystem::is_directory(path, absent) || isImageFile(path);
+}
+
+LoadedTable readImageTable(const std::filesystem::path& path, const RunContext& context)
+{
+    const RunContext reading = context.withOwnWarnings();
+    const Dataset images = readImageFolder(path, reading);
+    LoadedTable table{images, std::make_shared<ImageRows>(images)};
+    table.format.kind = TableFormat::Kind::Images;
+    for (const std::string& warning : reading.warnings())
+        table.findings.push_back({Finding::Level::Warning, warning});
+    return table;
+}
+
+ReadOptions withImageRoles(ReadOptions options, const Dataset& images)
+{
+    std::vector<std::string> names;
+    for (const ColumnPtr& column : images.columns())
+        names.push_back(column->name());
+    const ColumnFinder finder(names);
+    std::vector<bool> given(names.size());
+    for (const auto& list :
+         {options.ignored, options.used, std::vector(options.className.empty() ? 0 : 1, options.className)}) {
+        for (const std::string& name : list)
+            given[finder.require(name)] = true;
+    }
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        if (given[column])
+            continue;
+        if (images.role(column) == Role::Class && options.className.empty())
+            options.className = names[column];
+        else
+            (images.role(column) == Role::Ignored ? options.ignored : options.used).push_back(names[column]);
+    }
+    return options;
+}
+
+} // namespace thymus
