@@ -2,6 +2,8 @@
 
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/boosting/adaboost.h"
+#include "core/learners/immune/aiswnb.h"
+#include "core/learners/interaction/interaction.h"
 #include "core/learners/majority.h"
 #include "core/learners/network/em_bayes.h"
 #include "core/learners/network/network_learner.h"
@@ -21,6 +23,8 @@ const Catalogue& catalogue()
         Catalogue all;
         addMajority(all);
         addNaiveBayes(all);
+        addImmuneSearch(all);
+        addInteraction(all);
         addPipeline(all);
         addWeightings(all);
         addKernelWeightings(all);
@@ -37,7 +41,7 @@ const Catalogue& catalogue()
 
 std::vector<Spec> defaultLearners()
 {
-    return {Spec::parse("majority"), Spec::parse("nb"), Spec::parse("aiswnb")};
+    return {Spec::parse("majority"), Spec::parse("nb"), Spec::parse("aiswnb"), Spec::parse("interaction")};
 }
 
 } // namespace thymus

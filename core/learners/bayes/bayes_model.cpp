@@ -8,11 +8,11 @@
 
 namespace thymus {
 
-std::string Term::name(const Schema& schema) const
+std::string termName(const std::vector<std::size_t>& predictors, const Schema& schema)
 {
     std::vector<std::string> names;
-    names.reserve(m_predictors.size());
-    for (const std::size_t predictor : m_predictors)
+    names.reserve(predictors.size());
+    for (const std::size_t predictor : predictors)
         names.push_back(schema.predictors[predictor]->name);
     return joined(names, " × ");
 }

@@ -1,29 +1,12 @@
 #include "core/learners/bayes/table_density.h"
 
 #include "core/learners/bayes/bayes_model.h"
+#include "core/math/blur.h"
 #include "core/math/information.h"
 
 #include <nlohmann/json.hpp>
 
 namespace thymus {
-namespace {
-
-/// An unnormalised Gaussian along the first `bins` rows, so a row still counts once in its own bin.
-Matrix blurredAlongBins(const Matrix& counts, std::size_t bins, double width)
-{
-    Matrix blurred = counts;
-    for (std::size_t distance = 1; distance < bins && static_cast<double>(distance) < 6 * width; ++distance) {
-        const double share = std::exp(-0.5 * std::pow(static_cast<double>(distance) / width, 2));
-        const std::size_t offset = distance * counts.columns();
-        for (std::size_t cell = 0; cell + offset < bins * counts.columns(); ++cell) {
-            blurred.cells()[cell] += share * counts.cells()[cell + offset];
-            blurred.cells()[cell + offset] += share * counts.cells()[cell];
-        }
-    }
-    return blurred;
-}
-
-} // namespace
 
 double blurWidth(double rows, std::size_t bins)
 {
@@ -44,7 +27,9 @@ std::shared_ptr<const TableDensity> TableDensity::fit(const DataView& training, 
         std::make_shared<TableDensity>(predictor, std::move(binning), Matrix(counts.rows(), counts.columns()));
     if (options.numeric == BayesOptions::Density::Smooth) {
         const std::size_t ordered = density->m_binning.cuts().size() + 1;
-        density->m_counts = blurredAlongBins(counts, ordered, options.bandwidth * blurWidth(census.total(), ordered));
+        density->m_counts = counts;
+        blurRows<double>(counts.cells(), density->m_counts.cells(), counts.columns(), ordered,
+                         options.bandwidth * blurWidth(census.total(), ordered));
         density->estimateLifts(census);
     } else {
         density->m_counts = std::move(counts);

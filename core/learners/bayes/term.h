@@ -5,6 +5,9 @@
 
 namespace thymus {
 
+/// Such as "tenure", or "tenure × Contract".
+std::string termName(const std::vector<std::size_t>& predictors, const Schema& schema);
+
 /// What one predictor, or a few together, say about the class. Immutable.
 class Term {
 public:
@@ -12,8 +15,7 @@ public:
     virtual ~Term() = default;
 
     const std::vector<std::size_t>& predictors() const { return m_predictors; }
-    /// Such as "tenure", or "tenure × Contract".
-    virtual std::string name(const Schema& schema) const;
+    virtual std::string name(const Schema& schema) const { return termName(m_predictors, schema); }
 
     /// Adds `weight` times each row's finite evidence to `scores`, which holds a row of classes for each row.
     virtual void addEvidence(const DataView& rows, double weight, std::span<double> scores) const = 0;

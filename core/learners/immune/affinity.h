@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/learners/bayes/margin_table.h"
+
+namespace thymus {
+
+enum class Affinity { LogLikelihood, Accuracy, Auc };
+
+/// Draws each weight towards its centre, at a cost of stiffness × (weight - centre)², counted in rows.
+struct WeightPenalty {
+    std::vector<double> centres;
+    std::vector<double> stiffness;
+
+    void add(std::size_t count, double centre, double stiff);
+    double cost(std::span<const double> weights) const;
+};
+
+struct Antibody {
+    /// None is negative.
+    std::vector<double> weights;
+    /// The mean over the rows, less the penalty's share; -infinity for a mutant that lost its race.
+    double fitness = 0;
+    /// Sums by block of rows, which a mutant is compared with while it is being measured.
+    std::vector<float> blockScores = {};
+};
+
+/// Measures whole populations against the antigens, on all cores.
+class AffinityMeter {
+public:
+    /// The table and the penalty must outlive the meter.
+    AffinityMeter(const MarginTable& antigens, Affinity affinity, const WeightPenalty& penalty)
+        : m_antigens(antigens), m_affinity(affinity), m_penalty(penalty)
+    {
+    }
+
+    /// With `parents`, one for each antibody, it is a race (Maron and Moore, 1994): on a large table, a mutant
+    /// is given up once the blocks so far put it three standard errors behind its parent.
+    void measure(std::span<Antibody> antibodies, std::span<const Antibody> parents, const RunContext& context) const;
+
+    /// On the scale from 0 to 1: accuracy, AUC, or the geometric mean of the true class's probability.
+    double readable(double fitness) const;
+
+private:
+    void scoreBlocks(std::span<Antibody* const> runners, std::size_t begin, std::size_t end,
+                     const RunContext& context) const;
+    bool isBeaten(const Antibody& mutant, const Antibody& parent, std::size_t blocks) const;
+    double areaUnderCurves(const Antibody& antibody, const RunContext& context) const;
+
+    const MarginTable& m_antigens;
+    Affinity m_affinity;
+    const WeightPenalty& m_penalty;
+};
+
+} // namespace thymus

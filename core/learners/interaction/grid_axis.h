@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/filters/binning.h"
+
+namespace thymus {
+
+/// One predictor as an axis of a table: a slot for each bin or common label that the training rows have.
+class GridAxis {
+public:
+    /// Missing is one more bin. Labels beyond `mostSlots`, the rarest, share the last slot.
+    GridAxis(const DataView& training, std::size_t predictor, Binning binning, std::size_t mostSlots);
+    GridAxis(const Json& state, const Schema& schema);
+    Json state() const;
+
+    std::size_t predictor() const { return m_predictor; }
+    std::size_t slotCount() const { return m_slotCount; }
+    /// How many leading slots are neighbouring ranges of numbers.
+    std::size_t orderedSlots() const { return m_binning.cuts().size() + 1; }
+
+    /// `missingCode` for a value unlike any in training.
+    void findSlots(const DataView& rows, std::span<Code> found) const;
+
+private:
+    std::size_t m_predictor;
+    Binning m_binning;
+    std::vector<Code> m_slotOfBin;
+    std::size_t m_slotCount = 0;
+};
+
+using GridAxisPtr = std::shared_ptr<const GridAxis>;
+
+} // namespace thymus

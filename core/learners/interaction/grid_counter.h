@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/learners/interaction/grid_term.h"
+#include "core/learners/interaction/joint_kernel.h"
+
+namespace thymus {
+
+/// An axis with the slot of each counted row.
+struct CodedAxis {
+    GridAxisPtr axis;
+    Buffer<std::uint16_t> slotOfRow;
+    /// The width, in slots, of the Gaussian that blurs counts along it.
+    double blur = 0;
+};
+
+/// A term before it has a table. Its last axis joins the term made of the others.
+struct GridPlan {
+    std::vector<std::shared_ptr<const CodedAxis>> axes;
+    GridTerm::Detail detail = GridTerm::Detail::Plain;
+
+    std::size_t cellCount() const;
+    std::vector<GridAxisPtr> plainAxes() const;
+    GridPlan part(std::size_t begin, std::size_t end) const;
+};
+
+/// Single-precision numbers as [class][point], with padded rows.
+using ClassValues = Buffer<float>;
+
+/// Counts tables over some rows, and works out what the tables say about the first few of them, the probes, each
+/// with its own count left out.
+class GridCounter {
+public:
+    GridCounter(DataView rows, std::size_t probes, const std::vector<double>& prior);
+
+    const DataView& rows() const { return m_rows; }
+    std::size_t probeCount() const { return m_probes.count; }
+    /// The row length of the probes' `ClassValues`.
+    std::size_t stride() const { return m_probes.stride; }
+
+    std::shared_ptr<const CodedAxis> code(GridAxisPtr axis, double blur) const;
+    /// Blurred, as [class][cell].
+    std::vector<float> count(const GridPlan& plan) const;
+
+    /// What a plan says of the probes, in the form that a longer plan takes its expectation from.
+    ClassValues lifts(const GridPlan& plan) const;
+
+    /// A counted plan with the lifts of its two parts, which a single axis does without.
+    struct Table {
+        const GridPlan& plan;
+        const std::vector<float>& counts;
+        const ClassValues* firstLifts = nullptr;
+        const ClassValues* secondLifts = nullptr;
+    };
+    void writeEvidence(const Table& table, std::size_t begin, std::size_t end, float* evidence,
+                       std::size_t stride) const;
+    /// How surely the term points the way that the residuals do: sum d / sqrt(sum d² + 1) over the probes.
+    double agreement(const Table& table, const ClassValues& residuals) const;
+
+    /// The finished term, with nothing left out.
+    TermPtr build(const GridPlan& plan) const;
+
+private:
+    struct Points {
+        Points(std::size_t count);
+
+        std::size_t count;
+        std::size_t stride;
+        std::vector<Code> labels;
+        std::vector<float> ownWeights;
+    };
+    /// Each point's cell in the table over axes [begin, end) of a plan.
+    using CellFinder = std::function<std::vector<Code>(std::size_t begin, std::size_t end)>;
+
+    JointLookup lookup(const Table& table, const Points& points, std::size_t begin, std::span<const Code> cells) const;
+    ClassValues liftsAt(const GridPlan& plan, std::size_t begin, std::size_t end, const Points& points,
+                        const CellFinder& cellsOf) const;
+
+    DataView m_rows;
+    std::vector<float> m_prior;
+    Points m_probes;
+};
+
+} // namespace thymus

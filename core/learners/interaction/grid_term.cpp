@@ -1,0 +1,107 @@
+#include "core/learners/interaction/grid_term.h"
+
+#include "core/base/text.h"
+
+#include <QByteArray>
+#include <QtEndian>
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+std::vector<std::size_t> predictorsOfAxes(const std::vector<GridAxisPtr>& axes)
+{
+    std::vector<std::size_t> predictors;
+    predictors.reserve(axes.size());
+    for (const GridAxisPtr& axis : axes)
+        predictors.push_back(axis->predictor());
+    return predictors;
+}
+
+TermPtr storedGridTerm(const Json& state, const std::vector<GridAxisPtr>& allAxes, std::size_t classes)
+{
+    const auto bytes = QByteArray::fromBase64Encoding(
+        QByteArray::fromStdString(state.at("evidence").get<std::string>()), QByteArray::AbortOnBase64DecodingErrors);
+    std::vector<std::int16_t> evidence(bytes.decoded.size() / 2);
+    qFromLittleEndian<std::int16_t>(bytes.decoded.data(), std::ssize(evidence), evidence.data());
+    std::vector<GridAxisPtr> axes;
+    std::size_t size = classes;
+    for (const Json& index : state.at("axes")) {
+        axes.push_back(allAxes[storedIndex(index, allAxes.size())]);
+        size *= axes.back()->slotCount();
+        requireStored(size <= evidence.size(), "table size");
+    }
+    requireStored(bytes && !axes.empty() && size == evidence.size(), "table size");
+    const auto detail = static_cast<GridTerm::Detail>(storedIndex(state.at("detail"), 3));
+    return std::make_shared<GridTerm>(std::move(axes), detail, std::move(evidence));
+}
+
+} // namespace
+
+GridTerm::GridTerm(std::vector<GridAxisPtr> axes, Detail detail, std::vector<std::int16_t> evidence)
+    : Term(predictorsOfAxes(axes)), m_axes(std::move(axes)), m_detail(detail), m_evidence(std::move(evidence))
+{
+}
+
+std::string GridTerm::nameOf(const std::vector<GridAxisPtr>& axes, Detail detail, const Schema& schema)
+{
+    const std::string name = termName(predictorsOfAxes(axes), schema);
+    if (detail == Detail::Plain)
+        return name;
+    return detail == Detail::Fine ? phrase("%1 (fine)", name) : phrase("%1 (steps)", name);
+}
+
+void GridTerm::addEvidence(const DataView& rows, double weight, std::span<double> scores) const
+{
+    std::vector<Code> cells(rows.rowCount());
+    Buffer<Code> found(rows.rowCount());
+    for (const GridAxisPtr& axis : m_axes) {
+        axis->findSlots(rows, found);
+        const auto size = static_cast<Code>(axis->slotCount());
+        for (std::size_t row = 0; row < cells.size(); ++row)
+            cells[row] = std::min(cells[row], found[row]) < 0 ? missingCode : cells[row] * size + found[row];
+    }
+    const std::size_t classes = rows.classCount();
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (cells[row] == missingCode)
+            continue;
+        const std::int16_t* evidence = &m_evidence[cells[row] * classes];
+        for (std::size_t c = 0; c < classes; ++c)
+            scores[row * classes + c] += weight * step * evidence[c];
+    }
+}
+
+Json GridTerm::state() const
+{
+    QByteArray bytes(2 * std::ssize(m_evidence), Qt::Uninitialized);
+    qToLittleEndian<std::int16_t>(m_evidence.data(), std::ssize(m_evidence), bytes.data());
+    return {{"detail", m_detail}, {"evidence", bytes.toBase64().toStdString()}};
+}
+
+Json InteractionModel::state() const
+{
+    Json state = BayesModel::state();
+    Json axes = Json::array();
+    std::map<GridAxisPtr, std::size_t> places;
+    for (std::size_t index = 0; index < parts().terms.size(); ++index) {
+        for (const GridAxisPtr& axis : dynamic_cast<const GridTerm&>(*parts().terms[index]).axes()) {
+            const auto [place, isNew] = places.emplace(axis, axes.size());
+            if (isNew)
+                axes.push_back(axis->state());
+            state["terms"][index]["axes"].push_back(place->second);
+        }
+    }
+    state["axes"] = std::move(axes);
+    return state;
+}
+
+ModelPtr InteractionModel::fromJson(const Json& state, const std::shared_ptr<const Schema>& schema)
+{
+    std::vector<GridAxisPtr> axes;
+    for (const Json& axis : state.at("axes"))
+        axes.push_back(std::make_shared<GridAxis>(axis, *schema));
+    return std::make_shared<InteractionModel>(
+        load(state, schema, [&](const Json& term) { return storedGridTerm(term, axes, schema->classCount()); }));
+}
+
+} // namespace thymus

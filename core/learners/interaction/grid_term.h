@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/learners/bayes/bayes_model.h"
+#include "core/learners/interaction/grid_axis.h"
+
+namespace thymus {
+
+/// Evidence looked up in a table over one to four predictors.
+class GridTerm : public Term {
+public:
+    /// A numeric predictor has up to three terms of its own, which differ in how it is cut.
+    enum class Detail { Plain, Fine, Steps };
+
+    /// `evidence` is [cell][class] in units of `step`; the last axis changes fastest.
+    GridTerm(std::vector<GridAxisPtr> axes, Detail detail, std::vector<std::int16_t> evidence);
+    static constexpr double step = 1.0 / 1024;
+
+    static std::string nameOf(const std::vector<GridAxisPtr>& axes, Detail detail, const Schema& schema);
+    std::string name(const Schema& schema) const override { return nameOf(m_axes, m_detail, schema); }
+    const std::vector<GridAxisPtr>& axes() const { return m_axes; }
+
+    void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
+    /// Without the axes, which terms share.
+    Json state() const override;
+
+private:
+    std::vector<GridAxisPtr> m_axes;
+    Detail m_detail;
+    std::vector<std::int16_t> m_evidence;
+};
+
+/// The one scorer over grid terms. It adds only a way to store each axis once.
+class InteractionModel : public BayesModel {
+public:
+    explicit InteractionModel(BayesParts parts) : BayesModel(std::move(parts), "interaction") {}
+    static ModelPtr fromJson(const Json& state, const std::shared_ptr<const Schema>& schema);
+    Json state() const override;
+};
+
+} // namespace thymus

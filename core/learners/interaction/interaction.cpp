@@ -1,0 +1,55 @@
+#include "core/learners/interaction/interaction.h"
+
+#include "core/base/text.h"
+#include "core/learners/interaction/term_search.h"
+
+namespace thymus {
+namespace {
+
+class InteractionLearner : public Learner {
+public:
+    explicit InteractionLearner(Parameters& parameters)
+    {
+        parameters.integer(
+            m_options.order,
+            {"order", phrase("Columns in a term"), phrase("1 uses single columns only; 2 adds pairs, and so on.")}, 1,
+            4);
+        parameters.integer(
+            m_options.pairs,
+            {"pairs", phrase("Most pairs"), phrase("Triples and quadruples may each number two fifths of this.")}, 1,
+            780);
+        parameters.real(
+            m_options.restraint,
+            {"restraint", phrase("Restraint"), phrase("Above 1, joint terms need more support to gain weight."), "λ"},
+            0.01, 1000);
+        parameters.choice(m_options.fit,
+                          {"fit", phrase("Fit weights by"), phrase("The gradient is quicker and more exact.")},
+                          {{WeightFit::Method::Gradient, "gradient", phrase("Gradient (L-BFGS-B)")},
+                           {WeightFit::Method::Immune, "immune", phrase("Immune search")}});
+    }
+
+    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    {
+        return std::make_shared<InteractionModel>(searchTerms(training, m_options, context));
+    }
+
+private:
+    InteractionOptions m_options;
+};
+
+} // namespace
+
+void addInteraction(Catalogue& catalogue)
+{
+    catalogue.learners.push_back({
+        .id = "interaction",
+        .name = phrase("Interaction Bayes"),
+        .family = Family::Bayes,
+        .summary =
+            phrase("Also weighs what columns say in pairs and small groups, and still explains every prediction."),
+        .make = [](Parameters& parameters) { return std::make_shared<InteractionLearner>(parameters); },
+    });
+    catalogue.loaders["interaction"] = InteractionModel::fromJson;
+}
+
+} // namespace thymus

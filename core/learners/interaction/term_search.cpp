@@ -1,0 +1,322 @@
+#include "core/learners/interaction/term_search.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/learners/bayes/table_density.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace thymus {
+namespace {
+
+using Detail = GridTerm::Detail;
+using PredictorList = std::vector<std::size_t>;
+
+/// The search stays within these however many predictors, labels and classes there are.
+constexpr std::size_t mostRefinedPredictors = 100;
+constexpr std::size_t mostJointSlots = 64;
+constexpr std::size_t mostTableSize = 200'000;
+
+/// How the terms of one order are sought.
+struct OrderRule {
+    int bins;
+    double blur;
+    /// How many terms of the order below are extended, and by how many predictors.
+    std::size_t parents;
+    std::size_t partners;
+    double keptShare;
+    double leastAgreement;
+};
+
+OrderRule ruleOfOrder(std::size_t order)
+{
+    if (order == 2)
+        return {int(16), 1, 40, 40, 1, 1.2};
+    if (order == 3)
+        return {int(10), 1, 20, 16, 0.4, 2};
+    return {int(7), 1, 20, 16, 0.4, 2};
+}
+
+struct Candidate {
+    GridPlan plan;
+    /// Which of the parents and of the partners it joins.
+    std::size_t parent = 0;
+    std::size_t partner = 0;
+    double agreement = 0;
+};
+
+PredictorList predictorsOfPlan(const GridPlan& plan)
+{
+    PredictorList predictors;
+    for (const auto& coded : plan.axes)
+        predictors.push_back(coded->axis->predictor());
+    return predictors;
+}
+
+std::set<std::size_t> predictorSet(const GridPlan& plan)
+{
+    const PredictorList predictors = predictorsOfPlan(plan);
+    return {predictors.begin(), predictors.end()};
+}
+
+std::size_t termCapacity(const DataView& rows, const InteractionOptions& options)
+{
+    return rows.predictorCount() + 2 * std::min(rows.predictorCount(), mostRefinedPredictors) +
+           2 * static_cast<std::size_t>(options.pairs);
+}
+
+/// Weights are few, so a sample of the counted rows is enough to choose and fit them.
+std::size_t probeCountFor(const DataView& rows, const InteractionOptions& options)
+{
+    const std::size_t wanted = std::max<std::size_t>(3000, 130000 / rows.classCount());
+    return std::min(
+        {rows.rowCount(), wanted, MarginTable::affordableRows(rows.classCount(), termCapacity(rows, options))});
+}
+
+class TermSearch {
+public:
+    TermSearch(const DataView& rows, const InteractionOptions& options, const RunContext& context)
+        : m_options(options),
+          m_context(context),
+          m_census(rows),
+          m_counter(rows, probeCountFor(rows, options), m_census.prior(BayesOptions::Smoothing::MEstimate)),
+          m_fit(rows.slice(0, m_counter.probeCount()), m_census.logPrior(BayesOptions::Smoothing::MEstimate),
+                termCapacity(rows, options), context)
+    {
+    }
+
+    void addSingles();
+    /// False if no term of this order was worth adding.
+    bool addJoint(std::size_t order);
+    BayesParts finish() const;
+
+private:
+    std::shared_ptr<const CodedAxis> axisOf(std::size_t predictor, CutMethod method, int bins, double blur,
+                                            std::size_t mostSlots) const;
+    std::vector<GridPlan> refinedSingles() const;
+    std::vector<Candidate> candidatesFrom(const std::vector<GridPlan>& parents,
+                                          const std::vector<GridPlan>& partners) const;
+    void enter(const std::vector<Candidate>& terms, const std::vector<ClassValues>& parentLifts,
+               const std::vector<ClassValues>& partnerLifts, const WeightPenalty& penalty);
+    std::vector<ClassValues> liftsOf(const std::vector<GridPlan>& plans) const;
+    void forEach(std::size_t count, const std::function<void(std::size_t)>& body) const;
+
+    const InteractionOptions& m_options;
+    const RunContext& m_context;
+    ClassCensus m_census;
+    GridCounter m_counter;
+    WeightFit m_fit;
+    std::vector<GridPlan> m_plans;
+    /// Most telling first.
+    PredictorList m_ranked;
+    /// The terms of the last order, best first.
+    std::vector<PredictorList> m_latest;
+};
+
+void TermSearch::forEach(std::size_t count, const std::function<void(std::size_t)>& body) const
+{
+    parallelFor(count, [&](std::size_t item) {
+        m_context.throwIfStopped();
+        body(item);
+    });
+}
+
+std::shared_ptr<const CodedAxis> TermSearch::axisOf(std::size_t predictor, CutMethod method, int bins, double blur,
+                                                    std::size_t mostSlots) const
+{
+    const DataView& rows = m_counter.rows();
+    // The rows are in random order, so the first ones are a fair sample for cutting.
+    constexpr std::size_t cutRows = 50'000;
+    const DataView sample =
+        rows.slice(0, rows.predictor(predictor).isNumeric() ? std::min(rows.rowCount(), cutRows) : rows.rowCount());
+    Binning binning = Binning::fit(sample, predictor, {method, bins, BinningOptions::Missing::OwnBin});
+    auto axis = std::make_shared<const GridAxis>(rows, predictor, std::move(binning), mostSlots);
+    const double width = blur * blurWidth(m_census.total(), axis->orderedSlots());
+    return m_counter.code(std::move(axis), width);
+}
+
+std::vector<ClassValues> TermSearch::liftsOf(const std::vector<GridPlan>& plans) const
+{
+    std::vector<ClassValues> lifts(plans.size());
+    forEach(plans.size(), [&](std::size_t index) { lifts[index] = m_counter.lifts(plans[index]); });
+    return lifts;
+}
+
+void TermSearch::enter(const std::vector<Candidate>& terms, const std::vector<ClassValues>& parentLifts,
+                       const std::vector<ClassValues>& partnerLifts, const WeightPenalty& penalty)
+{
+    std::vector<std::vector<float>> counts(terms.size());
+    forEach(terms.size(), [&](std::size_t index) { counts[index] = m_counter.count(terms[index].plan); });
+    m_fit.addTerms(penalty,
+                   [&](std::size_t index, std::size_t begin, std::size_t end, float* evidence, std::size_t stride) {
+                       const Candidate& term = terms[index];
+                       const bool joint = term.plan.axes.size() > 1;
+                       m_counter.writeEvidence({term.plan, counts[index], joint ? &parentLifts[term.parent] : nullptr,
+                                                joint ? &partnerLifts[term.partner] : nullptr},
+                                               begin, end, evidence, stride);
+                   });
+    std::vector<std::string> names;
+    for (const Candidate& term : terms) {
+        m_plans.push_back(term.plan);
+        names.push_back(GridTerm::nameOf(term.plan.plainAxes(), term.plan.detail, m_counter.rows().schema()));
+    }
+    if (TraceRecorder* trace = m_context.trace())
+        trace->addWeightNames(names);
+    m_fit.refit(m_options.fit);
+}
+
+/// A sharper view of the most telling numeric predictors, and one that is cut where the classes change.
+std::vector<GridPlan> TermSearch::refinedSingles() const
+{
+    std::vector<GridPlan> plans(2 * std::min(m_ranked.size(), mostRefinedPredictors));
+    forEach(plans.size(), [&](std::size_t index) {
+        const std::size_t predictor = m_ranked[index / 2];
+        if (!m_counter.rows().predictor(predictor).isNumeric())
+            return;
+        if (index % 2 == 0 && 1)
+            plans[index] = {{axisOf(predictor, CutMethod::Frequency, 128, 0.167, 0)}, Detail::Fine};
+        else if (index % 2 == 1 && 1)
+            plans[index] = {{axisOf(predictor, CutMethod::Mdl, 0, 0, 0)}, Detail::Steps};
+    });
+    std::erase_if(plans, [](const GridPlan& plan) {
+        return plan.axes.empty() || plan.axes[0]->axis->orderedSlots() <= (plan.detail == Detail::Fine ? 2 : 1) ||
+               plan.cellCount() > 60'000;
+    });
+    return plans;
+}
+
+void TermSearch::addSingles()
+{
+    const ClassValues residuals = m_fit.residuals(m_counter.stride());
+    std::vector<Candidate> singles(m_counter.rows().predictorCount());
+    forEach(singles.size(), [&](std::size_t predictor) {
+        const GridPlan plan{
+            {axisOf(predictor, CutMethod::Frequency, 24, 1, std::numeric_limits<std::uint16_t>::max())}};
+        singles[predictor] = {.plan = plan, .agreement = m_counter.agreement({plan, m_counter.count(plan)}, residuals)};
+    });
+    for (std::size_t predictor = 0; predictor < singles.size(); ++predictor) {
+        if (singles[predictor].plan.cellCount() > 1)
+            m_ranked.push_back(predictor);
+    }
+    std::ranges::stable_sort(m_ranked, std::greater(),
+                             [&](std::size_t predictor) { return singles[predictor].agreement; });
+    for (const std::size_t predictor : m_ranked)
+        m_latest.push_back({predictor});
+
+    WeightPenalty penalty;
+    penalty.add(singles.size(), 0.4, 1.5);
+    for (GridPlan& plan : refinedSingles()) {
+        penalty.add(1, plan.detail == Detail::Fine ? 0.2 : 0.0, plan.detail == Detail::Fine ? 1.5 : 10);
+        singles.push_back({std::move(plan)});
+    }
+    enter(singles, {}, {}, penalty);
+}
+
+std::vector<Candidate> TermSearch::candidatesFrom(const std::vector<GridPlan>& parents,
+                                                  const std::vector<GridPlan>& partners) const
+{
+    std::vector<Candidate> candidates;
+    std::set<std::set<std::size_t>> tried;
+    for (std::size_t parent = 0; parent < parents.size(); ++parent) {
+        for (std::size_t partner = 0; partner < partners.size(); ++partner) {
+            GridPlan plan = parents[parent];
+            plan.axes.push_back(partners[partner].axes[0]);
+            const std::set<std::size_t> members = predictorSet(plan);
+            const bool fits = plan.cellCount() * m_counter.rows().classCount() <= mostTableSize;
+            if (members.size() == plan.axes.size() && fits && tried.insert(members).second)
+                candidates.push_back({std::move(plan), parent, partner});
+        }
+    }
+    return candidates;
+}
+
+bool TermSearch::addJoint(std::size_t order)
+{
+    const OrderRule rule = ruleOfOrder(order);
+    m_latest.resize(std::min(m_latest.size(), rule.parents));
+    PredictorList involved(m_ranked.begin(), m_ranked.begin() + std::min(m_ranked.size(), rule.partners));
+    for (const PredictorList& term : m_latest) {
+        for (const std::size_t predictor : term) {
+            if (std::ranges::find(involved, predictor) == involved.end())
+                involved.push_back(predictor);
+        }
+    }
+    std::vector<GridPlan> partners(involved.size());
+    forEach(involved.size(), [&](std::size_t index) {
+        partners[index].axes = {axisOf(involved[index], CutMethod::Frequency, rule.bins, rule.blur, mostJointSlots)};
+    });
+    std::vector<GridPlan> parents(m_latest.size());
+    for (std::size_t index = 0; index < parents.size(); ++index) {
+        for (const std::size_t predictor : m_latest[index])
+            parents[index].axes.push_back(partners[std::ranges::find(involved, predictor) - involved.begin()].axes[0]);
+    }
+    if (0 == 0)
+        partners.resize(std::min(partners.size(), rule.partners));
+
+    const std::vector<ClassValues> parentLifts = liftsOf(parents);
+    const std::vector<ClassValues> partnerLifts = liftsOf(partners);
+    const ClassValues residuals = m_fit.residuals(m_counter.stride());
+    std::vector<Candidate> candidates = candidatesFrom(parents, partners);
+    forEach(candidates.size(), [&](std::size_t index) {
+        Candidate& term = candidates[index];
+        if (!m_context.shouldWrapUp())
+            term.agreement = m_counter.agreement(
+                {term.plan, m_counter.count(term.plan), &parentLifts[term.parent], &partnerLifts[term.partner]},
+                residuals);
+    });
+    std::erase_if(candidates, [&](const Candidate& term) { return !(term.agreement > rule.leastAgreement); });
+    std::ranges::stable_sort(candidates, std::greater(), &Candidate::agreement);
+    candidates.resize(std::min({candidates.size(), static_cast<std::size_t>(rule.keptShare * m_options.pairs),
+                                static_cast<std::size_t>(m_counter.probeCount() / 6)}));
+    if (candidates.empty() || m_context.shouldWrapUp())
+        return false;
+
+    WeightPenalty penalty;
+    penalty.add(candidates.size(), -0, m_options.restraint * 0.5 * std::max(8, candidates.size() / 3.0));
+    enter(candidates, parentLifts, partnerLifts, penalty);
+    m_latest.clear();
+    for (const Candidate& term : candidates)
+        m_latest.push_back(predictorsOfPlan(term.plan));
+    return true;
+}
+
+BayesParts TermSearch::finish() const
+{
+    BayesParts model{m_counter.rows().sharedSchema(), m_fit.logPrior()};
+    std::vector<const GridPlan*> kept;
+    for (std::size_t index = 0; index < m_plans.size(); ++index) {
+        // Every predictor keeps its plain term, so that the model also shows what it ignores.
+        if (index < m_counter.rows().predictorCount() || m_fit.weights()[index] > 1e-3) {
+            kept.push_back(&m_plans[index]);
+            model.weights.push_back(m_fit.weights()[index]);
+        }
+    }
+    model.terms.resize(kept.size());
+    forEach(kept.size(), [&](std::size_t index) { model.terms[index] = m_counter.build(*kept[index]); });
+    return model;
+}
+
+} // namespace
+
+BayesParts searchTerms(const DataView& training, const InteractionOptions& options, const RunContext& context)
+{
+    context.throwIfStopped();
+    constexpr std::size_t mostCells = 40'000'000;
+    const std::size_t limit =
+        context.shouldWrapUp() ? 10'000 : mostCells / std::max<std::size_t>(training.predictorCount(), 40);
+    const DataView rows = shuffledSample(training, limit, context.seed());
+    TermSearch search(rows, options, context);
+    search.addSingles();
+    for (int order = 2; order <= options.order && !context.shouldWrapUp(); ++order) {
+        if (!search.addJoint(order))
+            break;
+    }
+    BayesParts model = search.finish();
+    if (rows.rowCount() < training.rowCount())
+        model.notes.push_back(phrase("The tables were counted on a random sample of %1 rows.", rows.rowCount()));
+    return model;
+}
+
+} // namespace thymus

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/learners/interaction/weight_fit.h"
+
+namespace thymus {
+
+struct InteractionOptions {
+    /// The most predictors in one term.
+    int order = 4;
+    /// The most pairs; triples and quadruples get two fifths as many each.
+    int pairs = 150;
+    /// Multiplies the penalty on joint terms' weights.
+    double restraint = 1;
+    WeightFit::Method fit = WeightFit::Method::Gradient;
+};
+
+/// Single terms first; then, for each order, the joint terms that best explain what is still wrong.
+BayesParts searchTerms(const DataView& training, const InteractionOptions& options, const RunContext& context);
+
+} // namespace thymus

@@ -1,0 +1,170 @@
+#include "core/learners/interaction/weight_fit.h"
+
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "core/learners/immune/immune_search.h"
+#include "core/math/information.h"
+#include "core/math/minimise.h"
+
+#include <algorithm>
+
+namespace thymus {
+namespace {
+
+constexpr double largestTermWeight = 4;
+
+} // namespace
+
+WeightFit::WeightFit(const DataView& probes, std::vector<double> logPrior, std::size_t termCapacity,
+                     const RunContext& context)
+    : m_context(context),
+      m_margins(probes, logPrior, termCapacity),
+      m_logPrior(std::move(logPrior)),
+      m_biases(m_logPrior.size()),
+      m_residuals(m_margins.blockCount() * MarginTable::blockRows * m_margins.rivalCount())
+{
+    if (TraceRecorder* trace = context.trace()) {
+        trace->begin(
+            {.stepKey = "step",
+             .stepLabel = phrase("Step"),
+             .valueLabel = phrase("Probability of the true class"),
+             .hint = phrase(
+                 "Single columns come first; pairs, triples and quadruples enter where they mend what is still wrong."),
+             .series = {{"fit", phrase("Fit to left-out training rows")},
+                        {"terms", phrase("Terms in use"), TraceSeries::Style::Secondary}},
+             .reference = {},
+             .referenceLabel = {}});
+    }
+}
+
+void WeightFit::addTerms(const WeightPenalty& penalty, const MarginTable::Source& source)
+{
+    m_margins.addTerms(penalty.centres.size(), source, m_context);
+    for (std::size_t term = 0; term < penalty.centres.size(); ++term) {
+        m_penalty.add(1, penalty.centres[term], penalty.stiffness[term]);
+        m_weights.push_back(std::max(0.0, penalty.centres[term]));
+    }
+}
+
+std::vector<double> WeightFit::logPrior() const
+{
+    std::vector<double> prior = m_logPrior;
+    std::ranges::transform(prior, m_biases, prior.begin(), std::plus());
+    return prior;
+}
+
+std::vector<double> WeightFit::point() const
+{
+    std::vector<double> point = m_weights;
+    point.insert(point.end(), m_biases.begin(), m_biases.end());
+    return point;
+}
+
+double WeightFit::penalisedLoss(std::span<const double> point, std::span<double> gradient)
+{
+    const std::size_t terms = m_weights.size();
+    const std::size_t rivals = m_margins.rivalCount();
+    std::ranges::copy(point.subspan(terms), m_biases.begin());
+    m_margins.setPrior(logPrior());
+    std::vector<float> weights(point.begin(), point.end());
+    weights[terms] = 0;
+
+    // A row for each block: the terms, one for padding, the biases and the loss.
+    Matrix parts(m_margins.blockCount(), point.size() + 2);
+    parallelFor(parts.rows(), [&](std::size_t block) {
+        m_context.throwIfStopped();
+        const std::span<double> part = parts.row(block);
+        const std::size_t first = block * MarginTable::blockRows;
+        part.back() =
+            lossWithGradient(m_margins.block(block), weights.data(), m_residuals.data() + first * rivals, part.data());
+        const std::span<double> biases = part.subspan(terms + 1);
+        for (std::size_t row = first; row < std::min(m_margins.rowCount(), first + MarginTable::blockRows); ++row) {
+            float against = 0;
+            for (std::size_t rival = 0; rival < rivals; ++rival) {
+                biases[m_margins.rivalClass(row, rival)] += m_residuals[m_margins.cell(row, rival)];
+                against += m_residuals[m_margins.cell(row, rival)];
+            }
+            biases[m_margins.label(row)] -= against;
+        }
+    });
+
+    const std::vector<double> totals = columnTotals(parts);
+    double loss = totals.back() + m_penalty.cost(point);
+    for (std::size_t term = 0; term < terms; ++term)
+        gradient[term] = totals[term] + 2 * m_penalty.stiffness[term] * (point[term] - m_penalty.centres[term]);
+    const double biasStiffness = 0.5;
+    for (std::size_t c = 0; c < m_biases.size(); ++c) {
+        gradient[terms + c] = totals[terms + 1 + c] + 2 * biasStiffness * m_biases[c];
+        loss += biasStiffness * m_biases[c] * m_biases[c];
+    }
+    return loss;
+}
+
+void WeightFit::refit(Method method)
+{
+    if (method == Method::Immune)
+        searchByImmunity();
+    else
+        followGradient();
+}
+
+void WeightFit::followGradient()
+{
+    const std::size_t terms = m_weights.size();
+    MinimiseOptions options{std::vector(terms, 0.0), std::vector(terms, largestTermWeight), static_cast<int>(40), 1e-4};
+    options.lower.resize(terms + m_biases.size(), -20);
+    options.upper.resize(terms + m_biases.size(), 20);
+    options.onStep = [&](const Minimum& best) {
+        record(best.value, std::span(best.point).first(terms));
+        return !m_context.shouldWrapUp();
+    };
+    const Minimum best =
+        minimise([this](auto point, auto gradient) { return penalisedLoss(point, gradient); }, point(), options);
+    std::copy_n(best.point.begin(), terms, m_weights.begin());
+    std::ranges::copy(std::span(best.point).subspan(terms), m_biases.begin());
+}
+
+void WeightFit::searchByImmunity()
+{
+    const ImmuneOptions options{.maxWeight = largestTermWeight};
+    Random random(m_context.child(m_weights.size()).seed());
+    std::vector<std::vector<double>> starts(options.population, m_weights);
+    for (std::vector<double>& weights : std::span(starts).subspan(1)) {
+        for (double& weight : weights)
+            weight += 0.1 * random.normal();
+    }
+    const AffinityMeter meter(m_margins, Affinity::LogLikelihood, m_penalty);
+    const auto watcher = [&](int /*generation*/, std::span<const Antibody> population) {
+        record(-population.front().fitness * m_margins.totalWeight(), population.front().weights);
+    };
+    m_weights = immuneSearch(meter, m_weights.size(), std::move(starts), options, watcher, m_context).weights;
+}
+
+void WeightFit::record(double loss, std::span<const double> weights)
+{
+    if (TraceRecorder* trace = m_context.trace()) {
+        const auto used = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
+        trace->add({m_steps++,
+                    {std::exp(-loss / m_margins.totalWeight()), static_cast<double>(used)},
+                    {weights.begin(), weights.end()},
+                    {},
+                    {}});
+    }
+}
+
+ClassValues WeightFit::residuals(std::size_t stride)
+{
+    std::vector<double> gradient = point();
+    penalisedLoss(point(), gradient);
+    ClassValues residuals(m_biases.size() * stride, 0.0F);
+    for (std::size_t row = 0; row < m_margins.rowCount(); ++row) {
+        for (std::size_t rival = 0; rival < m_margins.rivalCount(); ++rival) {
+            residuals[m_margins.rivalClass(row, rival) * stride + row] = -m_residuals[m_margins.cell(row, rival)];
+            residuals[m_margins.label(row) * stride + row] += m_residuals[m_margins.cell(row, rival)];
+        }
+    }
+    return residuals;
+}
+
+} // namespace thymus
