@@ -47,7 +47,7 @@ Json GridAxis::state() const
 void GridAxis::findSlots(const DataView& rows, std::span<Code> found) const
 {
     m_binning.apply(rows.predictor(m_predictor), found);
-    for (Code& slot : stored)
+    for (Code& slot : found)
         slot = slot == missingCode ? missingCode : m_slotOfBin[slot];
 }
 
