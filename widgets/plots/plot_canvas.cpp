@@ -216,7 +216,7 @@ private:
     {
         const QFont font = themeFont(plotFontPixels);
         int count = 0;
-        int widest = 0;
+        int widest = 1;
         for (const Series& series : m_figure.series) {
             count += series.name.isEmpty() ? 0 : 1;
             widest = std::max(widest, QFontMetrics(font).horizontalAdvance(series.name) + 44);
