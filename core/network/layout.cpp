@@ -9,8 +9,11 @@
 namespace thymus {
 namespace {
 
-constexpr double gapBetweenLayers = 44;
-constexpr double gapBetweenNodes = 26;
+constexpr double leastLayerGap = 44;
+constexpr double mostLayerGap = 160;
+/// Width over height. A drawing of another shape spreads out towards it, which costs nothing once it is fitted.
+constexpr double preferredShape = 1.25;
+constexpr double gapBetweenNodes = 30;
 constexpr double gapBesideLanes = 11;
 /// With more lanes than this, the further long arcs get none.
 constexpr std::size_t mostLanes = 4000;
@@ -112,19 +115,7 @@ public:
             for (std::size_t step = 0; step < m_layers.size(); ++step)
                 settle(m_layers[round % 2 == 0 ? step : m_layers.size() - 1 - step]);
         }
-        std::vector<Point> centres(m_sizes.size());
-        double top = 0;
-        for (const std::vector<std::size_t>& layer : m_layers) {
-            double height = 0;
-            for (const std::size_t vertex : layer)
-                height = std::max(height, isLane(vertex) ? 0 : m_sizes[vertex].height);
-            for (const std::size_t vertex : layer) {
-                if (!isLane(vertex))
-                    centres[vertex] = {std::round(m_vertices[vertex].x), std::round(top + height / 2)};
-            }
-            top += height + gapBetweenLayers;
-        }
-        return centres;
+        return centres();
     }
 
 private:
@@ -136,6 +127,32 @@ private:
     };
 
     bool isLane(std::size_t vertex) const { return vertex >= m_sizes.size(); }
+
+    std::vector<Point> centres() const
+    {
+        std::vector<double> heights;
+        for (const std::vector<std::size_t>& layer : m_layers) {
+            heights.push_back(0);
+            for (const std::size_t vertex : layer)
+                heights.back() = std::max(heights.back(), isLane(vertex) ? 0 : m_sizes[vertex].height);
+        }
+        const auto [left, right] = std::ranges::minmax_element(m_vertices, {}, &Vertex::x);
+        const double width = right->x - left->x + m_sizes.front().width;
+        const double filled = std::accumulate(heights.begin(), heights.end(), 0.0);
+        const auto gaps = static_cast<double>(m_layers.size());
+        const double gap = std::clamp((width / preferredShape - filled) / gaps, leastLayerGap, mostLayerGap);
+        const double spread = std::clamp((filled + gap * gaps) * preferredShape / width, 1.0, 1.25);
+
+        std::vector<Point> points(m_sizes.size());
+        double top = 0;
+        for (std::size_t layer = 0; layer < m_layers.size(); top += heights[layer++] + gap) {
+            for (const std::size_t vertex : m_layers[layer]) {
+                if (!isLane(vertex))
+                    points[vertex] = {std::round(m_vertices[vertex].x * spread), std::round(top + heights[layer] / 2)};
+            }
+        }
+        return points;
+    }
 
     std::size_t addVertex(std::size_t layer)
     {
@@ -231,7 +248,7 @@ private:
         for (std::size_t place = 0; place < layer.size(); ++place) {
             offsets[place] = place == 0 ? 0 : offsets[place - 1] + distanceBetween(layer[place - 1], layer[place]);
             // A pull to the middle keeps the drawing narrow.
-            constexpr double pullToMiddle = 0.12;
+            constexpr double pullToMiddle = 0.25;
             Pool pool{-pullToMiddle * offsets[place], pullToMiddle, place};
             for (const auto* others : {&m_vertices[layer[place]].above, &m_vertices[layer[place]].below}) {
                 for (const std::size_t other : *others) {

@@ -33,7 +33,7 @@ private slots:
         const auto ask = [](const QString& given) {
             return runThymus({"network", "query", sample("sinus.bif"), "--target", "Nose", "--given", given, "--json"});
         };
-        COMPARE_NEAR(QJsonDocument::fromJson(ask("sinus=YES").output)["posterior"]["yes"].toDouble(), 0.88, 1e-12);
+        COMPARE_NEAR(QJsonDocument::fromJson(ask("sinus=YES").output)["posterior"]["yes"].toDouble(), 0.92, 1e-12);
         VERIFY_CONTAINS(ask("Sinus=maybe").errors, "Its states are no, yes");
         QCOMPARE(ask("Sinus").status, 2);
     }

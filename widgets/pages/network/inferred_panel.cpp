@@ -5,6 +5,7 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"
+#include "widgets/pages/network/network_scene.h"
 #include "widgets/theme/theme.h"
 
 #include <QHeaderView>
@@ -50,8 +51,7 @@ public:
         if (role != Qt::DisplayRole || state == unknownState)
             return {};
         const QString name = qt(m_rows->network.nodes[index.column()].states[state]);
-        return std::isnan(chance) ? name
-                                  : InferredPanel::tr("%1 · %2%").arg(name, QString::number(qRound(100 * chance)));
+        return std::isnan(chance) ? name : name + " · " + beliefText(chance);
     }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override

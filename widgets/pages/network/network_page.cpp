@@ -161,7 +161,7 @@ QWidget* NetworkPage::makeSideCard()
 
 void NetworkPage::addHeaderActions()
 {
-    QPushButton* start = makeButton(tr("Start from"), [] {});
+    QPushButton* start = makeButton(tr("Start from…"), [] {});
     auto* menu = new QMenu(start);
     for (const Start& choice : starts())
         menu->addAction(themedIcon(choice.icon), choice.title, this, choice.action);

@@ -9,14 +9,13 @@
 namespace thymus {
 namespace {
 
-constexpr double nodeCardWidth = 144;
+constexpr double leastCardWidth = 144;
+constexpr double mostCardWidth = 204;
 constexpr double nodeHeaderHeight = 25;
 constexpr double stateRowHeight = 18;
 constexpr double nodeCardPadding = 4;
 constexpr double nodeCardRadius = 7;
 constexpr std::size_t mostStateRows = 10;
-/// Below this scale the states' names are too small to read.
-constexpr double smallPrintScale = 0.62;
 
 /// If there are too many states, the last row says how many more.
 std::size_t statesOnCard(const NetworkNode& node)
@@ -27,7 +26,12 @@ std::size_t statesOnCard(const NetworkNode& node)
 Size nodeCardSize(const NetworkNode& node)
 {
     const auto rows = static_cast<double>(std::min(node.states.size(), mostStateRows));
-    return {nodeCardWidth, nodeHeaderHeight + rows * stateRowHeight + 2 * nodeCardPadding};
+    // From the lengths of the names, and not their fonts, so that a layout is the same on every machine.
+    double width = 16 + 15 * static_cast<double>(node.name.size());
+    for (const std::string& state : std::span(node.states).first(statesOnCard(node)))
+        width = std::max(width, 60 + 5.8 * static_cast<double>(state.size()));
+    return {std::round(std::clamp(width, leastCardWidth, mostCardWidth)),
+            nodeHeaderHeight + rows * stateRowHeight + 2 * nodeCardPadding};
 }
 
 QRectF nodeCardAt(const NetworkNode& node, double spread = 1)
@@ -69,7 +73,8 @@ QFont sceneFont(double pixels, QFont::Weight weight = QFont::Normal)
     return font;
 }
 
-/// 0 and 100 are kept for what is certain.
+} // namespace
+
 QString beliefText(double chance)
 {
     const double percent = 100 * chance;
@@ -79,8 +84,6 @@ QString beliefText(double chance)
         return ">" + QLocale().toString(99.9) + '%';
     return QLocale().toString(percent, 'f', percent == 0 || percent == 100 ? 0 : 1) + '%';
 }
-
-} // namespace
 
 void NetworkScene::setNetwork(std::shared_ptr<const Network> network)
 {
@@ -123,7 +126,7 @@ QRectF NetworkScene::stateRow(std::size_t node, std::size_t state) const
 {
     const double top =
         m_cards[node].top() + nodeHeaderHeight + nodeCardPadding + static_cast<double>(state) * stateRowHeight;
-    return {m_cards[node].left() + nodeCardPadding, top, nodeCardWidth - 2 * nodeCardPadding, stateRowHeight};
+    return {m_cards[node].left() + nodeCardPadding, top, m_cards[node].width() - 2 * nodeCardPadding, stateRowHeight};
 }
 
 QRectF NetworkScene::bounds() const
@@ -226,7 +229,7 @@ void NetworkScene::paintCard(QPainter& painter, const Theme& colours, const Focu
         header.setWidth(header.width() - QFontMetricsF(painter.font()).horizontalAdvance(QObject::tr("hidden")) - 4);
     }
     const QString name = qt(described.name);
-    const double wanted = close ? std::max(13.0, 10.5 / focus.scale) : std::min(11.5 / focus.scale, 27.0);
+    const double wanted = close ? std::max(13.0, 10.5 / focus.scale) : std::min(10.5 / focus.scale, 26.0);
     const double widthAtWanted = QFontMetricsF(sceneFont(wanted, QFont::Medium)).horizontalAdvance(name);
     painter.setFont(
         sceneFont(std::floor(std::clamp(qRound(wanted) * header.width() / (widthAtWanted + 2), wanted * 0.68, wanted)),

@@ -35,6 +35,9 @@ public:
         State hoveredState = unknownState;
     };
 
+    /// Below this scale the states' names are too small to read, and are left out.
+    static constexpr double smallPrintScale = 0.62;
+
     /// Every node needs a position.
     void setNetwork(std::shared_ptr<const Network> network);
     void moveNode(std::size_t node, QPointF centre);
@@ -70,6 +73,9 @@ private:
     std::vector<QRectF> m_cards;
     std::vector<Arc> m_arcs;
 };
+
+/// A percentage. 0 and 100 are kept for what is certain.
+QString beliefText(double chance);
 
 // These two may run on any thread.
 Network laidOut(Network network);

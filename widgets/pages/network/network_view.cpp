@@ -267,6 +267,31 @@ void NetworkView::paintEvent(QPaintEvent* /*event*/)
                   {m_scale, QRectF(pointOf({}), pointOf(rect().bottomRight())), m_selected, m_hovered, m_hoveredState});
 
     painter.resetTransform();
+    paintHandles(painter);
+    if (m_hovered && m_hoveredState != unknownState && m_scale < NetworkScene::smallPrintScale)
+        paintHoveredState(painter);
+}
+
+void NetworkView::paintHoveredState(QPainter& painter) const
+{
+    QString text = qt(m_scene.network().nodes[m_hovered->node].states[m_hoveredState]).left(40);
+    if (const auto& beliefs = m_scene.marks().beliefs; !beliefs.empty())
+        text += "   " + beliefText(beliefs[m_hovered->node][m_hoveredState]);
+    const QRectF row = m_scene.stateRow(m_hovered->node, m_hoveredState);
+    painter.setFont(themeFont(12));
+    QRect label(pixelOf({row.right(), row.center().y()}) + QPoint(14, -11),
+                QSize(painter.fontMetrics().horizontalAdvance(text) + 16, 22));
+    if (label.right() >= width())
+        label.moveRight(pixelOf(row.topLeft()).x() - 8);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().text);
+    painter.drawRoundedRect(label, 5, 5);
+    painter.setPen(theme().card);
+    painter.drawText(label, Qt::AlignCenter | Qt::TextSingleLine, text);
+}
+
+void NetworkView::paintHandles(QPainter& painter) const
+{
     if (m_drag == Drag::Arc) {
         painter.setPen(QPen(theme().accent, 2, Qt::DashLine));
         painter.drawLine(pixelOf(handleOf(m_selected->node)), m_lastPixel);

@@ -55,6 +55,8 @@ private:
     QPointF pointOf(QPointF pixel) const { return (pixel - m_origin) / m_scale; }
     std::optional<NetworkItem> itemAtPixel(QPointF pixel) const;
     std::optional<std::size_t> handleAt(QPointF pixel) const;
+    void paintHandles(QPainter& painter) const;
+    void paintHoveredState(QPainter& painter) const;
     void hover(QPointF pixel);
     QString toolTipText() const;
     void toggleEvidence(std::size_t node, State state);

@@ -134,7 +134,7 @@ QWidget* NodeInspector::makeForm()
 
     QPushButton* remove = makeButton(tr("Remove node"), [this] { m_document.removeNode(*m_node); }, "quiet", "trash");
     QVBoxLayout* column = columnOf({widgetOf(grid), m_table}, 10);
-    column->addLayout(rowOf({new ElidedLabel(tr("Type in a cell; its row stays at 1."), "hint"), remove}));
+    column->addLayout(rowOf({new ElidedLabel(tr("Each row adds up to 1 as you type."), "hint"), remove}));
     static_cast<QHBoxLayout*>(column->itemAt(2)->layout())->setStretch(0, 1);
     column->setStretch(1, 1);
     return widgetOf(column);
