@@ -203,9 +203,13 @@ void GaussianDensity::addEvidence(const DataView& rows, double weight, std::span
         values[row] = filled(cells.number(row));
     const std::size_t classes = m_bells.size();
     for (std::size_t c = 0; c < classes; ++c) {
+        // Copied, since the compiler must assume that a write to `scores` changes the members.
+        const double peak = m_logPeaks[c];
+        const double mean = m_bells[c].mean;
+        const double inverse = m_inverseDeviations[c];
         for (std::size_t row = 0; row < values.size(); ++row) {
             if (!std::isnan(values[row]))
-                scores[row * classes + c] += weight * logDensity(values[row], c);
+                scores[row * classes + c] += weight * (peak + gaussianExponent((values[row] - mean) * inverse));
         }
     }
 }
