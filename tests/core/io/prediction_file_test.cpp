@@ -1,4 +1,3 @@
-#include "core/base/text.h"
 #include "core/eval/training.h"
 #include "core/io/ordered_output.h"
 #include "core/io/prediction_file.h"
@@ -57,7 +56,7 @@ private slots:
         COMPARE_NEAR(file.probabilities(0, 1), 8.0 / 13, 1e-12);
         QCOMPARE(file.input.predictors[0].unseenCells, 2U);
         QCOMPARE(file.input.target.unseenCells, 1U);
-        VERIFY_CONTAINS(joined(context.warnings()).c_str(), "green");
+        VERIFY_CONTAINS(context.warnings().back().c_str(), "green");
         QCOMPARE(file.scores().value().accuracy, 0.5);
     }
 

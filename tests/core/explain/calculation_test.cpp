@@ -1,4 +1,3 @@
-#include "core/base/text.h"
 #include "core/explain/calculation.h"
 #include "core/explain/distribution.h"
 #include "core/explain/what_if.h"
@@ -8,7 +7,7 @@
 
 namespace thymus::test {
 
-class ExplainTest : public QObject {
+class CalculationTest : public QObject {
     Q_OBJECT
 
     static ModelPtr fitted(const char* spec, const DataView& rows)
@@ -29,8 +28,10 @@ private slots:
     {
         const Calculation calculation = calculate(*fitted("nb", small()), small(), 0, {1, 0}).value();
         const Table table = calculationTable(small().schema(), calculation);
-        QCOMPARE(joined(table.rows.at(0)), "Prior, , 1.0000, -0.5596, -0.8473, +0.2877, 0.2877");
-        QCOMPARE(joined(table.rows.at(1)), "colour, red, 1.0000, -0.2231, -1.3863, +1.1631, 1.4508");
+        QCOMPARE(table.rows.at(0),
+                 (std::vector<std::string>{"Prior", "", "1.0000", "-0.5596", "-0.8473", "+0.2877", "0.2877"}));
+        QCOMPARE(table.rows.at(1),
+                 (std::vector<std::string>{"colour", "red", "1.0000", "-0.2231", "-1.3863", "+1.1631", "1.4508"}));
         QCOMPARE(table.rows.back().back(), "1.6332");
         QCOMPARE(posteriorTable(small().schema(), calculation).rows.at(1).back(), "0.8366");
     }
@@ -95,8 +96,8 @@ private slots:
     }
 };
 
-THYMUS_TEST(ExplainTest)
+THYMUS_TEST(CalculationTest)
 
 } // namespace thymus::test
 
-#include "explain_test.moc"
+#include "calculation_test.moc"
