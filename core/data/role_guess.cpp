@@ -175,7 +175,7 @@ std::optional<ClassGuess> guessClass(const Dataset& table, const std::vector<std
     };
 
     const std::size_t last = candidates.back();
-    if (rankOf(last) > 0 || (lastWins && suits(last)))
+    if (rankOf(last) > 1 || (lastWins && suits(last)))
         return ClassGuess{last, true};
     std::size_t best = last;
     int bestRank = suits(last) ? 2 : 0;

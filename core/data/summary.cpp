@@ -2,11 +2,10 @@
 
 #include "core/data/labels.h"
 #include "core/math/information.h"
-
-#include <hwy/contrib/sort/vqsort.h>
+#include "core/math/sorting.h"
 
 #include <array>
-#include <numbers>
+
 #include <unordered_map>
 
 namespace thymus {
@@ -181,7 +180,7 @@ OrderSummary summariseOrder(const Column& column, const ColumnSummary& summary)
         return {summary.counts.size() - static_cast<std::size_t>(std::ranges::count(summary.counts, 0))};
     Buffer<double> sorted(summary.present);
     std::ranges::copy_if(column.numbers(), sorted.begin(), [](double number) { return !std::isnan(number); });
-    hwy::Sorter()(sorted.data(), sorted.size(), hwy::SortAscending());
+    sortNumbers(sorted);
     const auto quantile = [&](double share) {
         const double place = share * static_cast<double>(sorted.size() - 1);
         const auto below = static_cast<std::size_t>(place);

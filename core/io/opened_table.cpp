@@ -62,8 +62,7 @@ OpenedTable openEncoded(const TextBytes& bytes, const ReadOptions& options,
         }
     }
     const std::string encoding = options.encoding.empty() ? guessEncoding(bytes) : options.encoding;
-    if (encoding.empty())
-        throw Error(phrase("The file is not text in a known encoding. If it is text, name one with --encoding."));
+
     OpenedTable table = openText(decoded(bytes, encoding, context), options, expectedNames, context);
     table.format.settings.encoding = encoding;
     if (options.encoding.empty() && !encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32")) {

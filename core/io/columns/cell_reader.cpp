@@ -4,6 +4,8 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
+#include <hwy/cache_control.h>
+
 #include <atomic>
 
 #if __has_include(<sys/mman.h>)
@@ -25,6 +27,14 @@ void allocateCells(Buffer<Cell>& cells, std::size_t count)
     if (std::align(hugePage, hugePage, start, size) != nullptr)
         madvise(start, size / hugePage * hugePage, MADV_HUGEPAGE);
 #endif
+}
+
+/// Thirty columns are more streams than the processor follows by itself.
+template <class Cell>
+void prefetchCells(const Buffer<Cell>& cells, std::size_t begin, std::size_t count)
+{
+    for (std::size_t at = begin; at < std::min(begin + count, cells.size()); at += 64 / sizeof(Cell))
+        hwy::Prefetch(cells.data() + at);
 }
 
 /// What one part has to say about one column. The cells themselves go straight to the column.
@@ -113,6 +123,10 @@ private:
     {
         m_context.throwIfStopped();
         for (std::size_t column = 0; column < m_plans.size(); ++column) {
+            if (column + 1 < m_plans.size()) {
+                prefetchCells(m_table.columns[column + 1].numbers, batch.firstRow, batch.rowCount);
+                prefetchCells(m_table.columns[column + 1].codes, batch.firstRow, batch.rowCount);
+            }
             if (m_plans[column].kind == CellPlan::Kind::Numbers)
                 takeNumbers(batch, column, part.columns[column]);
             else if (m_plans[column].kind == CellPlan::Kind::Labels)

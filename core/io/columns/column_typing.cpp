@@ -27,6 +27,11 @@ bool isFreeText(std::size_t distinct, std::size_t present, std::size_t spaces)
            (distinct * 2 > present && (distinct > 100 || (sentences && distinct >= 5)));
 }
 
+std::string spellingKey(std::string_view label)
+{
+    return looseName(label.size() > 1 && label.ends_with('.') ? label.substr(0, label.size() - 1) : label);
+}
+
 /// Decides a column's type from its distinct labels.
 class LabelTyper {
 public:
@@ -234,7 +239,7 @@ private:
             }
             spellings[code] = static_cast<Code>(code);
             if (compared)
-                groups[looseName(label)].push_back(spellings[code]);
+                groups[spellingKey(label)].push_back(spellings[code]);
         }
         for (const auto& [key, group] : groups) {
             if (m_rules.mergeCase || answers.contains(key)) {

@@ -28,7 +28,7 @@ struct TypedColumn {
     std::set<std::string, std::less<>> markers = {};
     /// A label such as NA that was kept.
     std::string keptMarker = {};
-    /// Two labels that differ only in case.
+    /// Two labels that differ only in case or a full stop.
     std::vector<std::string> twins = {};
     /// A number or a date that could be read in another way.
     std::string ambiguous = {};

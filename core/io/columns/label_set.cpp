@@ -9,6 +9,7 @@ namespace thymus {
 
 Code LabelSet::append(std::string_view cell)
 {
+    --m_room;
     m_text.resize(m_entries.empty() ? 0 : m_entries.back().end);
     m_entries.push_back({m_text.append(cell).size()});
     m_text.append(sizeof(std::uint64_t), '\0');
@@ -17,7 +18,10 @@ Code LabelSet::append(std::string_view cell)
 
 void LabelSet::grow()
 {
-    m_slots.assign(std::bit_ceil(std::max({size() * 4, m_slots.size() * 2, std::size_t{32}})), Slot());
+    m_slots.assign(std::bit_ceil(std::max({size() * (size() < 32 ? 16 : 4), m_slots.size() * 2, std::size_t{32}})),
+                   Slot());
+    // Small tables stay nearly empty, since every collision there is a mispredicted branch.
+    m_room = m_slots.size() / (m_slots.size() <= 256 ? 8 : 2) - size();
     m_shift = 64 - std::countr_zero(m_slots.size());
     for (std::size_t code = 0; code < size(); ++code) {
         const std::uint64_t key = keyOf(label(code));

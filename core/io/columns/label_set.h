@@ -12,7 +12,7 @@ public:
     /// The cell must be padded.
     Code add(std::string_view paddedCell, std::size_t count = 1)
     {
-        if (size() * (m_slots.size() <= sparseSlots ? 8 : 2) >= m_slots.size()) [[unlikely]]
+        if (m_room == 0) [[unlikely]]
             grow();
         const std::uint64_t key = keyOf(paddedCell);
         for (std::size_t at = homeOf(key);; at = (at + 1) & (m_slots.size() - 1)) {
@@ -37,7 +37,11 @@ public:
     std::size_t count(std::size_t code) const { return m_entries[code].count; }
 
     /// Frees the table until the next `add`.
-    void shrink() { m_slots = std::vector<Slot>(); }
+    void shrink()
+    {
+        m_slots = std::vector<Slot>();
+        m_room = 0;
+    }
 
 private:
     struct Slot {
@@ -51,9 +55,6 @@ private:
         std::size_t count = 0;
     };
 
-    /// Small tables stay nearly empty, since every collision there is a mispredicted branch.
-    static constexpr std::size_t sparseSlots = 256;
-
     static std::uint64_t keyOf(std::string_view cell)
     {
         return cell.size() - 1 < 8 ? cellWord(cell.data(), cell.size()) : std::hash<std::string_view>()(cell);
@@ -64,6 +65,8 @@ private:
 
     std::vector<Slot> m_slots;
     int m_shift = 0;
+    /// New labels that fit before the table grows.
+    std::size_t m_room = 0;
     std::vector<Entry> m_entries;
     std::string m_text;
 };

@@ -79,9 +79,12 @@ bool isHeader(Records records)
     return evidence.recurring <= evidence.novel;
 }
 
-/// A second row of words above columns of numbers.
+/// A second row of words above columns of numbers, or a row of dashes.
 bool isSecondHeader(Records records)
 {
+    const auto isRule = [](const std::string& cell) { return cell.find_first_not_of("-:=") == std::string::npos; };
+    if (records.size() > 1 && records[0].cells.size() > 2 && std::ranges::all_of(records[0].cells, isRule))
+        return true;
     if (records.size() < 4)
         return false;
     const HeaderEvidence evidence = weighAsHeader(records[0], records.subspan(1));

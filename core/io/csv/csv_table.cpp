@@ -121,7 +121,11 @@ void dropFooter(const TextBytes& text, TextPart& body, const CsvSyntax::Shape& s
     std::string_view end = text.read(body.offset + body.size - size, size, scratch);
     if (size < body.size)
         end.remove_prefix(afterLineEnd(end, std::min(end.find_first_of("\r\n"), end.size())));
-    const Sample tail = sampleRecords(end, shape.dialect, 1, end.size());
+    Sample tail = sampleRecords(end, shape.dialect, 1, end.size());
+    if (shape.shortRowsAreWhole) {
+        for (SampleRecord& record : tail)
+            record.cells.resize(shape.margin + shape.columns);
+    }
     // The tail may have started inside a cell, and then its records are not the file's.
     const auto spansLines = [](const SampleRecord& record) { return record.nextLine > record.line + 1; };
     const bool reachesEnd =

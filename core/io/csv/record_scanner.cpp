@@ -39,9 +39,15 @@ RecordScanner::Record RecordScanner::next(std::span<std::string_view> cells)
     const Dialect dialect = m_dialect;
     const bool runsOfBlanks = dialect.separator == ' ';
     ByteMarks::Cursor cursor = m_marks.from(m_at);
+    const std::size_t plainRoom = runsOfBlanks ? 0 : cells.size();
     std::size_t count = 0;
     for (std::size_t start = m_at;;) {
         std::size_t at = cursor.next();
+        // The usual cells get a loop of their own, small enough to live in registers.
+        for (; count < plainRoom && at < text.size() && text[at] == dialect.separator; at = cursor.next()) {
+            cells[count++] = {text.data() + start, at - start};
+            start = at + 1;
+        }
         char byte = at < text.size() ? text[at] : '\n';
         std::string_view cell(text.data() + start, at - start);
         bool kept = !runsOfBlanks || !cell.empty();

@@ -88,7 +88,9 @@ std::string guessEncoding(const TextBytes& bytes)
     const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
     ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
     const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-    return match != nullptr && U_SUCCESS(status) != 0 ? ucsdet_getName(match, &status) : "";
+    // ICU gives 10 to every encoding that is merely possible, as with one accent in a whole file.
+    const bool known = match != nullptr && ucsdet_getConfidence(match, &status) > 10;
+    return known ? ucsdet_getName(match, &status) : "windows-1252";
 }
 
 TextBytes decoded(const TextBytes& bytes, const std::string& encoding, const RunContext& context)

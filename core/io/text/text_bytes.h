@@ -30,7 +30,7 @@ private:
 class NotUtf8 : public std::exception {};
 
 bool isUtf8(std::string_view bytes);
-/// ICU's best guess, for bytes that are not UTF-8. Empty if it has none.
+/// ICU's best guess, for bytes that are not UTF-8.
 std::string guessEncoding(const TextBytes& bytes);
 /// As UTF-8. Throws `UsageError` for an unknown encoding.
 TextBytes decoded(const TextBytes& bytes, const std::string& encoding, const RunContext& context);

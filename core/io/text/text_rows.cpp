@@ -96,7 +96,7 @@ RowCollector::RowCollector(std::size_t columns, std::size_t firstRow, std::size_
       m_firstRow(firstRow),
       m_rowLimit(rowLimit),
       m_visitor(visitor),
-      m_cells(columns * std::max<std::size_t>(8, 2048 / columns))
+      m_cells(columns * std::max<std::size_t>(16, 1024 / columns))
 {
 }
 

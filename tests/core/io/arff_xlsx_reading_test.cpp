@@ -1,0 +1,170 @@
+#include "core/base/files.h"
+#include "tests/support/reading.h"
+#include "tests/support/testing.h"
+
+#include <zip.h>
+
+namespace thymus::test {
+
+class ArffReadingTest : public QObject {
+    Q_OBJECT
+
+    const std::string m_header = "% A comment\n@RELATION 'shop visits'\n\n@attribute 'visit count' NUMERIC % how many\n"
+                                 "@attribute tier{z, 'gold, plus', '?', never}\n@attribute class {no,yes}\n@data\n";
+
+private slots:
+    void denseSparseAndWeightedRows()
+    {
+        const Dataset table =
+            readBytes(m_header +
+                      "1.5,z,no\n% skipped\n? , '?'\tyes, {2.5}\r\n{}\n{0 3, 1 \"gold, plus\"},{0.5}\n4,?,yes")
+                .dataset;
+        QCOMPARE(flattened(table), "visit count,tier,class|1.5,z,no|,?,yes|0,z,no|3,gold, plus,no|4,,yes");
+        QCOMPARE(std::vector(table.weights().begin(), table.weights().end()),
+                 (std::vector<double>{1, 2.5, 1, 0.5, 1.0}));
+        QCOMPARE(table.column(1).attribute().labels, (std::vector<std::string>{"z", "gold, plus", "?", "never"}));
+        QVERIFY(table.column(1).attribute().declared);
+        QVERIFY(readBytes(m_header + "1,z,no\n").dataset.weights().empty());
+    }
+
+    void stringsAndDates()
+    {
+        const Dataset table = readBytes("@relation r\n@attribute s string\n@attribute d date\n"
+                                        "@attribute e date 'dd MMM yy HH:mm Z'\n@attribute c {a,b}\n@data\n"
+                                        "'it\\'s\\there',2024-01-31T10:20:30,'05 Mar 21 12:00 +0200',a\n")
+                                  .dataset;
+        QCOMPARE(flattened(table), "s,d,e,c|it's\there,2024-01-31 10:20:30,2021-03-05 10:00:00,a");
+        QCOMPARE(typesOf(table) + rolesOf(table), "tddnippc");
+    }
+
+    void theLastAttributeIsTheClass()
+    {
+        const std::string text =
+            "@relation r\n@attribute class {a,b}\n@attribute x real\n@attribute kind {p,q}\n@data\n";
+        QCOMPARE(rolesOf(readBytes(text + "a,?,p\nb,?,q\n").dataset), "ppc");
+    }
+
+    void faultsAreReportedByLine()
+    {
+        const auto refusal = [&](const std::string& row) { return refusalOfBytes(m_header + "1,z,no\n" + row); };
+        VERIFY_CONTAINS(refusal("1,silver,no\n"), "Line 9: \"silver\" is not among the declared values of tier");
+        VERIFY_CONTAINS(refusal("many,z,no\n"), "Line 9: \"many\" is not a number");
+        VERIFY_CONTAINS(refusal("1,z\n"), "Line 9: the row has 2 values");
+        VERIFY_CONTAINS(refusal("1,z,no,no\n"), "the row has 4 values");
+        VERIFY_CONTAINS(refusal("1,'z,no\n"), "not closed");
+        VERIFY_CONTAINS(refusal("{3 1}\n"), "from 0 to 2");
+        VERIFY_CONTAINS(refusal("{0 1, 0 2}\n"), "twice");
+        VERIFY_CONTAINS(refusal("1,z,no,{-1}\n"), "weight");
+        VERIFY_CONTAINS(refusalOfBytes("@relation r\n@attribute bag relational\n"), "Line 2: bag is a relational");
+        VERIFY_CONTAINS(refusalOfBytes("@relation r\n@attribute a {x,x}\n"), "twice");
+        VERIFY_CONTAINS(refusalOfBytes("@relation r\n@attribute a real\n"), "@data");
+        VERIFY_CONTAINS(refusalOfBytes("@relation r\n@attribute a date yyyy-MM-dd\n@data\n2023-02-31\n"),
+                        "does not fit");
+    }
+
+    void aHugeSparseTableIsRefused()
+    {
+        std::string text = "@relation r\n";
+        for (int column = 0; column < 5000; ++column)
+            text += "@attribute a" + std::to_string(column) + " real\n";
+        VERIFY_CONTAINS(refusalOfBytes(text + "@data\n" + QByteArray("{}\n").repeated(60'000).toStdString()), "limit");
+    }
+};
+
+class XlsxReadingTest : public QObject {
+    Q_OBJECT
+
+    /// The first sheet is a cover; the second has these rows.
+    static std::string workbook(const std::string& rows, const std::string& properties = {})
+    {
+        const auto link = [](const std::string& id, const std::string& type, const std::string& target) {
+            return "<Relationship Id='" + id + "' Type='x/" + type + "' Target='" + target + "'/>";
+        };
+        const std::map<std::string, std::string> parts{
+            {"_rels/.rels", "<r>" + link("a", "officeDocument", "xl/workbook.xml") + "</r>"},
+            {"xl/_rels/workbook.xml.rels",
+             "<r>" + link("a", "worksheet", "one.xml") + link("b", "worksheet", "/xl/two.xml") +
+                 link("c", "sharedStrings", "s.xml") + link("d", "styles", "f.xml") + "</r>"},
+            {"xl/workbook.xml", "<?xml version='1.0'?><workbook>" + properties +
+                                    "<sheet name='Cover' r:id='a'/><sheet name='R&amp;D' r:id='b'/></workbook>"},
+            {"xl/s.xml",
+             "<sst><si><t>x</t></si><si><r><t>a, </t></r><r><t>\"b\"</t></r><rPh><t>hint</t></rPh></si></sst>"},
+            {"xl/f.xml",
+             "<s><numFmt numFmtId='164' formatCode='0.0&quot; days&quot;'/><cellStyleXfs><xf numFmtId='14'/>"
+             "</cellStyleXfs><cellXfs><xf numFmtId='0'/><xf numFmtId='22'/><xf numFmtId='164'/></cellXfs></s>"},
+            {"xl/one.xml", "<w><row>" + word("Notes") + "</row><row>" + word("draft") + "</row></w>"},
+            {"xl/two.xml", "<w>" + rows + "</w>"}};
+        const std::filesystem::path path = scratchFile("", "book.xlsx");
+        zip_t* archive = zip_open(path.string().c_str(), ZIP_TRUNCATE, nullptr);
+        for (const auto& [name, text] : parts)
+            zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
+        zip_close(archive);
+        return std::string(FileBytes(path).view());
+    }
+
+    static std::string word(const std::string& text) { return "<c t='inlineStr'><is><t>" + text + "</t></is></c>"; }
+
+    const std::string m_rows =
+        "<row r='2'><c r='B2' t='s'><v>0</v></c>" + word("day") + word("ok") + word("class") + "</row>" +
+        "<row><c r='B3' s='2'><v>5.0999999999999996</v></c><c s='1'><v>45322.5</v></c><c t='b'><v>1</v></c><c "
+        "t='s'><v>1</v></c></row>"
+        "<row r='5'><c r='B5'><f>B3*2</f><v>10.2</v></c><c r='E5' t='str'><f>A1</f><v>c</v></c></row>"
+        "<row><c r='B6' t='e'><v>#DIV/0!</v></c><c s='1'><v>45323</v></c></row>";
+
+private slots:
+    void readsEveryKindOfCell()
+    {
+        const LoadedTable table = readBytes(workbook(m_rows));
+        QCOMPARE(flattened(table.dataset),
+                 "x,day,ok,class|5.1,2024-01-31 12:00:00,TRUE,a, \"b\"|10.2,,,c|,2024-02-01,,");
+        QCOMPARE(typesOf(table.dataset), "#dnn");
+        QCOMPARE(readBytes(workbook(m_rows, "<workbookPr date1904='1'/>")).dataset.column(1).cellText(2), "2028-02-02");
+    }
+
+    void choosesTheSheet()
+    {
+        const std::string book = workbook(m_rows);
+        QCOMPARE(readBytes(book).format.sheets, (std::vector<std::string>{"Cover", "R&D"}));
+        VERIFY_CONTAINS(findingsText(readBytes(book).findings), "\"R&D\" was read");
+        for (const char* sheet : {"1", "cover"})
+            QCOMPARE(flattened(readBytes(book, optionsOf({{"sheet", sheet}})).dataset), "Notes|draft");
+        VERIFY_CONTAINS(refusalOfBytes(book, optionsOf({{"sheet", "3"}})), "The sheets are: Cover, R&D");
+    }
+
+    void saysWhenFormulasHaveNoResult()
+    {
+        const std::string rows = m_rows + "<row><c r='B7'><f>1+1</f><v/></c></row>";
+        VERIFY_CONTAINS(findingsText(readBytes(workbook(rows)).findings), "without a result");
+    }
+
+    void leavesOutTotals()
+    {
+        const std::string rows = m_rows + "<row><c r='B7' t='str'><v>Total</v></c><c><v>3</v></c></row>";
+        QCOMPARE(readBytes(workbook(rows)).dataset.rowCount(), 3U);
+    }
+
+    void refusesDamage()
+    {
+        VERIFY_CONTAINS(refusalOfBytes(workbook(m_rows).substr(0, 300)), "damaged");
+        for (const char* rows :
+             {"<row><c t='s'><v>9</v></c></row>", "<row r='9999999'/>", "<row><c r='ZZZZ1'/></row>", "<row><c r="})
+            VERIFY_CONTAINS(refusalOfBytes(workbook(rows)), "damaged");
+    }
+
+    void refusesAPartThatUnpacksPastTheLimit()
+    {
+        std::string book = workbook(m_rows);
+        // The size field of the last part, in its local header and in the directory.
+        const std::size_t local = book.rfind("PK\x03\x04");
+        const std::size_t central = book.rfind("PK\x01\x02");
+        book[local + 25] = book[central + 27] = '\x7F';
+        VERIFY_CONTAINS(refusalOfBytes(book), "limit of 1024 MB");
+    }
+};
+
+THYMUS_TEST(ArffReadingTest)
+THYMUS_TEST(XlsxReadingTest)
+
+} // namespace thymus::test
+
+#include "arff_xlsx_reading_test.moc"
