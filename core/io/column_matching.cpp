@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/columns/written_numbers.h"
 
 #include <unordered_map>
 
@@ -44,7 +45,7 @@ std::string labelMatchKey(std::string_view label)
     constexpr std::size_t exactDigits = 15;
     const std::string key = looseName(label);
     const bool plain = key.size() <= exactDigits && key.find('e') == std::string::npos;
-    const std::optional<double> number = plain ? parseNumber(key) : std::nullopt;
+    const std::optional<double> number = plain ? parseWrittenNumber(key, '.') : std::nullopt;
     return number ? formatNumber(*number) : key;
 }
 

@@ -4,6 +4,7 @@
 #include "widgets/pages/predict/predict_page.h"
 #include "widgets/pages/prepare/prepare_page.h"
 #include "widgets/pages/network/network_page.h"
+#include "widgets/pages/data/data_page.h"
 #include "widgets/pages/welcome/welcome_page.h"
 
 namespace thymus {
@@ -21,7 +22,7 @@ std::vector<PageEntry> pageList()
 {
     std::vector<PageEntry> pages;
     pages.push_back({"welcome", Page::tr("Welcome"), "house", makePage<WelcomePage>});
-    // data table
+    pages.push_back({"data", Page::tr("Data"), "table", makePage<DataPage>});
 
     pages.push_back({"prepare", Page::tr("Prepare"), "funnel", makePage<PreparePage>});
 

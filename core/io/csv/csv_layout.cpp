@@ -18,11 +18,20 @@ struct HeaderEvidence {
     /// Above columns of words: its cell is one of them, or is not although the others repeat.
     std::size_t recurring = 0;
     std::size_t novel = 0;
+    /// Records that are the same throughout. They may be repeated headers, so they count for nothing else.
+    std::size_t copies = 0;
 };
 
 HeaderEvidence weighAsHeader(const SampleRecord& record, Records below)
 {
     HeaderEvidence evidence;
+    std::vector<const SampleRecord*> others;
+    for (const SampleRecord& row : below.first(std::min<std::size_t>(below.size(), 100))) {
+        if (row.cells == record.cells)
+            ++evidence.copies;
+        else
+            others.push_back(&row);
+    }
     // R leaves out the name above the row names.
     const std::size_t shift = !below.empty() && below.back().extent() == record.cells.size() + 1 ? 1 : 0;
     for (std::size_t column = 0; column < record.cells.size(); ++column) {
@@ -32,15 +41,14 @@ HeaderEvidence weighAsHeader(const SampleRecord& record, Records below)
         std::map<std::string_view, std::size_t> words;
         std::size_t present = 0;
         std::size_t measured = 0;
-        for (const SampleRecord& row : below.first(std::min<std::size_t>(below.size(), 100))) {
-            if (column + shift >= row.cells.size() || isMissingNumber(row.cells[column + shift]) ||
-                row.cells == record.cells)
+        for (const SampleRecord* row : others) {
+            if (column + shift >= row->cells.size() || isMissingNumber(row->cells[column + shift]))
                 continue;
             ++present;
-            if (looksMeasured(row.cells[column + shift]))
+            if (looksMeasured(row->cells[column + shift]))
                 ++measured;
             else
-                ++words[row.cells[column + shift]];
+                ++words[row->cells[column + shift]];
         }
         if (words.contains(cell))
             ++evidence.recurring;
@@ -76,7 +84,7 @@ bool isHeader(Records records)
     }
     if (records.size() == 1)
         return std::ranges::none_of(records[0].cells, looksMeasured);
-    return evidence.recurring <= evidence.novel;
+    return evidence.recurring <= evidence.novel && evidence.copies * 5 <= std::min<std::size_t>(records.size(), 100);
 }
 
 /// A second row of words above columns of numbers, or a row of dashes.

@@ -1,3 +1,4 @@
+#include "core/data/row_query.h"
 #include "core/data/table_findings.h"
 #include "core/io/table_reader.h"
 #include "tests/support/reading.h"
@@ -69,6 +70,22 @@ private slots:
         VERIFY_CONTAINS(findingsText(findings), "fee is constant");
         QVERIFY(summary.links[0].relevance > 0.9);
         COMPARE_NEAR(summary.links[1].relevance + summary.links[2].relevance, 0, 1e-9);
+    }
+
+    void queriesRows()
+    {
+        const Dataset table =
+            readBytes("x,day,pay\n3,2024-01-31 10:00,<=50K\n,2024-02-01,>50K\n1,2024-01-31,<=50K\n3,,other\n").dataset;
+        using Rows = std::vector<RowIndex>;
+        const auto rows = [&](const RowQuery& query) { return queryRows(table, query, RunContext()); };
+        QCOMPARE(rows({.sortColumn = 0}), (Rows{2, 0, 3, 1}));
+        QCOMPARE(rows({.sortColumn = 0, .descending = true}), (Rows{0, 3, 2, 1}));
+        QCOMPARE(rows({"?"}), (Rows{1, 3}));
+        QCOMPARE(rows({"!= 3", 0}), (Rows{2}));
+        QCOMPARE(rows({"2024-01-31"}), (Rows{0, 2}));
+        QCOMPARE(rows({"> 2024-01-31", 1}), (Rows{1}));
+        QCOMPARE(rows({"<=50k"}), (Rows{0, 2}));
+        QCOMPARE(rows({"=OTHER"}), (Rows{3}));
     }
 };
 

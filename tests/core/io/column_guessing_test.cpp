@@ -1,3 +1,4 @@
+#include "core/io/column_matching.h"
 #include "core/io/columns/written_dates.h"
 #include "core/io/columns/written_numbers.h"
 #include "tests/support/reading.h"
@@ -193,6 +194,15 @@ private slots:
         const LoadedTable table = readTableAs(scratchFile("2024,note, GRADE \n7,x,01\n"), schema, {}, RunContext());
         QCOMPARE(flattened(table.dataset), "2024,note,GRADE|7,x,01");
         QCOMPARE(typesOf(table.dataset) + rolesOf(table.dataset), "#nnpip");
+    }
+
+    void aSignedClassMatchesItselfInATestFile()
+    {
+        const std::filesystem::path path = scratchFile("x,class\n1,+1\n2,-1\n");
+        const Dataset table = readTable(path, {}, RunContext()).dataset;
+        const auto schema =
+            std::make_shared<Schema>(Schema{{table.column(0).sharedAttribute()}, table.column(1).sharedAttribute()});
+        QVERIFY(!readMatching(path, schema, {}, {}, RunContext()).hasTrouble());
     }
 
     void optionsSurviveJsonAndGiveArguments()

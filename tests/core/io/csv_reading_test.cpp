@@ -119,6 +119,7 @@ private slots:
     {
         QCOMPARE(flattened(readBytes("1,a\n2,b\n3,a\n").dataset), "column1,column2|1,a|2,b|3,a");
         QCOMPARE(flattened(readBytes("y,n,p\nn,n,q\ny,y,p\n").dataset), "column1,column2,column3|y,n,p|n,n,q|y,y,p");
+        QCOMPARE(readBytes("p,a\np,a\nq,b\nq,b\n").dataset.rowCount(), 4U);
         QCOMPARE(flattened(readBytes("colour,size\nred,big\n").dataset), "colour,size|red,big");
         QVERIFY(flattened(readBytes("0,1,2,3\n5,3,1,0\n4,2,7,1\n6,3,1,0\n").dataset).startsWith("0,1,2,3|5"));
         QCOMPARE(flattened(readBytes("1,2\n3,4\n", optionsOf({{"header", "yes"}})).dataset), "1,2|3,4");

@@ -1,0 +1,145 @@
+#include "widgets/pages/data/data_page.h"
+
+#include "core/io/table_reader.h"
+#include "widgets/pages/data/column_charts.h"
+#include "widgets/pages/data/columns_tab.h"
+#include "widgets/pages/data/findings_card.h"
+#include "widgets/pages/data/read_chips.h"
+#include "widgets/pages/data/rows_tab.h"
+
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace thymus {
+
+DataPage::DataPage(Workspace& workspace)
+    : Page(workspace, tr("Data")),
+      m_chips(new ReadChips(workspace)),
+      m_refusal(new Banner),
+      m_content(new QSplitter),
+      m_findings(new FindingsCard),
+      m_tabs(new QTabWidget),
+      m_columns(new ColumnsTab(workspace)),
+      m_rows(new RowsTab),
+      m_scatter(new ScatterTab),
+      m_inspector(new ColumnInspector),
+      m_profileJob(this)
+{
+    m_tabs->setAccessibleName(tr("Views of the table"));
+    m_tabs->addTab(m_columns, tr("Columns"));
+    m_tabs->addTab(m_rows, tr("Rows"));
+    m_tabs->addTab(m_scatter, tr("Scatter"));
+    auto* card = new Card(m_tabs);
+    card->body()->setContentsMargins(16, 4, 16, 12);
+    QVBoxLayout* left = columnOf({m_findings, card}, 12);
+    left->setStretch(1, 1);
+    m_content->addWidget(widgetOf(left));
+    m_content->addWidget(m_inspector);
+    m_content->setHandleWidth(12);
+    m_content->setChildrenCollapsible(false);
+    m_content->setStretchFactor(0, 3);
+    m_content->setStretchFactor(1, 1);
+    m_content->setSizes({800, 330});
+    body()->addWidget(m_chips);
+    body()->addWidget(m_refusal);
+    body()->addWidget(m_content, 1);
+    body()->addStretch();
+
+    connect(m_tabs, &QTabWidget::currentChanged, this, &DataPage::fillCurrentTab);
+    connect(m_columns, &ColumnsTab::columnChosen, this, &DataPage::inspect);
+    connect(m_rows, &RowsTab::columnChosen, this, &DataPage::inspect);
+    connect(m_findings, &FindingsCard::fixChosen, this,
+            [&workspace](const Finding::Fix& fix) { editReadOption(workspace, qt(fix.label), fix.option, fix.value); });
+    watch(m_profileJob, tr("Summarising the columns"));
+    watch(m_rows->job(), tr("Arranging the rows"));
+    refreshOn(&Workspace::tableChanged);
+}
+
+void DataPage::refresh()
+{
+    const std::shared_ptr<const LoadedTable> previous = std::exchange(m_table, workspace().table());
+    const bool refused = !m_table && !workspace().loadJob().isRunning() && !workspace().loadError().isEmpty();
+    m_chips->refresh();
+    m_refusal->hide();
+    m_content->setVisible(m_table != nullptr);
+    setSubtitle({});
+    if (!m_table) {
+        // The old table's memory goes now.
+        m_profileJob.stop();
+        m_profile.reset();
+        m_columns->setTable({}, nullptr);
+        m_rows->setTable({});
+        m_scatter->setProfile(nullptr);
+        if (refused)
+            showRefusal();
+        else
+            requireTable();
+        return;
+    }
+
+    showContent();
+    if (m_table != previous) {
+        m_profileJob.start([dataset = m_table->dataset, profile = m_profile](
+                               const RunContext& context) { return profileTable(dataset, profile, context); },
+                           [this](ProfilePtr profile) {
+                               m_profile = std::move(profile);
+                               showTable();
+                           });
+    }
+    showTable();
+}
+
+void DataPage::showRefusal()
+{
+    showContent();
+    const QString& reason = workspace().loadError();
+    m_refusal->showMessage(Banner::Tone::Problem, reason);
+    // Where a refusal names an option, a button gives it.
+    const std::vector<std::tuple<QString, std::string, std::string>> remedies{
+        {tr("Skip such rows"), "bad-rows", "skip"},
+        {tr("Fill them up"), "bad-rows", "pad"},
+        {tr("Read without quotes"), "quote", "none"}};
+    for (const auto& [label, key, value] : remedies) {
+        if (reason.contains(qt("--" + key + ' ' + value)))
+            m_refusal->addButton(label, [this, remedy = std::tuple(label, key, value)] {
+                editReadOption(workspace(), std::get<0>(remedy), std::get<1>(remedy), std::get<2>(remedy));
+            });
+    }
+    if (workspace().settings().source.options != ReadOptions() && workspace().undoStack().canUndo())
+        m_refusal->addButton(tr("Undo"), [this] { workspace().undoStack().undo(); });
+    else
+        m_refusal->addButton(tr("Open another file"), [this] { workspace().openRequested(); });
+}
+
+void DataPage::showTable()
+{
+    const Dataset& dataset = m_table->dataset;
+    setSubtitle(tr("%1 rows and %2 columns. Check how they were read, and choose the columns to use.")
+                    .arg(countLabel(dataset.rowCount()), countLabel(dataset.columnCount())));
+    // The old findings stay until the new ones are whole, so that the page does not jump twice.
+    if (!m_profile || !m_profileJob.isRunning()) {
+        Findings findings = m_table->findings;
+        if (m_profile)
+            findings.insert(findings.end(), m_profile->findings.begin(), m_profile->findings.end());
+        m_findings->setFindings(std::move(findings));
+        m_inspector->showColumn(m_profile, m_inspected);
+    }
+    m_columns->setTable(dataset, m_profile);
+    fillCurrentTab();
+}
+
+void DataPage::fillCurrentTab()
+{
+    if (m_table && m_tabs->currentWidget() == m_rows)
+        m_rows->setTable(m_table->dataset);
+    else if (m_tabs->currentWidget() == m_scatter)
+        m_scatter->setProfile(m_profile);
+}
+
+void DataPage::inspect(std::size_t column)
+{
+    if (std::exchange(m_inspected, column) != column)
+        m_inspector->showColumn(m_profile, column);
+}
+
+} // namespace thymus
