@@ -106,6 +106,16 @@ std::size_t distinctCells(const SampleRecord& record)
     return cells.size();
 }
 
+/// Export details can be nearly as wide as a narrow table.
+bool hasWiderHeader(Records records)
+{
+    const Records near = records.first(std::min<std::size_t>(records.size(), 20));
+    const auto wider =
+        std::ranges::find_if(near, [&](const SampleRecord& record) { return record.extent() > records[0].extent(); });
+    return wider != near.end() && isSecondHeader(records.subspan(wider - near.begin())) &&
+           wider->filled() > records[0].filled();
+}
+
 /// The first record that is about as wide and as full as the rows are.
 std::size_t firstFullRecord(const Sample& sample)
 {
@@ -119,7 +129,8 @@ std::size_t firstFullRecord(const Sample& sample)
         const SampleRecord& record = sample[index];
         const bool comment = record.cells[0].starts_with("# ") && record.cells.size() != usualCells;
         const bool rowNames = record.cells[0].empty() && record.extent() == usualCells && usualCells == 2;
-        if (!comment && (record.filled() * 2 > usualFilled || rowNames))
+        if (!comment && (record.filled() * 2 > usualFilled || rowNames) &&
+            !hasWiderHeader(Records(sample).subspan(index)))
             return index;
     }
     return sample.size() - 1;

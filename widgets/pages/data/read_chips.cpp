@@ -96,7 +96,8 @@ void ReadChips::refresh()
         showMoreChip();
     for (const auto& [name, chip] : m_chips)
         chip->setVisible(std::ranges::count(m_shown, chip) > 0);
-    setVisible(!source.path.empty() && !std::filesystem::is_directory(source.path));
+    setVisible(!source.path.empty() && kind != TableFormat::Kind::Images &&
+               !std::filesystem::is_directory(source.path));
 }
 
 QMenu* ReadChips::showChip(const QString& name, const QString& value, bool overridden)
