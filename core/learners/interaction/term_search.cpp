@@ -274,7 +274,7 @@ bool TermSearch::addJoint(std::size_t order)
         return false;
 
     WeightPenalty penalty;
-    penalty.add(candidates.size(), -0, m_options.restraint * 0.5 * std::max(8, candidates.size() / 3.0));
+    penalty.add(candidates.size(), -0, m_options.restraint * 0.5 * std::max(8.0, candidates.size() / 3.0));
     enter(candidates, parentLifts, partnerLifts, penalty);
     m_latest.clear();
     for (const Candidate& term : candidates)
