@@ -10,6 +10,7 @@ void addTrainCommand(const Command& program);
 void addPredictCommand(const Command& program);
 void addExplainCommand(const Command& program);
 void addPrepareCommand(const Command& program);
+void addStudyCommand(const Command& program);
 void addLearnersCommand(const Command& program);
 void addNetworkCommand(const Command& program);
 void addImagesCommand(const Command& program);
@@ -22,6 +23,7 @@ inline void addCommands(const Command& program)
     addPredictCommand(program);
     addExplainCommand(program);
     addPrepareCommand(program);
+    addStudyCommand(program);
     addLearnersCommand(program);
     addNetworkCommand(program);
     addImagesCommand(program);

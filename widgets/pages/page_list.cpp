@@ -1,53 +1,58 @@
 #include "widgets/pages/page.h"
 
+#include "widgets/pages/data/data_page.h"
 #include "widgets/pages/explain/explain_page.h"
+#include "widgets/pages/network/network_page.h"
 #include "widgets/pages/predict/predict_page.h"
 #include "widgets/pages/prepare/prepare_page.h"
-#include "widgets/pages/network/network_page.h"
-#include "widgets/pages/data/data_page.h"
+== == == =
+#include "widgets/pages/study/study_page.h"
+             >>>>>>> 19c75af(Add studies : many learners on many data sets, resumable and in shards)
 #include "widgets/pages/welcome/welcome_page.h"
 
-namespace thymus {
-namespace {
-
-template <class SomePage>
-Page* makePage(Workspace& workspace)
+                         namespace thymus
 {
-    return new SomePage(workspace);
-}
+    namespace {
 
-} // namespace
+    template <class SomePage>
+    Page* makePage(Workspace& workspace)
+    {
+        return new SomePage(workspace);
+    }
 
-std::vector<PageEntry> pageList()
-{
-    std::vector<PageEntry> pages;
-    pages.push_back({"welcome", Page::tr("Welcome"), "house", makePage<WelcomePage>});
-    pages.push_back({"data", Page::tr("Data"), "table", makePage<DataPage>});
+    } // namespace
 
-    pages.push_back({"prepare", Page::tr("Prepare"), "funnel", makePage<PreparePage>});
+    std::vector<PageEntry> pageList()
+    {
+        std::vector<PageEntry> pages;
+        pages.push_back({"welcome", Page::tr("Welcome"), "house", makePage<WelcomePage>});
+        pages.push_back({"data", Page::tr("Data"), "table", makePage<DataPage>});
 
-    // models collection
+        pages.push_back({"prepare", Page::tr("Prepare"), "funnel", makePage<PreparePage>});
 
-    // training graph-up-arrow
+        // models collection
 
-    // results bar-chart-line
+        // training graph-up-arrow
 
-    pages.push_back({"explain", Page::tr("Explain"), "lightbulb", makePage<ExplainPage>});
+        // results bar-chart-line
 
-    pages.push_back({"predict", Page::tr("Predict"), "bullseye", makePage<PredictPage>, false, {".json"}});
+        pages.push_back({"explain", Page::tr("Explain"), "lightbulb", makePage<ExplainPage>});
 
-    // report file-earmark-text
+        pages.push_back({"predict", Page::tr("Predict"), "bullseye", makePage<PredictPage>, false, {".json"}});
 
-    pages.push_back({"network",
-                     Page::tr("Network"),
-                     "diagram-3",
-                     makePage<NetworkPage>,
-                     true,
-                     {".bif", ".xml", ".xmlbif", ".bifxml"}});
+        // report file-earmark-text
 
-    // study grid-3x3
+        pages.push_back({"network",
+                         Page::tr("Network"),
+                         "diagram-3",
+                         makePage<NetworkPage>,
+                         true,
+                         {".bif", ".xml", ".xmlbif", ".bifxml"}});
 
-    return pages;
-}
+        // A folder has no extension.
+        pages.push_back({"study", Page::tr("Study"), "grid-3x3", makePage<StudyPage>, true, {studyExtension, ""}});
+
+        return pages;
+    }
 
 } // namespace thymus

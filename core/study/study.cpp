@@ -1,0 +1,135 @@
+#include "core/study/study.h"
+
+#include "core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+FileFormat studyFormat()
+{
+    return {"thymus-study", 1, phrase("study")};
+}
+
+/// An AUC that is not defined is written as null.
+Json scoresAsTriple(const Scores& scores)
+{
+    return {scores.accuracy, scores.auc, scores.logLoss};
+}
+
+Scores scoresFromTriple(const Json& json)
+{
+    const Json& auc = json.at(1);
+    const Scores scores{json.at(0).get<double>(), auc.is_null() ? missingNumber : auc.get<double>(),
+                        json.at(2).get<double>()};
+    requireStored(std::abs(scores.accuracy) < 2 && !(std::abs(scores.auc) >= 2) && std::abs(scores.logLoss) < 1e3,
+                  "score");
+    return scores;
+}
+
+Json studyRowToJson(const StudyRow& row)
+{
+    Json cells = Json::array();
+    for (const StudyCellPtr& cell : row.cells)
+        cells.push_back(cell ? cell->toJson() : Json());
+    return {{"name", row.name},       {"cells", std::move(cells)},     {"problems", row.problems},
+            {"rows", row.rows},       {"predictors", row.predictors},  {"classes", row.classes},
+            {"class", row.className}, {"ignored", row.ignoredColumns}, {"fingerprint", row.fingerprint}};
+}
+
+void readStudyRow(const Json& json, StudyRow& row)
+{
+    const Json& cells = json.at("cells");
+    requireStored(cells.size() == row.cells.size(), "cells");
+    for (std::size_t learner = 0; learner < row.cells.size(); ++learner) {
+        if (!cells.at(learner).is_null())
+            row.cells[learner] = std::make_shared<StudyCell>(StudyCell::fromJson(cells.at(learner)));
+    }
+    constexpr std::size_t anyCount = std::numeric_limits<RowIndex>::max();
+    row.rows = storedIndex(json.at("rows"), anyCount);
+    row.predictors = storedIndex(json.at("predictors"), anyCount);
+    row.classes = storedIndex(json.at("classes"), anyCount);
+    json.at("name").get_to(row.name);
+    json.at("problems").get_to(row.problems);
+    json.at("class").get_to(row.className);
+    json.at("ignored").get_to(row.ignoredColumns);
+    json.at("fingerprint").get_to(row.fingerprint);
+}
+
+} // namespace
+
+Json StudyCell::toJson() const
+{
+    Json foldList = Json::array();
+    std::ranges::transform(folds, std::back_inserter(foldList), scoresAsTriple);
+    return {{"scores", scoresAsTriple(scores)},
+            {"folds", std::move(foldList)},
+            {"test_to_training", testToTrainingRatio},
+            {"seconds", seconds},
+            {"warnings", warnings}};
+}
+
+StudyCell StudyCell::fromJson(const Json& json)
+{
+    StudyCell cell{scoresFromTriple(json.at("scores")),
+                   {},
+                   json.at("test_to_training").get<double>(),
+                   json.at("seconds").get<double>(),
+                   json.at("warnings").get<std::vector<std::string>>()};
+    for (const Json& fold : json.at("folds"))
+        cell.folds.push_back(scoresFromTriple(fold));
+    requireStored(!cell.folds.empty() && cell.testToTrainingRatio >= 0 && cell.seconds >= 0 && cell.seconds < 1e12,
+                  "cell");
+    return cell;
+}
+
+Study::Study(StudyPlan studyPlan) : plan(std::move(studyPlan))
+{
+    for (std::string& name : plan.datasetNames())
+        rows.push_back({std::move(name), std::vector<StudyCellPtr>(plan.experiment.learners.size())});
+}
+
+std::vector<const StudyRow*> Study::finishedRows() const
+{
+    std::vector<const StudyRow*> finished;
+    for (const StudyRow& row : rows) {
+        if (!row.cells.empty() && row.isFinished())
+            finished.push_back(&row);
+    }
+    return finished;
+}
+
+std::size_t Study::doneCells() const
+{
+    std::size_t done = cellCount();
+    for (const StudyRow& row : rows)
+        done -= static_cast<std::size_t>(std::ranges::count(row.cells, nullptr));
+    return done;
+}
+
+void writeStudyFile(const std::filesystem::path& path, const Study& study)
+{
+    // So that the file can be opened from any working folder.
+    StudyPlan plan = study.plan;
+    for (std::filesystem::path& dataset : plan.datasets)
+        dataset = std::filesystem::absolute(dataset);
+    Json rows = Json::array();
+    std::ranges::transform(study.rows, std::back_inserter(rows), studyRowToJson);
+    writeDocument(path, studyFormat(), {{"plan", plan.toJson()}, {"rows", std::move(rows)}});
+}
+
+Study readStudyFile(const std::filesystem::path& path)
+{
+    Study study{StudyPlan()};
+    readDocument(path, studyFormat(), [&](const Json& json) {
+        study = Study(StudyPlan::fromJson(json.at("plan")));
+        study.plan.check();
+        requireStored(json.at("rows").size() == study.rows.size(), "data sets");
+        for (std::size_t index = 0; index < study.rows.size(); ++index)
+            readStudyRow(json.at("rows").at(index), study.rows[index]);
+    });
+    return study;
+}
+
+} // namespace thymus

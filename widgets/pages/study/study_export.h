@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/study/study_summary.h"
+#include "widgets/report/document.h"
+
+namespace thymus {
+
+Document studyDocument(const Study& study, const StudyFocus& focus);
+
+/// What `exportStudy` writes, with the dot.
+std::vector<std::string> studyExportExtensions();
+/// Whether that export draws, and so must run on the UI thread of an application.
+bool studyExportDraws(const std::filesystem::path& path);
+/// Tables as .csv, .xlsx, .tex or .md; the report as .pdf or .html; the diagram of ranks as .png or .svg; or the
+/// study's own file.
+void exportStudy(const std::filesystem::path& path, const Study& study, const StudyFocus& focus);
+
+} // namespace thymus

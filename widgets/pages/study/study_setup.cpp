@@ -1,0 +1,311 @@
+#include "widgets/pages/study/study_setup.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/learners/catalogue.h"
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/forms/number_box.h"
+#include "widgets/forms/parameter_form.h"
+#include "widgets/forms/parts.h"
+
+#include <QLineEdit>
+#include <QListWidget>
+#include <QScrollArea>
+
+namespace thymus {
+namespace {
+
+QListWidget* makeStudyList(const QString& name)
+{
+    auto* list = new QListWidget;
+    list->setAccessibleName(name);
+    list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setTextElideMode(Qt::ElideMiddle);
+    list->setSpacing(2);
+    list->setUniformItemSizes(true);
+    return list;
+}
+
+void fillStudyList(QListWidget* list, const QStringList& texts, const QStringList& tips)
+{
+    const QSignalBlocker quiet(list);
+    while (list->count() > texts.size())
+        delete list->takeItem(list->count() - 1);
+    for (int row = 0; row < texts.size(); ++row) {
+        QListWidgetItem* item = row < list->count() ? list->item(row) : new QListWidgetItem(list);
+        item->setText(texts[row]);
+        item->setToolTip(plainToolTip(tips[row]));
+    }
+    if (list->selectedItems().isEmpty())
+        list->setCurrentRow(std::max(0, list->currentRow()), QItemSelectionModel::ClearAndSelect);
+}
+
+template <class Item>
+void eraseSelected(const QListWidget* list, std::vector<Item>& items)
+{
+    for (int row = std::min(list->count(), static_cast<int>(items.size())); row-- > 0;) {
+        if (list->item(row)->isSelected())
+            items.erase(items.begin() + row);
+    }
+}
+
+QLineEdit* makeStudyField(const QString& name, const QString& placeholder)
+{
+    auto* field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setPlaceholderText(placeholder);
+    return field;
+}
+
+} // namespace
+
+StudySetup::StudySetup()
+{
+    QHBoxLayout* cards = rowOf({makeDatasetsCard(), makeLearnersCard(), makeSettingsCard()}, 12);
+    for (int card = 0; card < cards->count(); ++card)
+        cards->setStretch(card, 1);
+    QVBoxLayout* layout = columnOf({makeFoldsCard()}, 12);
+    layout->insertLayout(0, cards, 1);
+    setLayout(layout);
+}
+
+void StudySetup::change(const QString& description, const std::function<void(StudyPlan&)>& action)
+{
+    try {
+        StudyPlan plan = m_plan;
+        action(plan);
+        if (plan == m_plan)
+            return;
+        if (plan.datasets.size() > maxStudyDatasets || plan.experiment.learners.size() > maxStudyLearners)
+            plan.check();
+        std::ranges::for_each(plan.experiment.learners, makeLearner);
+        m_plan = plan;
+        edited(plan, description);
+    } catch (const std::exception&) {
+        refused(qt(describeCurrentException()));
+    }
+}
+
+void StudySetup::askForFolder()
+{
+    if (const std::filesystem::path folder = askFolder(this, tr("Add a folder of data sets")); !folder.empty())
+        addPaths({folder});
+}
+
+void StudySetup::addPaths(const std::vector<std::filesystem::path>& paths)
+{
+    change(tr("Add data sets to the study"), [&](StudyPlan& plan) {
+        std::ranges::copy(paths, std::back_inserter(plan.datasets));
+        plan.datasets = findDatasets(plan.datasets);
+        if (plan.experiment.learners.empty())
+            plan.experiment.learners = m_ticked;
+    });
+}
+
+QWidget* StudySetup::makeDatasetsCard()
+{
+    m_datasets = makeStudyList(tr("Data sets"));
+    const auto addFile = [this] {
+        if (const std::filesystem::path file = askOpenPath(this, tr("Add a data set"), tableFilters()); !file.empty())
+            addPaths({file});
+    };
+    const auto remove = [this] {
+        change(tr("Remove data sets from the study"),
+               [this](StudyPlan& plan) { eraseSelected(m_datasets, plan.datasets); });
+    };
+    m_className = makeStudyField(tr("Class column"), tr("Guessed for each data set"));
+    connect(m_className, &QLineEdit::editingFinished, this, [this] {
+        change(tr("Set the study's class"),
+               [this](StudyPlan& plan) { plan.reading.className = m_className->text().trimmed().toStdString(); });
+    });
+    m_ignored = makeStudyField(tr("Columns to set aside"), tr("Names, with commas between"));
+    connect(m_ignored, &QLineEdit::editingFinished, this, [this] {
+        change(tr("Set columns aside in the study"), [this](StudyPlan& plan) {
+            if (m_ignored->text() == qt(joined(plan.reading.ignored)))
+                return;
+            plan.reading.ignored.clear();
+            for (const QString& name : m_ignored->text().split(',')) {
+                if (!name.trimmed().isEmpty())
+                    plan.reading.set("ignore", name.trimmed().toStdString());
+            }
+        });
+    });
+
+    auto* card = new Card;
+    card->body()->addLayout(rowOf({makeLabel(tr("Data sets"), "heading"), nullptr,
+                                   makeIconButton("folder2-open", tr("Add a folder"), [this] { askForFolder(); }),
+                                   makeIconButton("plus-lg", tr("Add a file"), addFile),
+                                   makeIconButton("trash", tr("Remove the selected data sets"), remove)},
+                                  2));
+    card->body()->addWidget(m_datasets, 1);
+    card->body()->addLayout(columnOf({makeLabel(tr("Class column"), "hint"), m_className,
+                                      makeLabel(tr("Columns to set aside, wherever they occur"), "hint"), m_ignored},
+                                     4));
+    return card;
+}
+
+std::vector<StudyPreset> StudySetup::presets() const
+{
+    std::vector<StudyPreset> all = studyPresets();
+    all.push_back(
+        {{}, tr("The models ticked on the Models page").toStdString(), {m_ticked, {}, m_plan.experiment.plan}});
+    return all;
+}
+
+QWidget* StudySetup::makeLearnersCard()
+{
+    m_preset = makeCombo(tr("Preset"), [this](int index) {
+        change(tr("Choose a study preset"), [&](StudyPlan& plan) { plan.experiment = presets().at(index).experiment; });
+    });
+    m_preset->setPlaceholderText(tr("Choose a preset"));
+    m_learners = makeStudyList(tr("Learners"));
+    connect(m_learners, &QListWidget::currentRowChanged, this, &StudySetup::showLearner);
+    const auto remove = [this] {
+        change(tr("Remove learners from the study"),
+               [this](StudyPlan& plan) { eraseSelected(m_learners, plan.experiment.learners); });
+    };
+    QComboBox* add = makeCombo(tr("Add a learner"), {});
+    add->setPlaceholderText(tr("Add a learner"));
+    for (const LearnerEntry& entry : catalogue().learners)
+        add->addItem(qt(entry.name), qt(entry.id));
+    connect(add, &QComboBox::activated, this, [this, add](int index) {
+        add->setCurrentIndex(-1);
+        change(tr("Add a learner to the study"), [&](StudyPlan& plan) {
+            plan.experiment.learners.push_back({add->itemData(index).toString().toStdString(), {}});
+        });
+        showPlan(m_plan, m_ticked);
+        m_learners->setCurrentRow(m_learners->count() - 1, QItemSelectionModel::ClearAndSelect);
+    });
+
+    auto* card = new Card;
+    card->body()->addLayout(rowOf({makeLabel(tr("Learners"), "heading"), nullptr,
+                                   makeIconButton("trash", tr("Remove the selected learners"), remove)}));
+    card->body()->addWidget(m_preset);
+    card->body()->addWidget(m_learners, 1);
+    card->body()->addWidget(add);
+    return card;
+}
+
+QWidget* StudySetup::makeSettingsCard()
+{
+    m_learnerName = new ElidedLabel({}, "heading");
+    m_form = new ParameterForm;
+    connect(m_form, &ParameterForm::edited, this, [this](const Spec& spec) {
+        change(tr("Change a learner of the study"),
+               [&](StudyPlan& plan) { plan.experiment.learners.at(m_learners->currentRow()) = spec; });
+    });
+    m_sweptKey = makeCombo(tr("Setting to sweep"), {});
+    m_sweptValues = makeStudyField(tr("Values to sweep"), tr("Values, such as 5, 10, 20"));
+    connect(m_sweptValues, &QLineEdit::returnPressed, this, &StudySetup::sweepLearner);
+    m_sweep = makeButton(tr("Sweep"), [this] { sweepLearner(); });
+
+    auto* card = new Card(m_learnerName);
+    card->body()->setStretch(0, 0);
+    card->body()->addWidget(scrolling(widgetOf(columnOf({m_form, nullptr}))), 1);
+    card->body()->addLayout(columnOf({makeLabel(tr("Try one setting at several values"), "hint"), m_sweptKey,
+                                      widgetOf(rowOf({m_sweptValues, m_sweep}))},
+                                     4));
+    return card;
+}
+
+void StudySetup::sweepLearner()
+{
+    change(tr("Sweep a setting"), [this](StudyPlan& plan) {
+        std::vector<Spec>& learners = plan.experiment.learners;
+        const int row = m_learners->currentRow();
+        const QString sweep = m_sweptKey->currentData().toString() + '=' + m_sweptValues->text();
+        std::vector<Spec> variants = sweptLearners({learners.at(row)}, sweep.toStdString());
+        learners.erase(learners.begin() + row);
+        std::erase_if(variants, [&](const Spec& variant) { return std::ranges::count(learners, variant) > 0; });
+        learners.insert(learners.begin() + row, variants.begin(), variants.end());
+    });
+}
+
+QWidget* StudySetup::makeFoldsCard()
+{
+    using Method = EvaluationPlan::Method;
+    const auto box = [this](const QString& name, double minimum, double maximum, auto field) {
+        return new NumberBox(name, minimum, maximum, 0, [this, field](double value) {
+            change(tr("Change the study's folds"), [&](StudyPlan& plan) {
+                auto& target = plan.experiment.plan.*field;
+                target = static_cast<std::remove_reference_t<decltype(target)>>(value);
+            });
+        });
+    };
+    m_method = makeCombo(
+        tr("Evaluation"),
+        [this](int index) {
+            change(tr("Change the study's folds"), [index](StudyPlan& plan) {
+                plan.experiment.plan.method = index == 0 ? Method::CrossValidation : Method::Split;
+            });
+        },
+        13);
+    m_method->addItems({tr("cross-validation"), tr("a split")});
+    m_folds = box(tr("Folds"), 2, EvaluationPlan::maxFolds, &EvaluationPlan::folds);
+    m_percent = box(tr("Percent for training"), 1, 99, &EvaluationPlan::trainPercent);
+    m_unit = makeLabel({});
+    m_repeats = box(tr("Repeats"), 1, EvaluationPlan::maxRepeats, &EvaluationPlan::repeats);
+    m_seed = box(tr("Seed"), 0, EvaluationPlan::maxSeed, &EvaluationPlan::seed);
+    return new Card(widgetOf(rowOf({makeLabel(tr("Evaluate by")), m_method, makeLabel(tr("with")), m_folds, m_percent,
+                                    m_unit, m_repeats, makeLabel(tr("times, from seed")), m_seed, nullptr})));
+}
+
+void StudySetup::showPlan(const StudyPlan& plan, const std::vector<Spec>& ticked)
+{
+    m_plan = plan;
+    m_ticked = ticked;
+    QStringList paths;
+    std::ranges::transform(plan.datasets, std::back_inserter(paths), pathText);
+    fillStudyList(m_datasets, qt(plan.datasetNames()), paths);
+    m_className->setText(qt(plan.reading.className));
+    m_ignored->setText(qt(joined(plan.reading.ignored)));
+
+    QStringList names;
+    int current = -1;
+    for (const StudyPreset& preset : presets()) {
+        if (current < 0 && preset.experiment.learners == plan.experiment.learners)
+            current = static_cast<int>(names.size());
+        names << qt(preset.name);
+    }
+    fillCombo(m_preset, names, current);
+    m_preset->setCurrentIndex(current);
+    QStringList specs;
+    QStringList titles;
+    for (const Spec& learner : plan.experiment.learners) {
+        specs << qt(learner.text());
+        titles << qt(displayName(learner));
+    }
+    fillStudyList(m_learners, titles, specs);
+    showLearner();
+
+    const EvaluationPlan& folds = plan.experiment.plan;
+    const bool split = folds.method == EvaluationPlan::Method::Split;
+    m_method->setCurrentIndex(split ? 1 : 0);
+    m_folds->setVisible(!split);
+    m_percent->setVisible(split);
+    m_unit->setText(split ? tr("% for training, repeated") : tr("folds, repeated"));
+    m_folds->display(folds.folds);
+    m_percent->display(folds.trainPercent);
+    m_repeats->display(folds.repeats);
+    m_seed->display(folds.seed);
+}
+
+void StudySetup::showLearner()
+{
+    const std::vector<Spec>& learners = m_plan.experiment.learners;
+    const auto row = static_cast<std::size_t>(m_learners->currentRow());
+    const Spec spec = row < learners.size() ? learners[row] : Spec();
+    const auto parameters = row < learners.size() ? describeParameters(spec) : std::vector<ParameterInfo>();
+    m_learnerName->setText(row < learners.size() ? qt(learnerEntry(spec.id).name) : tr("Settings"));
+    m_form->showSpec(spec, parameters);
+    const QVariant swept = m_sweptKey->currentData();
+    m_sweptKey->clear();
+    for (const ParameterInfo& parameter : parameters)
+        m_sweptKey->addItem(qt(parameter.text.label), qt(parameter.text.key));
+    m_sweptKey->setCurrentIndex(std::max(0, m_sweptKey->findData(swept)));
+    for (QWidget* control : std::initializer_list<QWidget*>{m_sweptKey, m_sweptValues, m_sweep})
+        control->setEnabled(!parameters.empty());
+}
+
+} // namespace thymus
