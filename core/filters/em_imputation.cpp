@@ -190,8 +190,8 @@ ImputingNetwork learnImputingNetwork(const DataView& rows, std::vector<ImputedNo
         node.values = valuesOfStates(rows, node.predictor, binnings[node.predictor]);
     }
     const Observations observed = observe(network, rows, context).rows;
-    network = learnStructure(network, observed, {.maxParents = 2, .maxCliqueCells = 1 << 14}, context);
-    const EmOptions em{.restarts = 1, .iterations = 20, .tolerance = 1e-3, .alpha = 0.1};
+    network = learnStructure(network, observed, {.maxParents = 2, .maxCliqueCells = 1 << 13}, context);
+    const EmOptions em{.restarts = 1, .iterations = 10, .tolerance = 1e-3, .alpha = 0.1};
     return {learnTables(network, observed, em, context).network, std::move(nodes)};
 }
 

@@ -15,6 +15,8 @@
 namespace thymus {
 namespace {
 
+/// Rows with gaps need inference in every round of the search, so it takes fewer of them.
+constexpr std::size_t maxGappyRows = 25'000;
 /// A pair whose joint table would be larger is taken to be independent.
 constexpr std::size_t maxPairCells = std::size_t{1} << 20;
 
@@ -162,13 +164,16 @@ Network learnStructure(const Network& nodes, const Observations& rows, const Str
         throw Error(phrase("A structure can be learned over %1 columns at most, not %2. Ignore some of them.",
                            maxSearchNodes, nodes.size()));
     }
-    const Observations some = rows.subset(sampleOfRowNumbers(rows.rowCount(), maxSearchRows, context.seed())).merged();
+    const auto sample = [&](std::size_t limit) {
+        return rows.subset(sampleOfRowNumbers(rows.rowCount(), limit, context.seed())).merged();
+    };
+    const Observations some = sample(maxSearchRows);
     if (options.structure == Structure::Tan)
         arcs = withSpanningTree(std::move(arcs), some, nodes.stateCounts(), options.classNode, context);
-    else if (some.incompleteRows().empty())
+    else if (const std::size_t gappy = some.incompleteRows().size(); gappy == 0)
         arcs = climbHill(some, nodes.stateCounts(), arcs, options, context);
     else
-        arcs = climbWithGaps(nodes, arcs, some, options, context);
+        arcs = climbWithGaps(nodes, arcs, gappy > maxGappyRows ? sample(maxGappyRows) : some, options, context);
     return counted(nodes, arcs, rows);
 }
 

@@ -10,6 +10,7 @@
 #include "core/network/structure.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace thymus {
 namespace {
@@ -69,11 +70,11 @@ public:
         Network& network = observed.network;
         EmOptions em = m_options.em;
         if (!fromFile) {
-            const StructureOptions search{m_options.structure, classNode, static_cast<std::size_t>(m_options.parents),
-                                          1 << 15};
-            network = learnStructure(network, observed.rows, search, context);
-            // Counted tables are a good start, and nothing is hidden.
+            network = learnStructure(network, observed.rows, searchFor(network), context);
+            // Nothing is hidden, so the counted tables are already near the end.
+            constexpr int enoughIterations = 5;
             em.restarts = std::max(em.restarts, 1);
+            em.iterations = std::min(em.iterations, enoughIterations);
         }
         std::vector<std::string> notes{
             phrase("The network has %1 nodes and %2 arcs.", network.size(), network.arcCount())};
@@ -87,6 +88,14 @@ public:
     }
 
 private:
+    /// A row with gaps costs as much as the junction tree is large, so that stays within a few times naive Bayes's.
+    StructureOptions searchFor(const Network& nodes) const
+    {
+        const std::vector<std::size_t> states = nodes.stateCounts();
+        const std::size_t naiveCells = states.front() * std::accumulate(states.begin(), states.end(), std::size_t{0});
+        return {m_options.structure, 0, static_cast<std::size_t>(m_options.parents), 4096 + 4 * naiveCells};
+    }
+
     /// The class first.
     Network nodesFor(const DataView& training, const RunContext& context) const
     {
