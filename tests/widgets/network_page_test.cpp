@@ -91,7 +91,7 @@ private slots:
 
     void aNetworkIsBuiltFromNothing()
     {
-        Opened app({});
+        Opened app(QStringList{});
         app.click("An empty canvas");
         app.click("Add node");
         auto* table = app.find<QTableView>("Probabilities");
@@ -144,13 +144,13 @@ private slots:
 
     void startsFromATableAndIsSavedWithTheProject()
     {
-        Opened app({"iris.csv"});
+        Opened app(QStringList{"iris.csv"});
         app.click("Tree-augmented");
         QCOMPARE(app.network().arcCount(), 7U);
         app.clickAt(app.view()->scene().stateRow(2, 0).center());
         writeProjectFile(pathOf(app.file("iris.thymus")), app.workspace().project());
 
-        Opened again({});
+        Opened again(QStringList{});
         again.drop(app.file("iris.thymus"));
         again.showPage("network");
         QVERIFY(again.network() == app.network());
