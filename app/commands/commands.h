@@ -7,6 +7,7 @@ namespace thymus {
 void addDescribeCommand(const Command& program);
 void addEvaluateCommand(const Command& program);
 void addTrainCommand(const Command& program);
+void addReportCommand(const Command& program);
 void addPredictCommand(const Command& program);
 void addExplainCommand(const Command& program);
 void addPrepareCommand(const Command& program);
@@ -20,6 +21,7 @@ inline void addCommands(const Command& program)
     addDescribeCommand(program);
     addEvaluateCommand(program);
     addTrainCommand(program);
+    addReportCommand(program);
     addPredictCommand(program);
     addExplainCommand(program);
     addPrepareCommand(program);

@@ -1,29 +1,115 @@
 #include "app/commands/run_output.h"
 
+#include "app/commands/drawing_support.h"
 #include "app/commands/run_printing.h"
+#include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/report/point_files.h"
+#include "core/report/result_tables.h"
+#include "widgets/plots/figure_export.h"
+#include "widgets/plots/result_figures.h"
+#include "widgets/report/run_report.h"
 
 #include <nlohmann/json.hpp>
 
 namespace thymus {
+namespace {
+
+template <class Range>
+std::vector<std::string> keysOf(const Range& items)
+{
+    std::vector<std::string> keys;
+    keys.reserve(items.size());
+    for (const auto& item : items)
+        keys.push_back(item.key);
+    return keys;
+}
+
+struct FigureRequest {
+    const ResultChart& chart;
+    std::string file;
+};
+
+FigureRequest figureRequest(const std::string& text)
+{
+    const std::size_t equals = text.find('=');
+    const auto chart = std::ranges::find(resultCharts(), text.substr(0, equals), &ResultChart::key);
+    if (equals == std::string::npos || chart == resultCharts().end())
+        throw UsageError(phrase("--figure takes KIND=FILE, where KIND is one of: %1.", joined(keysOf(resultCharts()))));
+    return {*chart, text.substr(equals + 1)};
+}
+
+} // namespace
 
 void RunOutput::addTo(const Command& command)
 {
-    command.text("--roc", m_roc, phrase("Write the ROC curves as .csv"));
+    command.text("--roc", m_roc, phrase("Write the ROC curves as .png, .svg, .pdf or .csv"));
+    command.list("--figure", m_figures, phrase("KIND=FILE, for any of: %1", joined(keysOf(resultCharts()))));
+    command.text("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
+    command.text("--report", m_report, phrase("Write a report as .pdf or .html"));
+    command.text("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
+    command.text("--title", m_title, phrase("The report's title"));
+    command.text("--notes", m_notes, phrase("Text to print under the title"));
+    command.list("--omit", m_omitted,
+                 phrase("Leave a section out of the report: %1", joined(keysOf(reportSections()))));
 }
 
 void RunOutput::check(const std::string& input) const
 {
-    checkOutputPath(m_roc, input, {".csv"});
+    const std::vector<std::string> figureFormats{".png", ".svg", ".pdf", ".csv"};
+    checkOutputPath(m_roc, input, figureFormats);
+    for (const std::string& request : m_figures)
+        checkOutputPath(figureRequest(request).file, input, figureFormats);
+    checkOutputPath(m_table, input, {".csv", ".xlsx", ".tex", ".md", ".html"});
+    checkOutputPath(m_report, input, {".pdf", ".html"});
+    std::error_code absent;
+    if (std::filesystem::exists(m_pack, absent) && !std::filesystem::is_empty(m_pack, absent))
+        throw Error(phrase("%1 is not empty. Give the thesis pack a new folder.", m_pack));
+    const std::vector<std::string> sections = keysOf(reportSections());
+    for (const std::string& key : m_omitted) {
+        if (std::ranges::count(sections, key) == 0)
+            throw UsageError(phrase("The report has no section \"%1\". Use one of: %2.", key, joined(sections)));
+    }
+}
+
+void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& context) const
+{
+    const bool rocPoints = extensionOf(m_roc) == ".csv";
+    if (rocPoints)
+        writeRocCsv(m_roc, run.evaluation, context);
+    if (!m_table.empty())
+        writeTableFile(m_table, leaderboardTable(run.evaluation));
+    std::vector<std::string> figures = m_figures;
+    if (!m_roc.empty() && !rocPoints)
+        figures.push_back("roc=" + m_roc);
+    if (figures.empty() && !wantsReport())
+        return;
+
+    const std::shared_ptr<void> drawing = enableDrawing();
+    const std::size_t best = run.evaluation.ranking().front();
+    const ResultFocus focus{best,
+                            settings.decision.decisionFor(run.evaluation, run.experiment.learners[best]).positive};
+    for (const std::string& text : figures) {
+        const FigureRequest request = figureRequest(text);
+        writeFigure(request.file, request.chart.draw(run, focus));
+    }
+    const ReportOptions saved = ReportOptions::of(settings);
+    ReportOptions{m_title.empty() ? saved.title : m_title, m_notes.empty() ? saved.notes : m_notes,
+                  m_omitted.empty() ? saved.omitted : m_omitted}
+        .storeIn(settings);
+    if (!m_report.empty())
+        writeReport(m_report, reportOf(run, settings));
+    if (!m_pack.empty()) {
+        for (const auto& step : thesisPackSteps(m_pack, run, settings))
+            step();
+    }
 }
 
 void RunOutput::deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,
                         const Invocation& call) const
 {
-    if (!m_roc.empty())
-        writeRocCsv(m_roc, run.evaluation, call.context());
+    writeFiles(run, settings, call.context());
     if (call.wantsJson())
         call.printJson(runAsJson(run, settings.decision, typed));
     else

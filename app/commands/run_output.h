@@ -18,7 +18,7 @@ public:
                  const Invocation& call) const;
 
 private:
-    void writeFiles(const Run& run, const Settings& settings, const RunContext& context) const;
+    void writeFiles(const Run& run, Settings settings, const RunContext& context) const;
 
     std::string m_roc;
     std::vector<std::string> m_figures;
@@ -27,6 +27,7 @@ private:
     std::string m_table;
     std::string m_title;
     std::string m_notes;
+    std::vector<std::string> m_omitted;
 };
 
 } // namespace thymus

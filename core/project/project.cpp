@@ -3,6 +3,8 @@
 #include "core/eval/training.h"
 #include "core/learners/catalogue.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 
 namespace thymus {
@@ -23,6 +25,14 @@ Decision DecisionSettings::decisionFor(const Evaluation& evaluation, const Spec&
     if (threshold != thresholds.end() && (positive.empty() || named != classes.end()))
         decision.threshold = threshold->second;
     return decision;
+}
+
+Json Settings::pageState(const std::string& page) const
+{
+    const auto found = pages.find(page);
+    const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= maxJsonDepth; };
+    const Json state = found == pages.end() ? Json() : Json::parse(found->second, shallow, false);
+    return state.is_discarded() ? Json() : state;
 }
 
 Experiment Settings::experiment() const

@@ -35,6 +35,8 @@ struct Settings {
     /// Each page's own state, as JSON text under the page's id.
     std::map<std::string, std::string> pages;
 
+    /// Null if the page has stored nothing. It may come from a damaged file.
+    Json pageState(const std::string& page) const;
     /// The ticked models and the baseline.
     Experiment experiment() const;
     /// A card for each learner in the catalogue, with these ticked; the default set if there are none.

@@ -9,9 +9,18 @@
 
 namespace thymus {
 
-std::vector<std::string> Run::command() const
+std::vector<std::string> Run::command(Paths paths) const
 {
-    std::vector<std::string> words{"thymus", "evaluate", source.path.string()};
+    const std::filesystem::path folder = std::filesystem::absolute(source.path).parent_path();
+    const auto shown = [&](const std::filesystem::path& path) {
+        const std::filesystem::path whole = std::filesystem::absolute(path);
+        const std::string text = (paths == Paths::Short ? whole.lexically_proximate(folder) : whole).string();
+        return text.starts_with('-') ? "./" + text : text;
+    };
+    EvaluationPlan plan = experiment.plan;
+    if (!plan.testFile.empty())
+        plan.testFile = shown(plan.testFile);
+    std::vector<std::string> words{"thymus", "evaluate", shown(source.path)};
     const auto append = [&words](const std::vector<std::string>& more) {
         words.insert(words.end(), more.begin(), more.end());
     };
@@ -20,7 +29,7 @@ std::vector<std::string> Run::command() const
         append({"--filter", filter.text()});
     for (const Spec& learner : experiment.learners)
         append({"--learner", learner.text()});
-    append(experiment.plan.arguments());
+    append(plan.arguments());
     return words;
 }
 
@@ -52,10 +61,13 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
     if (experiment.plan.method == EvaluationPlan::Method::TestFile) {
         if (experiment.plan.testFile.empty())
             throw Error(phrase("Choose a test file, or another way to evaluate."));
+        // The test file is a sibling of the data: a marker such as -999 must mean the same in both.
+        ReadOptions reading = source.options.withoutRoles();
+        reading.sheet.clear();
+        reading.types.clear();
+        const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns};
         evaluationOptions.testRows =
-            readMatching(experiment.plan.testFile, rows.sharedSchema(), {},
-                         {.allowMissingColumns = experiment.plan.allowMissingColumns}, context.child(0))
-                .rows;
+            readMatching(experiment.plan.testFile, rows.sharedSchema(), reading, matching, context.child(0)).rows;
     }
     const double evaluationShare = options.fitFinalModels ? 0.9 : 1;
     const auto reportEvaluation = [&](double done) { context.reportProgress(evaluationShare * done); };

@@ -35,8 +35,10 @@ struct Run {
     /// "Stop and keep best" cut some searches short, so the command line will not repeat it.
     bool wrappedUp = false;
 
+    /// `Short` paths start from the data's folder, so that a report does not show the user's folders.
+    enum class Paths { Whole, Short };
     /// The words that repeat this run, starting with "thymus".
-    std::vector<std::string> command() const;
+    std::vector<std::string> command(Paths paths = Paths::Whole) const;
 };
 
 using RunPtr = std::shared_ptr<const Run>;

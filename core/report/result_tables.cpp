@@ -86,6 +86,39 @@ Table classTable(const Schema& schema, const Confusion& confusion, const Metrics
     return table;
 }
 
+Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Decision& decision, Code truth,
+                    Code predicted, const Dataset* data)
+{
+    constexpr std::size_t mostRows = 500;
+    constexpr std::size_t mostColumns = 100;
+    const Predictions predictions = evaluation.predictions(evaluation.results[learner]);
+    std::vector<std::size_t> found;
+    for (std::size_t row = 0; row < predictions.size(); ++row) {
+        if (predictions.truth[row] == truth && decision.decide(predictions.row(row)) == predicted)
+            found.push_back(row);
+    }
+    const std::size_t shown = std::min(found.size(), mostRows);
+    std::ranges::partial_sort(found, found.begin() + static_cast<std::ptrdiff_t>(shown), {},
+                              [&](std::size_t row) { return std::pair(-predictions.row(row)[predicted], row); });
+
+    const std::vector<std::string>& classes = evaluation.schema->classes();
+    Table table{phrase("\"%1\" predicted as \"%2\"", classes[truth], classes[predicted]),
+                {phrase("Row"), "p(" + classes[predicted] + ')'},
+                {},
+                0,
+                phrase("%1 of %2 predictions, surest first.", shown, found.size())};
+    const std::size_t columns = data ? std::min(data->columnCount(), mostColumns) : 0;
+    for (std::size_t column = 0; column < columns; ++column)
+        table.header.push_back(data->column(column).name());
+    for (const std::size_t row : std::span(found).first(shown)) {
+        const RowIndex source = evaluation.rows.sourceRows[row];
+        table.rows.push_back({std::to_string(source + 1), fourDecimals(predictions.row(row)[predicted])});
+        for (std::size_t column = 0; column < columns; ++column)
+            table.rows.back().push_back(source < data->rowCount() ? data->column(column).cellText(source) : "");
+    }
+    return table;
+}
+
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
 {
     std::vector<TermWeight> weights = run.models[learner].model->summary().weights;

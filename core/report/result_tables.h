@@ -11,6 +11,9 @@ Table comparisonTable(const Run& run);
 Table confusionTable(const Schema& schema, const Confusion& confusion, const std::string& model);
 /// Precision, recall, F1 and AUC of each class.
 Table classTable(const Schema& schema, const Confusion& confusion, const Metrics& metrics, const std::string& model);
+/// The test rows in one cell of a confusion matrix, surest first, with their cells if `data` is given.
+Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Decision& decision, Code truth,
+                    Code predicted, const Dataset* data);
 /// The largest `limit` weights of the fit on all rows, with their range over the folds.
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit);
 /// Each parameter's value, defaults included.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "widgets/forms/parts.h"
+#include "widgets/workspace/job.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>
@@ -50,10 +51,7 @@ std::filesystem::path askSavePath(QWidget* parent, const QString& title, const Q
     dialog.setDefaultSuffix(extensionOfFilter(filters.first()));
     QObject::connect(&dialog, &QFileDialog::filterSelected,
                      [&dialog](const QString& filter) { dialog.setDefaultSuffix(extensionOfFilter(filter)); });
-    const QString name =
-        QString(suggestedName)
-            .replace(QRegularExpression(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption), "-");
-    dialog.selectFile(name.left(80) + '.' + dialog.defaultSuffix());
+    dialog.selectFile(fileNameFrom(suggestedName) + '.' + dialog.defaultSuffix());
 
     const std::filesystem::path path = runFileDialog(dialog);
     const QString suffix = QFileInfo(path).suffix().toLower();
@@ -78,6 +76,19 @@ std::filesystem::path askFolder(QWidget* parent, const QString& title)
     dialog.setFileMode(QFileDialog::Directory);
     dialog.setOption(QFileDialog::ShowDirsOnly);
     return runFileDialog(dialog);
+}
+
+QString fileNameFrom(const QString& text)
+{
+    const QRegularExpression gaps(R"(\W+)", QRegularExpression::UseUnicodePropertiesOption);
+    return text.left(70).split(gaps, Qt::SkipEmptyParts).join('-');
+}
+
+void saveInBackground(QWidget* origin, Job& job, const std::filesystem::path& path,
+                      std::function<void(const RunContext&)> write)
+{
+    if (!path.empty())
+        job.start(std::move(write), [origin, path] { saveAndAnnounce(origin, path, [] {}); });
 }
 
 QStringList tableFilters()

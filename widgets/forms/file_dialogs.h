@@ -10,6 +10,9 @@ class QWidget;
 // Each dialog starts in the folder last used, and returns an empty path if it is cancelled.
 namespace thymus {
 
+class Job;
+class RunContext;
+
 /// `filters` are such as "PNG image (*.png)". The path always ends in an extension of one of them.
 std::filesystem::path askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
                                   const QStringList& filters);
@@ -25,6 +28,13 @@ void announceProblem(QWidget* origin, const QString& text);
 
 /// Runs `write` here and now, unless the path is empty, and announces the saved file or the refusal.
 void saveAndAnnounce(QWidget* origin, const std::filesystem::path& path, const std::function<void()>& write);
+
+/// The same as a job, whose failure the caller watches.
+void saveInBackground(QWidget* origin, Job& job, const std::filesystem::path& path,
+                      std::function<void(const RunContext&)> write);
+
+/// The text's letters and digits, joined by hyphens.
+QString fileNameFrom(const QString& text);
 
 /// What a window implements to hear `announce`.
 class Announcer {

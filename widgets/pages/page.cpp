@@ -107,6 +107,7 @@ void Page::watch(Job& job, const QString& activity)
 void Page::showContent()
 {
     m_stack->setCurrentIndex(0);
+    showStaleness(false);
     m_actions->parentWidget()->show();
 }
 

@@ -6,6 +6,11 @@
 #include "widgets/pages/predict/predict_page.h"
 #include "widgets/pages/prepare/prepare_page.h"
 #include "widgets/pages/study/study_page.h"
+#include "widgets/pages/network/network_page.h"
+#include "widgets/pages/models/models_page.h"
+#include "widgets/pages/report/report_page.h"
+#include "widgets/pages/results/results_page.h"
+#include "widgets/pages/training/training_page.h"
 #include "widgets/pages/welcome/welcome_page.h"
 
 namespace thymus {
@@ -27,17 +32,17 @@ std::vector<PageEntry> pageList()
 
     pages.push_back({"prepare", Page::tr("Prepare"), "funnel", makePage<PreparePage>});
 
-    // models collection
+    pages.push_back({"models", Page::tr("Models"), "collection", makePage<ModelsPage>});
 
-    // training graph-up-arrow
+    pages.push_back({"training", Page::tr("Training"), "graph-up-arrow", makePage<TrainingPage>});
 
-    // results bar-chart-line
+    pages.push_back({"results", Page::tr("Results"), "bar-chart-line", makePage<ResultsPage>});
 
     pages.push_back({"explain", Page::tr("Explain"), "lightbulb", makePage<ExplainPage>});
 
     pages.push_back({"predict", Page::tr("Predict"), "bullseye", makePage<PredictPage>, false, {".json"}});
 
-    // report file-earmark-text
+    pages.push_back({"report", Page::tr("Report"), "file-earmark-text", makePage<ReportPage>});
 
     pages.push_back({"network",
                      Page::tr("Network"),

@@ -70,10 +70,7 @@ void Workspace::apply(Settings settings)
 
 Json Workspace::pageState(const std::string& page) const
 {
-    const auto found = m_settings.pages.find(page);
-    const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= maxJsonDepth; };
-    const Json state = found == m_settings.pages.end() ? Json() : Json::parse(found->second, shallow, false);
-    return state.is_discarded() ? Json() : state;
+    return m_settings.pageState(page);
 }
 
 void Workspace::setPageState(const std::string& page, const Json& state, const QString& description, bool continuous)

@@ -1,0 +1,190 @@
+#include "widgets/pages/models/models_page.h"
+
+#include "core/base/error.h"
+#include "core/learners/catalogue.h"
+#include "widgets/forms/parameter_form.h"
+#include "widgets/pages/models/evaluation_sentence.h"
+
+#include <QCheckBox>
+#include <QFocusEvent>
+#include <QScrollArea>
+
+namespace thymus {
+
+ModelCard::ModelCard(const Spec& spec) : m_tick(new QCheckBox), m_settings(new ElidedLabel({}, "accentHint"))
+{
+    const LearnerEntry& entry = learnerEntry(spec.id);
+    m_tick->setText(plainCaption(qt(entry.name)));
+    m_tick->setAccessibleName(qt(entry.name));
+    m_tick->setEnabled(!isBaseline(spec));
+    m_tick->installEventFilter(this);
+    setLook(m_tick, "heading");
+    connect(m_tick, &QCheckBox::clicked, this, &ModelCard::ticked);
+
+    QLabel* summary = makeLabel(qt(entry.summary), "hint");
+    summary->setWordWrap(true);
+    QVBoxLayout* layout = columnOf({summary, m_settings, nullptr}, 4);
+    layout->insertLayout(
+        0, rowOf({m_tick, nullptr, makeLabel(isBaseline(spec) ? tr("always runs") : qt(entry.id), "hint")}));
+    layout->setContentsMargins(12, 10, 12, 6);
+    setLayout(layout);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setCursor(Qt::PointingHandCursor);
+}
+
+void ModelCard::showChoice(const ModelChoice& choice, bool selected)
+{
+    setLook(this, selected ? "chosenCard" : "card");
+    m_tick->setChecked(choice.ticked || isBaseline(choice.spec));
+    m_settings->setText(qt(choice.spec.text()).section(':', 1));
+    m_settings->setVisible(!choice.spec.parameters.empty());
+}
+
+void ModelCard::mousePressEvent(QMouseEvent* /*event*/)
+{
+    selected();
+}
+
+bool ModelCard::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::MouseButtonPress ||
+        (event->type() == QEvent::FocusIn && static_cast<QFocusEvent*>(event)->reason() == Qt::TabFocusReason)) {
+        selected();
+    }
+    return false;
+}
+
+ModelsPage::ModelsPage(Workspace& workspace)
+    : Page(workspace, tr("Models")), m_gallery(columnOf({})), m_evaluation(new EvaluationSentence(workspace))
+{
+    m_gallery->setContentsMargins(0, 0, 4, 0);
+    QHBoxLayout* layout = rowOf({scrolling(widgetOf(m_gallery)), makeInspector()}, 12);
+    layout->setStretch(0, 1);
+    body()->addLayout(layout, 1);
+    body()->addWidget(m_evaluation);
+
+    const std::vector<ModelChoice>& models = workspace.settings().models;
+    const auto immune = std::ranges::find(models, "aiswnb", [](const ModelChoice& model) { return model.spec.id; });
+    m_selected = static_cast<std::size_t>(immune - models.begin());
+    refreshOn(&Workspace::settingsChanged);
+}
+
+QWidget* ModelsPage::makeInspector()
+{
+    m_name = new ElidedLabel({}, "heading");
+    m_summary = makeParagraph({}, "muted");
+    m_citation = makeParagraph({}, "hint");
+    m_specText = makeParagraph({}, "hint");
+    m_form = new ParameterForm;
+    m_duplicate = makeButton(tr("Duplicate"), [this] { duplicate(); }, "quiet", "files");
+    m_duplicate->setToolTip(tr("Make a variant, to compare two settings of this model"));
+    m_remove = makeButton(tr("Remove"), [this] { remove(); }, "quiet", "trash");
+    connect(m_form, &ParameterForm::edited, this, &ModelsPage::changeSpec);
+
+    auto* card = new Card;
+    card->setFixedWidth(410);
+    card->body()->setContentsMargins(16, 12, 4, 12);
+    QHBoxLayout* header = rowOf({m_name, m_duplicate, m_remove}, 2);
+    header->setStretch(0, 1);
+    header->setContentsMargins(0, 0, 8, 0);
+    card->body()->addLayout(header);
+    QVBoxLayout* content = columnOf({m_summary, m_form, m_specText, m_citation, nullptr}, 14);
+    content->setContentsMargins(0, 0, 4, 0);
+    card->body()->addWidget(scrolling(widgetOf(content)), 1);
+    return card;
+}
+
+void ModelsPage::rebuildCards()
+{
+    const std::vector<ModelChoice>& models = workspace().settings().models;
+    clearLayout(m_gallery);
+    m_cards.assign(models.size(), nullptr);
+    std::map<Family, std::vector<std::size_t>> families;
+    for (std::size_t index = 0; index < models.size(); ++index)
+        families[learnerEntry(models[index].spec.id).family].push_back(index);
+
+    for (const auto& [family, members] : families) {
+        m_gallery->addWidget(makeLabel(qt(familyName(family)), "muted"));
+        auto* grid = new QGridLayout;
+        grid->setSpacing(8);
+        m_gallery->addLayout(grid);
+        for (int place = 0; place < std::ssize(members); ++place) {
+            const std::size_t index = members[place];
+            auto* card = m_cards[index] = new ModelCard(models[index].spec);
+            grid->addWidget(card, place / 2, place % 2);
+            connect(card, &ModelCard::selected, this, [this, index] {
+                m_selected = index;
+                invalidate();
+            });
+            connect(card, &ModelCard::ticked, this, [this, index](bool on) {
+                m_selected = index;
+                workspace().edit(tr("Choose models"), [=](Settings& settings) { settings.models[index].ticked = on; });
+            });
+        }
+        grid->setColumnStretch(0, 1);
+        grid->setColumnStretch(1, 1);
+        m_gallery->addSpacing(4);
+    }
+    m_gallery->addStretch();
+}
+
+void ModelsPage::refresh()
+{
+    const Settings& settings = workspace().settings();
+    std::vector<std::string> ids(settings.models.size());
+    std::ranges::transform(settings.models, ids.begin(), [](const ModelChoice& model) { return model.spec.id; });
+    if (std::exchange(m_cardIds, ids) != ids)
+        rebuildCards();
+    m_selected = std::min(m_selected, ids.size() - 1);
+    for (std::size_t index = 0; index < ids.size(); ++index)
+        m_cards[index]->showChoice(settings.models[index], index == m_selected);
+    setSubtitle(
+        tr("Tick the ones to compare. %1 will run on the same folds.").arg(settings.experiment().learners.size()));
+    showInspector();
+    m_evaluation->refresh();
+}
+
+void ModelsPage::showInspector()
+{
+    const Spec& spec = workspace().settings().models[m_selected].spec;
+    const LearnerEntry& entry = learnerEntry(spec.id);
+    const std::vector<ParameterInfo> parameters = describeParameters(spec);
+    m_name->setText(qt(entry.name));
+    m_summary->setText(qt(entry.summary));
+    m_form->showSpec(spec, parameters);
+    m_specText->setText(tr("On the command line: --learner %1").arg(qt(spec.text())));
+    m_citation->setText(entry.citation ? qt(entry.citation->text()) : QString());
+    m_duplicate->setVisible(!parameters.empty());
+    m_remove->setVisible(std::ranges::count(m_cardIds, spec.id) > 1);
+}
+
+void ModelsPage::changeSpec(const Spec& spec)
+{
+    try {
+        makeLearner(spec);
+    } catch (const Error& error) {
+        banner().showProblem(error.what());
+        invalidate();
+        return;
+    }
+    banner().hide();
+    workspace().edit(tr("Change %1").arg(m_name->text()),
+                     [&](Settings& settings) { settings.models[m_selected] = {spec, true}; });
+}
+
+void ModelsPage::duplicate()
+{
+    const auto place = static_cast<std::ptrdiff_t>(m_selected++);
+    workspace().edit(tr("Duplicate %1").arg(m_name->text()), [place](Settings& settings) {
+        settings.models.insert(settings.models.begin() + place + 1, {settings.models[place].spec, true});
+    });
+}
+
+void ModelsPage::remove()
+{
+    workspace().edit(tr("Remove %1").arg(m_name->text()), [this](Settings& settings) {
+        settings.models.erase(settings.models.begin() + static_cast<std::ptrdiff_t>(m_selected));
+    });
+}
+
+} // namespace thymus

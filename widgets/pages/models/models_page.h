@@ -1,0 +1,65 @@
+#pragma once
+
+#include "widgets/pages/page.h"
+
+class QCheckBox;
+
+namespace thymus {
+
+class EvaluationSentence;
+class ParameterForm;
+
+/// One learner with its settings. A click or the keyboard's focus selects it.
+class ModelCard : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit ModelCard(const Spec& spec);
+
+    void showChoice(const ModelChoice& choice, bool selected);
+
+signals:
+    void selected();
+    void ticked(bool on);
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QCheckBox* m_tick;
+    QLabel* m_settings;
+};
+
+class ModelsPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ModelsPage(Workspace& workspace);
+
+private:
+    void refresh() override;
+    QWidget* makeInspector();
+    void rebuildCards();
+    void showInspector();
+    void changeSpec(const Spec& spec);
+    void duplicate();
+    void remove();
+
+    QVBoxLayout* m_gallery;
+    /// In the order of the settings' models.
+    std::vector<ModelCard*> m_cards;
+    std::vector<std::string> m_cardIds;
+    std::size_t m_selected = 0;
+
+    QLabel* m_name;
+    QLabel* m_summary;
+    QLabel* m_citation;
+    QLabel* m_specText;
+    ParameterForm* m_form;
+    QPushButton* m_duplicate;
+    QPushButton* m_remove;
+    EvaluationSentence* m_evaluation;
+};
+
+} // namespace thymus

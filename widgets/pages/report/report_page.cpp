@@ -1,0 +1,206 @@
+#include "widgets/pages/report/report_page.h"
+
+#include "core/base/error.h"
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/report/run_report.h"
+
+#include <QCheckBox>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScrollArea>
+
+namespace thymus {
+namespace {
+
+constexpr double previewScale = 0.92;
+
+} // namespace
+
+StepQueue::StepQueue()
+{
+    connect(&m_timer, &QTimer::timeout, this, &StepQueue::runNext);
+}
+
+void StepQueue::start(std::vector<std::function<void()>> steps)
+{
+    m_steps.assign(steps.begin(), steps.end());
+    m_timer.start(0);
+}
+
+void StepQueue::runNext()
+{
+    if (m_steps.empty()) {
+        m_timer.stop();
+        return;
+    }
+    const std::function<void()> step = std::move(m_steps.front());
+    m_steps.pop_front();
+    try {
+        step();
+    } catch (...) {
+        m_steps.clear();
+        failed(qt(describeCurrentException()));
+    }
+}
+
+ReportPage::ReportPage(Workspace& workspace)
+    : Page(workspace, tr("Report"), tr("The current run, ready to hand in.")),
+      m_title(new QLineEdit),
+      m_notes(new QPlainTextEdit),
+      m_pages(columnOf({}, 16))
+{
+    headerActions()->addWidget(makeButton(tr("Thesis pack…"), [this] { exportPack(); }, "", "folder2-open"));
+    headerActions()->addWidget(
+        makeButton(tr("Export HTML…"), [this] { exportReport(tr("Web page (*.html)")); }, "", "download"));
+    headerActions()->addWidget(
+        makeButton(tr("Export PDF…"), [this] { exportReport(tr("PDF (*.pdf)")); }, "primary", "download"));
+
+    m_pages->setAlignment(Qt::AlignHCenter | Qt::AlignTop);
+    QScrollArea* preview = scrolling(widgetOf(m_pages));
+    preview->setAccessibleName(tr("Preview"));
+    preview->setFocusPolicy(Qt::TabFocus);
+    QHBoxLayout* layout = rowOf({makeOptions(), preview}, 16);
+    layout->setStretch(1, 1);
+    body()->addLayout(layout);
+
+    m_previewDelay.setSingleShot(true);
+    connect(&m_previewDelay, &QTimer::timeout, this, &ReportPage::showPreview);
+    for (const StepQueue* queue : {&m_preview, &m_pack})
+        connect(queue, &StepQueue::failed, &banner(), &Banner::showProblem);
+    refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
+}
+
+QWidget* ReportPage::makeOptions()
+{
+    m_title->setAccessibleName(tr("Title"));
+    connect(m_title, &QLineEdit::textEdited, this, [this](const QString& text) {
+        editOptions(
+            tr("Change the report's title"), [&](ReportOptions& options) { options.title = text.toStdString(); }, true);
+    });
+    m_notes->setAccessibleName(tr("Notes"));
+    m_notes->setPlaceholderText(tr("Your name, course or remarks; printed under the title"));
+    m_notes->setTabChangesFocus(true);
+    m_notes->setFixedHeight(76);
+    connect(m_notes, &QPlainTextEdit::textChanged, this, [this] {
+        const auto change = [this](ReportOptions& options) { options.notes = m_notes->toPlainText().toStdString(); };
+        editOptions(tr("Change the report's notes"), change, true);
+    });
+
+    QVBoxLayout* layout = columnOf({makeLabel(tr("Title"), "heading"), m_title, makeLabel(tr("Notes"), "heading"),
+                                    m_notes, makeLabel(tr("Sections"), "heading")});
+    for (const ReportSection& section : reportSections()) {
+        auto* box = new QCheckBox(section.title);
+        box->setAccessibleName(section.title);
+        connect(box, &QCheckBox::clicked, this, [this, key = section.key](bool wanted) {
+            editOptions(
+                tr("Choose the report's sections"),
+                [&](ReportOptions& options) {
+                    std::erase(options.omitted, key);
+                    if (!wanted)
+                        options.omitted.push_back(key);
+                },
+                false);
+        });
+        layout->addWidget(box);
+        m_sections.push_back(box);
+    }
+    layout->addWidget(
+        makeParagraph(tr("The thesis pack is a folder with every figure and table as files, a methods text, "
+                         "BibTeX, the data's hash and the command."),
+                      "hint"));
+    layout->addStretch();
+    auto* card = new Card(scrolling(widgetOf(layout)));
+    card->setFixedWidth(300);
+    return card;
+}
+
+void ReportPage::editOptions(const QString& description, const std::function<void(ReportOptions&)>& change,
+                             bool continuous)
+{
+    workspace().edit(
+        description,
+        [&](Settings& settings) {
+            ReportOptions options = ReportOptions::of(settings);
+            change(options);
+            options.storeIn(settings);
+        },
+        continuous);
+}
+
+void ReportPage::refresh()
+{
+    if (!requireRun())
+        return;
+    const ReportOptions options = ReportOptions::of(workspace().settings());
+    if (m_title->text() != qt(options.title))
+        m_title->setText(qt(options.title));
+    if (m_notes->toPlainText() != qt(options.notes)) {
+        const QSignalBlocker quiet(m_notes);
+        m_notes->setPlainText(qt(options.notes));
+    }
+    const std::vector<ReportSection> sections = reportSections();
+    for (std::size_t index = 0; index < sections.size(); ++index)
+        m_sections[index]->setChecked(std::ranges::count(options.omitted, sections[index].key) == 0);
+    // Typing should not wait for the preview.
+    m_previewDelay.start(m_pages->count() == 0 ? 0 : 300);
+}
+
+void ReportPage::showPreview()
+{
+    if (!workspace().currentRun())
+        return;
+    const Document document = reportOf(*workspace().currentRun(), workspace().settings());
+    m_title->setPlaceholderText(document.title);
+    const auto paged = std::make_shared<const PagedDocument>(document);
+    while (std::cmp_greater(m_pages->count(), paged->pageCount()))
+        delete m_pages->itemAt(m_pages->count() - 1)->widget();
+    std::vector<std::function<void()>> steps;
+    for (int page = 0; std::cmp_less(page, paged->pageCount()); ++page) {
+        if (page == m_pages->count()) {
+            auto* sheet = new QLabel;
+            sheet->setAccessibleName(tr("Page %1").arg(page + 1));
+            setLook(sheet, "sheet");
+            sheet->setFixedSize(PagedDocument::pageSize * previewScale + QSize(2, 2));
+            m_pages->addWidget(sheet);
+        }
+        steps.emplace_back([this, paged, page] {
+            QImage image = paged->image(page, previewScale * devicePixelRatioF());
+            image.setDevicePixelRatio(devicePixelRatioF());
+            static_cast<QLabel*>(m_pages->itemAt(page)->widget())->setPixmap(QPixmap::fromImage(image));
+        });
+    }
+    m_preview.start(std::move(steps));
+}
+
+QString ReportPage::fileStem() const
+{
+    return pathText(workspace().currentRun()->source.path.stem());
+}
+
+void ReportPage::exportReport(const QString& filter)
+{
+    const RunPtr run = workspace().currentRun();
+    const auto path = askSavePath(this, tr("Export report"), tr("%1-report").arg(fileStem()), {filter});
+    saveAndAnnounce(this, path, [&] { writeReport(path, reportOf(*run, workspace().settings())); });
+}
+
+void ReportPage::exportPack()
+{
+    const RunPtr run = workspace().currentRun();
+    const QString name = tr("%1-thesis-pack").arg(fileStem());
+    const std::filesystem::path parent =
+        m_pack.isRunning() ? "" : askFolder(this, tr("Choose where to put the thesis pack"));
+    if (parent.empty())
+        return;
+    // Always a new folder, so that no earlier pack is mixed into this one.
+    std::filesystem::path folder = parent / pathOf(name);
+    for (int number = 2; QFileInfo(folder).exists(); ++number)
+        folder = parent / pathOf(name + '-' + QString::number(number));
+    announce(this, tr("Writing the thesis pack…"));
+    std::vector<std::function<void()>> steps = thesisPackSteps(folder, *run, workspace().settings());
+    steps.emplace_back([this, folder] { announce(this, tr("Saved %1").arg(pathText(folder))); });
+    m_pack.start(std::move(steps));
+}
+
+} // namespace thymus

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "widgets/plots/figure.h"
+#include "widgets/workspace/live_run.h"
+
+#include <QPushButton>
+
+namespace thymus {
+
+/// A model's name, a dot for each fold, and its score once it has one.
+class ModelChip : public QPushButton {
+    Q_OBJECT
+
+public:
+    ModelChip(const QString& name, const Ink& ink, Criterion criterion);
+
+    void setProgress(const LiveRun::Progress& progress);
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Ink m_ink;
+    Criterion m_criterion;
+    LiveRun::Progress m_progress;
+};
+
+} // namespace thymus

@@ -1,0 +1,201 @@
+#include "widgets/pages/training/trace_player.h"
+
+#include "widgets/forms/parts.h"
+#include "widgets/plots/chart.h"
+
+#include <QSlider>
+
+namespace thymus {
+
+TracePlayer::TracePlayer()
+    : m_convergence(new Chart),
+      m_weights(new Chart),
+      m_evolution(new Chart),
+      m_absence(makeParagraph({}, "muted")),
+      m_asLines(makeIconButton("graph-up-arrow", tr("Show as lines"), [this] { draw(); })),
+      m_slider(new QSlider(Qt::Horizontal)),
+      m_stepLabel(makeLabel({}, "muted")),
+      m_controls(rowOf({}))
+{
+    m_asLines->setCheckable(true);
+    m_evolution->controls()->addWidget(m_asLines);
+    QHBoxLayout* charts = rowOf({}, 12);
+    for (const auto& [chart, stretch] :
+         {std::pair(m_convergence, 34), std::pair(m_weights, 29), std::pair(m_evolution, 37)}) {
+        auto* card = new Card(chart);
+        card->body()->setContentsMargins(12, 10, 8, 10);
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        charts->addWidget(card, stretch);
+    }
+    m_charts = widgetOf(charts);
+    m_absence->setAlignment(Qt::AlignCenter);
+    QVBoxLayout* layout = columnOf({m_charts, m_absence, makeTransport()}, 12);
+    layout->setStretch(0, 1);
+    layout->setStretch(1, 1);
+    setLayout(layout);
+
+    m_frames.setInterval(40);
+    connect(&m_frames, &QTimer::timeout, this, &TracePlayer::advance);
+    linkCharts();
+    setPlaying(false);
+}
+
+QWidget* TracePlayer::makeTransport()
+{
+    m_play = makeButton({}, [this] {
+        if (!m_frames.isActive() && !m_growing && m_view.position >= lastPosition())
+            replay();
+        else
+            setPlaying(!m_frames.isActive());
+    });
+    m_play->setMinimumWidth(92);
+    m_step = makeButton(
+        tr("Step"),
+        [this] {
+            setPlaying(false);
+            moveTo(std::floor(m_view.position.value_or(0)) + 1);
+        },
+        "", "skip-end-fill");
+    m_slider->setAccessibleName(tr("Replay position"));
+    connect(m_slider, &QSlider::valueChanged, this, [this](int place) {
+        setPlaying(false);
+        moveTo(place);
+    });
+    m_stepLabel->setMinimumWidth(140);
+
+    QHBoxLayout* row = rowOf({m_play, m_step, m_slider, m_stepLabel});
+    row->setStretch(2, 1);
+    row->addLayout(m_controls);
+    auto* card = new Card;
+    card->body()->setContentsMargins(12, 8, 12, 8);
+    card->body()->addLayout(row);
+    return card;
+}
+
+void TracePlayer::linkCharts()
+{
+    const auto link = [this](Chart* chart, bool marksStep) {
+        connect(chart, &Chart::hovered, this, [this, chart, marksStep](std::optional<QPointF> point) {
+            const bool namesTerms = point && !chart->figure().y.categories.isEmpty();
+            const auto term = namesTerms ? std::optional<std::size_t>(std::lround(point->y())) : std::nullopt;
+            const auto step = point && marksStep ? std::optional(std::round(point->x())) : std::nullopt;
+            const bool changed = term != m_view.highlighted || step != m_view.markedStep;
+            m_view.highlighted = term;
+            m_view.markedStep = step;
+            if (changed && !m_frames.isActive())
+                draw();
+        });
+        if (marksStep) {
+            connect(chart, &Chart::clicked, this, [this](QPointF point) {
+                const auto reached =
+                    std::ranges::lower_bound(m_trace->points, std::lround(point.x()), {}, &TracePoint::step);
+                setPlaying(false);
+                moveTo(static_cast<double>(reached - m_trace->points.begin()));
+            });
+        }
+    };
+    link(m_convergence, true);
+    link(m_weights, false);
+    link(m_evolution, true);
+}
+
+void TracePlayer::showTrace(std::shared_ptr<const Trace> trace, const Ink& ink, bool growing, const QString& absence)
+{
+    m_trace = std::move(trace);
+    m_view.ink = ink;
+    m_growing = growing;
+    m_absence->setText(absence);
+    if (!m_frames.isActive() || m_trace->points.empty())
+        moveTo(m_view.position.value_or(0));
+}
+
+void TracePlayer::replay()
+{
+    setPlaying(true);
+    moveTo(0);
+}
+
+void TracePlayer::jumpToEnd()
+{
+    setPlaying(false);
+    moveTo(lastPosition());
+}
+
+double TracePlayer::lastPosition() const
+{
+    return std::max(0.0, static_cast<double>(m_trace->points.size()) - 1);
+}
+
+void TracePlayer::setPlaying(bool playing)
+{
+    if (playing) {
+        m_frames.start();
+        m_frameClock.start();
+    } else {
+        m_frames.stop();
+    }
+    const bool atEnd = !m_growing && m_view.position >= lastPosition();
+    m_play->setText(playing ? tr("Pause") : atEnd ? tr("Replay") : tr("Play"));
+    m_play->setAccessibleName(m_play->text());
+    m_play->setIcon(themedIcon(playing ? "pause-fill" : atEnd ? "arrow-counterclockwise" : "play-fill"));
+}
+
+void TracePlayer::advance()
+{
+    constexpr double secondsForAll = 6;
+    constexpr double slowestStepsPerSecond = 6;
+    const double pace = std::max(slowestStepsPerSecond, lastPosition() / secondsForAll);
+    const double before = m_view.position.value_or(0);
+    const double next = std::min(lastPosition(), before + pace * static_cast<double>(m_frameClock.restart()) / 1000);
+    if (next >= lastPosition() && !m_growing)
+        jumpToEnd();
+    else if (next != before && isVisible())
+        moveTo(next);
+    else
+        m_view.position = next;
+}
+
+void TracePlayer::moveTo(double position)
+{
+    m_view.position = std::min(position, lastPosition());
+    if (!m_frames.isActive())
+        setPlaying(false);
+    draw();
+}
+
+void TracePlayer::draw()
+{
+    const Trace& trace = *m_trace;
+    const bool any = !trace.points.empty();
+    m_charts->setVisible(any);
+    m_absence->setVisible(!any);
+    m_play->setEnabled(any);
+    m_slider->setEnabled(any);
+    m_step->setEnabled(m_view.position < lastPosition());
+    const auto place = static_cast<int>(m_view.position.value_or(0));
+    {
+        const QSignalBlocker quiet(m_slider);
+        m_slider->setRange(0, static_cast<int>(lastPosition()));
+        m_slider->setValue(place);
+    }
+    m_stepLabel->setText(any ? tr("%1 %2 of %3")
+                                   .arg(qt(trace.layout.stepLabel))
+                                   .arg(trace.points[place].step)
+                                   .arg(trace.points.back().step)
+                             : QString());
+    if (!any)
+        return;
+
+    const bool weighted = !trace.weightNames.empty();
+    m_weights->parentWidget()->setVisible(weighted);
+    m_evolution->parentWidget()->setVisible(weighted);
+    m_convergence->setFigure(convergenceFigure(trace, m_view));
+    if (weighted) {
+        m_view.weightLimit = static_cast<std::size_t>(std::clamp((m_charts->height() - 150) / 12, 12, 40));
+        m_weights->setFigure(currentWeightsFigure(trace, m_view));
+        m_evolution->setFigure(m_asLines->isChecked() ? weightLinesFigure(trace, m_view)
+                                                      : weightHeatFigure(trace, m_view));
+    }
+}
+
+} // namespace thymus

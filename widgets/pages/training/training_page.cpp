@@ -1,0 +1,197 @@
+#include "widgets/pages/training/training_page.h"
+
+#include "core/learners/catalogue.h"
+#include "core/report/point_files.h"
+#include "widgets/forms/file_dialogs.h"
+#include "widgets/pages/results/roc_export.h"
+#include "widgets/pages/training/model_chip.h"
+#include "widgets/pages/training/trace_player.h"
+#include "widgets/plots/chart.h"
+
+#include <QScrollArea>
+
+namespace thymus {
+
+TrainingPage::TrainingPage(Workspace& workspace)
+    : Page(workspace, tr("Training")),
+      m_chipRow(rowOf({})),
+      m_verdict(new Banner),
+      m_player(new TracePlayer),
+      m_fitChoice(makeCombo(
+          tr("Fold"), [this](int fit) { select(m_learner, static_cast<std::size_t>(fit)); }, 8)),
+      m_exportTrace(makeButton(tr("Export trace"), [this] { exportTrace(); }, "quiet", "download"))
+{
+    m_keepBest = makeButton(
+        tr("Stop and keep best"),
+        [this] {
+            this->workspace().trainJob().wrapUp();
+            m_keepBest->setEnabled(false);
+        },
+        "", "stop-fill");
+    m_keepBest->setToolTip(tr("End each search with the best that it has found, and score that"));
+    headerActions()->addWidget(m_keepBest);
+    m_player->controls()->addWidget(m_fitChoice);
+    m_player->controls()->addWidget(m_exportTrace);
+
+    m_chipRow->setAlignment(Qt::AlignTop);
+    QScrollArea* chips = scrolling(widgetOf(m_chipRow));
+    chips->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    body()->addWidget(m_verdict);
+    body()->addWidget(chips);
+    body()->addWidget(m_player, 1);
+
+    watch(m_exportJob, tr("Exporting"));
+    connect(&workspace.trainJob(), &Job::runningChanged, this, &TrainingPage::invalidate);
+    connect(&workspace.trainJob(), &Job::ticked, this, [this] {
+        if (isVisible() && m_live)
+            showLiveProgress();
+    });
+    refreshOn(&Workspace::runStarted, &Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged,
+              &Workspace::dataHashed);
+}
+
+void TrainingPage::refresh()
+{
+    const std::shared_ptr<const LiveRun> live = workspace().liveRun();
+    m_keepBest->setVisible(live != nullptr);
+    if (live) {
+        showContent();
+        if (std::exchange(m_live, live) != live) {
+            m_traces = m_liveTraces = std::make_shared<Traces>();
+            m_keepBest->setEnabled(true);
+            m_verdict->showMessage(Banner::Tone::Info, tr("Training. The charts show the training rows only; each "
+                                                          "fold's test rows stay unseen until it is scored."));
+            begin(live->experiment());
+        }
+        showLiveProgress();
+        return;
+    }
+
+    const bool wasLive = std::exchange(m_live, nullptr) != nullptr;
+    m_liveTraces.reset();
+    if (!requireRun()) {
+        m_run.reset();
+        return;
+    }
+    const RunPtr run = workspace().currentRun();
+    const bool isNew = std::exchange(m_run, run) != run;
+    if (!isNew && !wasLive)
+        return;
+    m_traces = {run, &run->traces};
+    // The run that was being watched plays on from where it is.
+    if (!wasLive || !isNew || m_learners != run->experiment.learners)
+        begin(run->experiment);
+    showFinished(*run);
+}
+
+void TrainingPage::begin(const Experiment& experiment)
+{
+    m_learners = experiment.learners;
+    m_userChose = false;
+    m_chips.clear();
+    clearLayout(m_chipRow);
+    for (std::size_t learner = 0; learner < m_learners.size(); ++learner) {
+        auto* chip = new ModelChip(qt(displayName(m_learners[learner])), modelInk(m_learners, learner),
+                                   experiment.plan.criterion);
+        connect(chip, &ModelChip::clicked, this, [this, learner] {
+            m_userChose = true;
+            select(learner, m_fit);
+        });
+        m_chipRow->addWidget(chip);
+        m_chips.push_back(chip);
+    }
+    m_chipRow->addStretch();
+    const bool mayScroll = m_chips.size() > 4;
+    m_chipRow->parentWidget()->parentWidget()->parentWidget()->setFixedHeight(mayScroll ? 64 : 52);
+    setSubtitle(tr("Scores are %1, by %2.")
+                    .arg(qt(criterionName(experiment.plan.criterion)), qt(experiment.plan.description())));
+    select(m_learners.size() - 1, 0);
+}
+
+void TrainingPage::showLiveProgress()
+{
+    for (std::size_t learner = 0; learner < m_chips.size(); ++learner)
+        m_chips[learner]->setProgress(m_live->progress(learner));
+    const std::size_t known = currentTrace()->points.size();
+    m_live->updateTraces(*m_liveTraces);
+    followBestTrace();
+    if (known == 0 || currentTrace()->points.size() != known)
+        showTrace();
+}
+
+void TrainingPage::showFinished(const Run& run)
+{
+    const std::size_t folds = run.evaluation.rows.foldCount();
+    for (std::size_t learner = 0; learner < m_chips.size(); ++learner)
+        m_chips[learner]->setProgress(
+            {folds, folds, static_cast<const Scores&>(run.evaluation.results[learner].metrics)});
+    const Verdict verdict = verdictOf(run.evaluation, run.comparisons);
+    const QString caveat = verdict.encouraging ? QString() : ' ' + tr("It is not shown to beat the majority baseline.");
+    m_verdict->showMessage(verdict.encouraging ? Banner::Tone::Good : Banner::Tone::Warning,
+                           qt(verdict.headline) + caveat);
+    m_verdict->addButton(tr("Export ROC"),
+                         [this] { exportRoc(this, workspace(), m_exportJob, askFigurePath(this, "roc")); });
+    m_verdict->addButton(tr("See the results"), [this] { workspace().pageRequested("results"); });
+    followBestTrace();
+    showTrace();
+}
+
+void TrainingPage::followBestTrace()
+{
+    const auto interest = [this](std::size_t learner) {
+        if (learner >= m_traces->size() || m_fit >= (*m_traces)[learner].size() ||
+            (*m_traces)[learner][m_fit].points.empty())
+            return 0;
+        return learnerEntry(m_learners[learner].id).family == Family::Immune ? 2 : 1;
+    };
+    for (std::size_t learner = 0; learner < m_learners.size() && !m_userChose; ++learner) {
+        if (interest(learner) > interest(m_learner))
+            select(learner, m_fit);
+    }
+}
+
+void TrainingPage::select(std::size_t learner, std::size_t fit)
+{
+    m_learner = learner;
+    m_fit = fit;
+    m_chips[learner]->setChecked(true);
+    showTrace();
+    m_player->replay();
+}
+
+std::shared_ptr<const Trace> TrainingPage::currentTrace() const
+{
+    if (m_learner >= m_traces->size() || m_fit >= (*m_traces)[m_learner].size())
+        return std::make_shared<Trace>();
+    return {m_traces, &(*m_traces)[m_learner][m_fit]};
+}
+
+void TrainingPage::showTrace()
+{
+    const std::size_t fits = m_learner < m_traces->size() ? (*m_traces)[m_learner].size() : 0;
+    if (std::cmp_not_equal(m_fitChoice->count(), fits)) {
+        QStringList names;
+        for (std::size_t fit = 1; fit <= fits; ++fit)
+            names << (fit < fits ? tr("Fold %1").arg(fit) : tr("All rows"));
+        fillCombo(m_fitChoice, names, 0);
+    }
+    m_fitChoice->setCurrentIndex(static_cast<int>(m_fit));
+
+    const std::shared_ptr<const Trace> trace = currentTrace();
+    const QString name = qt(displayName(m_learners[m_learner]));
+    const bool pending = m_live && (!m_live->progress(m_learner).scores || m_fit + 1 == fits);
+    m_exportTrace->setEnabled(!trace->points.empty());
+    m_player->showTrace(trace, modelInk(m_learners, m_learner), m_live != nullptr,
+                        pending ? tr("Waiting for the first step…")
+                                : tr("%1 is fitted in one step, so there is no search to watch.").arg(name));
+}
+
+void TrainingPage::exportTrace()
+{
+    const Trace trace = *currentTrace();
+    const auto path =
+        askSavePath(this, tr("Export trace"), tr("%1-trace").arg(qt(m_learners[m_learner].id)), {tr("CSV (*.csv)")});
+    saveInBackground(this, m_exportJob, path, [path, trace](const RunContext&) { writeTraceCsv(path, trace); });
+}
+
+} // namespace thymus

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "widgets/pages/page.h"
+
+namespace thymus {
+
+class ModelChip;
+class TracePlayer;
+
+/// Shows the run in progress, or else replays the current one.
+class TrainingPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit TrainingPage(Workspace& workspace);
+
+private:
+    using Traces = std::vector<std::vector<Trace>>;
+
+    void refresh() override;
+    void begin(const Experiment& experiment);
+    void showLiveProgress();
+    void showFinished(const Run& run);
+    void followBestTrace();
+    void showTrace();
+    void select(std::size_t learner, std::size_t fit);
+    std::shared_ptr<const Trace> currentTrace() const;
+    void exportTrace();
+
+    /// What is on show: a run in progress, or a finished one.
+    std::shared_ptr<const LiveRun> m_live;
+    RunPtr m_run;
+    std::shared_ptr<Traces> m_liveTraces;
+    std::shared_ptr<const Traces> m_traces;
+    std::vector<Spec> m_learners;
+    std::size_t m_learner = 0;
+    std::size_t m_fit = 0;
+    /// Until the user picks a model, the page picks the one most worth watching.
+    bool m_userChose = false;
+
+    QHBoxLayout* m_chipRow;
+    std::vector<ModelChip*> m_chips;
+    Banner* m_verdict;
+    TracePlayer* m_player;
+    QComboBox* m_fitChoice;
+    QPushButton* m_exportTrace;
+    QPushButton* m_keepBest;
+    Job m_exportJob;
+};
+
+} // namespace thymus

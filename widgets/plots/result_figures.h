@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/project/run.h"
+#include "widgets/plots/figure.h"
+
+namespace thymus {
+
+/// Whom a chart of results is about.
+struct ResultFocus {
+    /// A place among the run's results.
+    std::size_t learner = 0;
+    Code positive = 0;
+};
+
+struct ResultChart {
+    /// Its name on the command line and in the thesis pack.
+    std::string key;
+    QString tab;
+    Figure (*draw)(const Run& run, const ResultFocus& focus);
+};
+
+/// ROC first.
+const std::vector<ResultChart>& resultCharts();
+Figure rocFigure(const Run& run, const ResultFocus& focus);
+
+} // namespace thymus

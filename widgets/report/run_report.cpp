@@ -1,0 +1,207 @@
+#include "widgets/report/run_report.h"
+
+#include "core/base/text.h"
+#include "core/report/methods_text.h"
+#include "core/report/result_tables.h"
+#include "widgets/forms/parts.h"
+#include "widgets/plots/result_figures.h"
+#include "widgets/plots/trace_figures.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+#include <nlohmann/json.hpp>
+
+namespace thymus {
+namespace {
+
+class ReportWriter {
+    Q_DECLARE_TR_FUNCTIONS(ReportWriter)
+
+public:
+    struct Part {
+        ReportSection section;
+        void (ReportWriter::*write)();
+    };
+
+    static std::vector<Part> parts()
+    {
+        return {{{"verdict", tr("Verdict")}, &ReportWriter::verdict},
+                {{"methods", tr("Data and methods")}, &ReportWriter::methods},
+                {{"scores", tr("Scores")}, &ReportWriter::scores},
+                {{"roc", tr("ROC curves")}, &ReportWriter::roc},
+                {{"errors", tr("Errors of the best model")}, &ReportWriter::errors},
+                {{"curves", tr("Precision, lift and calibration")}, &ReportWriter::curves},
+                {{"significance", tr("Significance")}, &ReportWriter::significance},
+                {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
+                {{"repeat", tr("Repeating this run")}, &ReportWriter::repeating},
+                {{"references", tr("References")}, &ReportWriter::references}};
+    }
+
+    ReportWriter(const Run& run, const Settings& settings)
+        : m_run(run),
+          m_evaluation(run.evaluation),
+          m_options(ReportOptions::of(settings)),
+          m_best(m_evaluation.ranking().front()),
+          m_decision(settings.decision.decisionFor(m_evaluation, m_evaluation.results[m_best].spec))
+    {
+    }
+
+    Document write()
+    {
+        const QString file = pathText(m_run.source.path.filename());
+        const QString date = QDateTime::fromString(qt(m_run.finishedAt), Qt::ISODate).toString("yyyy-MM-dd");
+        if (!m_options.notes.empty())
+            paragraph(m_options.notes);
+        for (const Part& part : parts()) {
+            if (std::ranges::count(m_options.omitted, part.section.key) > 0)
+                continue;
+            m_blocks.emplace_back(Document::Heading{part.section.title});
+            (this->*part.write)();
+            if (std::holds_alternative<Document::Heading>(m_blocks.back()))
+                m_blocks.pop_back();
+        }
+        return {m_options.title.empty() ? tr("Predicting %1").arg(qt(m_evaluation.schema->target->name))
+                                        : qt(m_options.title),
+                tr("%1 · %2 · Thymus %3").arg(file, date, THYMUS_VERSION), std::move(m_blocks)};
+    }
+
+private:
+    using Style = Document::Paragraph::Style;
+
+    void paragraph(const std::string& text, Style style = Style::Body)
+    {
+        m_blocks.emplace_back(Document::Paragraph{qt(text), style});
+    }
+
+    void chart(const std::string& key)
+    {
+        m_blocks.emplace_back(
+            std::ranges::find(resultCharts(), key, &ResultChart::key)->draw(m_run, {m_best, m_decision.positive}));
+    }
+
+    void verdict()
+    {
+        const Verdict found = verdictOf(m_evaluation, m_run.comparisons);
+        paragraph(found.headline, Style::Lead);
+        if (!found.details.empty())
+            paragraph(joined(found.details, " "));
+    }
+
+    void methods()
+    {
+        for (const std::string& text : methodsText(m_run))
+            paragraph(text);
+        if (!m_run.warnings.empty())
+            paragraph(phrase("Please note: %1", joined(m_run.warnings, " ")));
+    }
+
+    void scores() { m_blocks.emplace_back(leaderboardTable(m_evaluation)); }
+
+    void roc()
+    {
+        chart("roc");
+        if (m_evaluation.schema->classCount() > 2)
+            chart("roc-by-class");
+    }
+
+    void errors()
+    {
+        constexpr std::size_t widestMatrix = 40;
+        const Schema& schema = *m_evaluation.schema;
+        const LearnerResult& best = m_evaluation.results[m_best];
+        const Confusion confusion(m_evaluation.predictions(best), m_decision);
+        paragraph(decisionText(schema, confusion, m_decision));
+        if (schema.classCount() <= widestMatrix)
+            m_blocks.emplace_back(confusionTable(schema, confusion, displayName(best.spec)));
+        m_blocks.emplace_back(classTable(schema, confusion, best.metrics, displayName(best.spec)));
+    }
+
+    void curves()
+    {
+        for (const char* key : {"precision-recall", "lift", "calibration"})
+            chart(key);
+    }
+
+    void significance()
+    {
+        if (m_run.comparisons.empty())
+            return;
+        m_blocks.emplace_back(comparisonTable(m_run));
+        chart("significance");
+        if (m_evaluation.rows.foldCount() > 1)
+            chart("folds");
+    }
+
+    void weights()
+    {
+        constexpr std::size_t mostWeights = 20;
+        for (const std::size_t learner : m_evaluation.ranking()) {
+            const std::vector<TermWeight> terms = m_run.models[learner].model->summary().weights;
+            if (std::ranges::any_of(terms, [](const TermWeight& term) { return term.weight != 1; }))
+                m_blocks.emplace_back(weightTable(m_run, learner, mostWeights));
+            if (m_run.traces.empty() || m_run.traces[learner].empty() || m_run.traces[learner].back().points.empty())
+                continue;
+            Figure figure =
+                convergenceFigure(m_run.traces[learner].back(), {.ink = modelInk(m_run.experiment.learners, learner)});
+            figure.title = tr("Convergence of %1 on all rows").arg(qt(displayName(m_run.models[learner].spec)));
+            figure.printSize.setHeight(340);
+            m_blocks.emplace_back(std::move(figure));
+        }
+    }
+
+    void repeating()
+    {
+        if (Table table = settingsTable(m_run.experiment); !table.rows.empty())
+            m_blocks.emplace_back(std::move(table));
+        paragraph(phrase("This command repeats the run, in the folder that holds the data:"));
+        paragraph(shellCommand(m_run.command(Run::Paths::Short)), Style::Code);
+        paragraph(phrase("The data has this SHA-256 hash:"));
+        paragraph(m_run.dataHash, Style::Code);
+    }
+
+    void references()
+    {
+        for (const Citation& citation : citationsOf(m_run))
+            paragraph(citation.text());
+    }
+
+    const Run& m_run;
+    const Evaluation& m_evaluation;
+    ReportOptions m_options;
+    std::size_t m_best;
+    Decision m_decision;
+    std::vector<Document::Block> m_blocks;
+};
+
+} // namespace
+
+std::vector<ReportSection> reportSections()
+{
+    std::vector<ReportSection> sections;
+    for (const ReportWriter::Part& part : ReportWriter::parts())
+        sections.push_back(part.section);
+    return sections;
+}
+
+ReportOptions ReportOptions::of(const Settings& settings)
+{
+    const Json state = settings.pageState("report");
+    try {
+        return state.is_null() ? ReportOptions()
+                               : ReportOptions{state.at("title"), state.at("notes"), state.at("omitted")};
+    } catch (const Json::exception&) {
+        return {};
+    }
+}
+
+void ReportOptions::storeIn(Settings& settings) const
+{
+    settings.pages["report"] = jsonText({{"title", title}, {"notes", notes}, {"omitted", omitted}});
+}
+
+Document reportOf(const Run& run, const Settings& settings)
+{
+    return ReportWriter(run, settings).write();
+}
+
+} // namespace thymus

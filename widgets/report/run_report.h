@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/project/project.h"
+#include "widgets/report/document.h"
+
+namespace thymus {
+
+struct ReportSection {
+    std::string key;
+    QString title;
+};
+
+/// In the order of the report.
+std::vector<ReportSection> reportSections();
+
+struct ReportOptions {
+    /// Made from the run if empty.
+    std::string title;
+    std::string notes;
+    /// Keys of the sections to leave out.
+    std::vector<std::string> omitted;
+
+    /// Kept as the Report page's state. Anything unreadable there counts as not set.
+    static ReportOptions of(const Settings& settings);
+    void storeIn(Settings& settings) const;
+};
+
+/// The run needs its final models.
+Document reportOf(const Run& run, const Settings& settings);
+
+/// The steps that fill a folder with figures, tables, the methods text, BibTeX, the data's hash and the command.
+/// Each is short, so that a window can paint between them. UI thread only.
+std::vector<std::function<void()>> thesisPackSteps(const std::filesystem::path& folder, const Run& run,
+                                                   const Settings& settings);
+
+} // namespace thymus
