@@ -124,25 +124,26 @@ std::vector<std::size_t> likeValueGroups(const Column& column, std::span<const R
             groups.push_back(groupOf.try_emplace(column.codes()[row], groupOf.size()).first->second);
         return groups;
     }
-    std::vector<std::pair<double, std::size_t>> sorted;
+    // The weight carries the place.
+    std::vector<WeightedValue> sorted;
     for (std::size_t index = 0; index < rows.size(); ++index) {
         if (!column.isMissing(rows[index]))
-            sorted.emplace_back(column.numbers()[rows[index]], index);
+            sorted.push_back({static_cast<double>(index), column.numbers()[rows[index]]});
     }
-    std::ranges::sort(sorted, {}, &std::pair<double, std::size_t>::first);
+    sortByValue(sorted);
     std::size_t distinct = 0;
     for (std::size_t at = 0; at < sorted.size(); ++at)
-        distinct += at == 0 || sorted[at].first != sorted[at - 1].first ? 1 : 0;
+        distinct += at == 0 || sorted[at].value != sorted[at - 1].value ? 1 : 0;
     const std::size_t wanted = distinct * 8 <= sorted.size() && distinct <= mostGroups
                                    ? 1
                                    : std::max<std::size_t>(8, sorted.size() / mostGroups);
     groups.resize(rows.size());
     for (std::size_t at = 0, group = 1, begin = 0; at < sorted.size(); ++at) {
-        if (at - begin >= wanted && sorted[at].first != sorted[at - 1].first) {
+        if (at - begin >= wanted && sorted[at].value != sorted[at - 1].value) {
             ++group;
             begin = at;
         }
-        groups[sorted[at].second] = group;
+        groups[static_cast<std::size_t>(sorted[at].weight)] = group;
     }
     return groups;
 }
@@ -260,10 +261,11 @@ ClassLink linkToClass(const Column& column, const Column& target)
 std::vector<RowIndex> spreadRows(std::size_t rowCount, std::size_t count)
 {
     std::vector<RowIndex> rows(std::min(rowCount, count));
-    for (std::size_t index = 0; index < rows.size(); ++index) {
+    std::iota(rows.begin(), rows.end(), 0);
+    for (std::size_t index = 0; rowCount > count && index < rows.size(); ++index) {
         const std::size_t begin = index * rowCount / rows.size();
         const std::size_t size = (index + 1) * rowCount / rows.size() - begin;
-        rows[index] = static_cast<RowIndex>(begin + (size > 1 ? (index * 0x9E3779B97F4A7C15 >> 40) % size : 0));
+        rows[index] = static_cast<RowIndex>(begin + (index * 0x9E3779B97F4A7C15 >> 40) % size);
     }
     return rows;
 }

@@ -53,11 +53,21 @@ QByteArray WindowDriver::read(const QString& name) const
 
 void WindowDriver::settle()
 {
-    // A finished job may refresh a page, which may start another job.
+    // A finished job may refresh a page, which may start another job. Each of those steps is a queued call.
+    struct CallWatcher : QObject {
+        bool called = false;
+
+        bool eventFilter(QObject* /*watched*/, QEvent* event) override
+        {
+            called = called || event->type() == QEvent::MetaCall;
+            return false;
+        }
+    } watcher;
+    qApp->installEventFilter(&watcher);
     for (int quietRounds = 0; quietRounds < 3;) {
         const bool idle = QThreadPool::globalInstance()->activeThreadCount() == 0;
         QTest::qWait(1);
-        quietRounds = idle ? quietRounds + 1 : 0;
+        quietRounds = !std::exchange(watcher.called, false) && idle ? quietRounds + 1 : 0;
     }
 }
 

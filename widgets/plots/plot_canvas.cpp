@@ -267,8 +267,8 @@ private:
             curve->setBrush(colour);
         } else if (series.kind == Series::Kind::Points) {
             curve->setLineStyle(QCPCurve::lsNone);
-            curve->setScatterStyle(
-                QCPScatterStyle(QCPScatterStyle::ssCircle, Qt::NoPen, colour, series.size > 0 ? series.size : 7));
+            curve->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen), QBrush(colour),
+                                                   series.size > 0 ? series.size : 7));
         } else {
             curve->setPen(QPen(colour, series.size > 0 ? series.size : 2, series.dash, Qt::FlatCap, Qt::BevelJoin));
         }

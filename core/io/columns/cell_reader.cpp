@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/columns/written_dates.h"
 
 #include <hwy/cache_control.h>
 
@@ -141,27 +142,26 @@ private:
 
     void takeNumbers(const CellBatch& batch, std::size_t column, ColumnPiece& piece)
     {
-        const char decimal = m_plans[column].decimal;
+        const CellPlan plan = m_plans[column];
         const std::size_t stride = batch.columnCount;
         const std::string_view* cells = batch.cells.data() + column;
         double* numbers = m_table.columns[column].numbers.data() + batch.firstRow;
         for (std::size_t row = 0, count = batch.rowCount; row < count; ++row) {
             double value = 0;
-            const bool parsed = parseShortNumber(cells[row * stride], decimal, value);
-            numbers[row] = parsed ? value : otherNumber(cells[row * stride], decimal, batch.firstRow + row, piece);
+            const bool parsed = !plan.dates && parseShortNumber(cells[row * stride], plan.decimal, value);
+            numbers[row] = parsed ? value : otherNumber(cells[row * stride], plan, batch.firstRow + row, piece);
         }
     }
 
-    double otherNumber(std::string_view cell, char decimal, std::size_t row, ColumnPiece& piece) const
+    double otherNumber(std::string_view cell, const CellPlan& plan, std::size_t row, ColumnPiece& piece) const
     {
+        const char decimal = plan.decimal;
         if (cell.empty())
             return missingNumber;
-        if (const std::optional<double> number = parsePlainNumber(cell, decimal))
-            return *number;
-        cell = trimmed(cell);
         if (std::ranges::count(piece.markers, cell) > 0)
             return missingNumber;
-        if (const std::optional<double> number = parseWrittenNumber(cell, decimal))
+        if (const std::optional<double> number =
+                plan.dates ? parseYearFirstDate(trimmed(cell)) : parseWrittenNumber(cell, decimal))
             return *number;
         const std::string word = cleanedLabel(cell);
         if (isMissingNumber(word) || std::ranges::count(m_missingWords, word) > 0) {
@@ -215,12 +215,20 @@ private:
             // Shifted by one, so that a missing cell needs no branch.
             std::vector<Code> joined{missingCode};
             for (std::size_t code = 0; code < own.size(); ++code) {
-                std::string label =
-                    m_plans[index].verbatim ? std::string(own.label(code)) : cleanedLabel(own.label(code));
+                if (code + 8 < own.size())
+                    column.labels.prefetch(own.label(code + 8));
+                if (m_plans[index].verbatim || isCleanLabel(own.label(code))) {
+                    joined.push_back(column.labels.add(own.label(code), own.count(code)));
+                    continue;
+                }
+                std::string label = cleanedLabel(own.label(code));
                 const std::size_t size = label.size();
                 label.append(sizeof(std::uint64_t), '\0');
                 joined.push_back(column.labels.add({label.data(), size}, own.count(code)));
             }
+            // Identifiers, which never repeat: the table need not grow step by step.
+            if (part == 3 && column.labels.size() == row + m_parts[part].rowCount)
+                column.labels.reserve(std::min(column.codes.size(), 64 * column.labels.size()));
             const Code* from = column.codes.data() + m_rows.part(part).firstRow;
             std::transform(from, from + m_parts[part].rowCount, column.codes.data() + row,
                            [&](Code code) { return joined[code + 1]; });

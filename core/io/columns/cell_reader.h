@@ -15,6 +15,8 @@ struct CellPlan {
     char decimal = '.';
     /// An ARFF file's labels are kept exactly as they are.
     bool verbatim = false;
+    /// The numbers are dates that start with their year.
+    bool dates = false;
 };
 
 /// Cells that do not fit their column's type. They become missing.

@@ -10,16 +10,23 @@ namespace {
 
 using PlanKind = CellPlan::Kind;
 
-std::vector<NumberEvidence> sampleEvidence(const OpenedTable& table, const ReadOptions& options)
+struct SampleEvidence : NumberEvidence {
+    std::size_t yearFirstDates = 0;
+};
+
+std::vector<SampleEvidence> sampleEvidence(const OpenedTable& table, const ReadOptions& options)
 {
-    std::vector<NumberEvidence> evidence(table.attributes.size());
+    std::vector<SampleEvidence> evidence(table.attributes.size());
     if (table.format.kind == TableFormat::Kind::Arff || table.rows->partCount() == 0)
         return evidence;
     const auto weigh = [&](const CellBatch& batch) {
         for (std::size_t index = 0; index < batch.cells.size(); ++index) {
             const std::string_view cell = trimmed(batch.cells[index]);
-            if (!isMissingNumber(cell) && std::ranges::count(options.missing, cell) == 0)
-                evidence[index % batch.columnCount].add(cell);
+            if (isMissingNumber(cell) || std::ranges::count(options.missing, cell) > 0)
+                continue;
+            SampleEvidence& column = evidence[index % batch.columnCount];
+            column.add(cell);
+            column.yearFirstDates += parseYearFirstDate(cell) ? 1 : 0;
         }
     };
     table.rows->read(0, weigh, std::clamp<std::size_t>(10'000 / evidence.size(), 8, 200));
@@ -32,7 +39,7 @@ bool suggestsNumbers(const NumberEvidence& evidence)
 }
 
 /// The table's decimal mark, and whether anything shows it.
-std::pair<char, bool> tableDecimal(const TableFormat& format, std::span<const NumberEvidence> columns,
+std::pair<char, bool> tableDecimal(const TableFormat& format, std::span<const SampleEvidence> columns,
                                    const ReadOptions& options)
 {
     if (format.kind == TableFormat::Kind::Arff)
@@ -56,13 +63,19 @@ std::pair<char, bool> tableDecimal(const TableFormat& format, std::span<const Nu
             all.pointOnly != all.commaOnly || (!semicolons && all.ambiguous.empty())};
 }
 
-CellPlan planCells(const ColumnRules& rules, const NumberEvidence& evidence, const ReadOptions& options)
+CellPlan planCells(const ColumnRules& rules, const SampleEvidence& evidence, const ReadOptions& options)
 {
     if (rules.fromArff) {
         const bool numeric = rules.attribute.type == ColumnType::Numeric &&
                              rules.forced.value_or(ColumnType::Numeric) == ColumnType::Numeric;
         return {numeric ? PlanKind::Numbers : PlanKind::Labels, '.', true};
     }
+    // A marker that is itself a date can only be told among labels.
+    if (evidence.yearFirstDates > 0 && evidence.yearFirstDates == evidence.words + evidence.numbers &&
+        rules.forced.value_or(ColumnType::Date) == ColumnType::Date &&
+        std::ranges::none_of(options.missing,
+                             [](const std::string& word) { return parseYearFirstDate(word).has_value(); }))
+        return {.kind = PlanKind::Numbers, .dates = true};
     if (rules.forced ? rules.forced != ColumnType::Numeric : !suggestsNumbers(evidence))
         return {};
     if (!options.decimal.empty())
@@ -80,7 +93,7 @@ CellPlan planCells(const ColumnRules& rules, const NumberEvidence& evidence, con
 TypedTable readColumns(const OpenedTable& table, std::span<const std::optional<ColumnType>> types,
                        const ReadOptions& options, const RunContext& context)
 {
-    const std::vector<NumberEvidence> evidence = sampleEvidence(table, options);
+    const std::vector<SampleEvidence> evidence = sampleEvidence(table, options);
     const auto [decimal, sure] = tableDecimal(table.format, evidence, options);
     const bool arff = table.format.kind == TableFormat::Kind::Arff;
     TypedTable typed;
@@ -106,7 +119,7 @@ TypedTable readColumns(const OpenedTable& table, std::span<const std::optional<C
             if (plan.kind == PlanKind::Labels) {
                 typed.columns[column] = typeLabels(cells, typed.rules[column], options, context);
             } else if (plan.kind == PlanKind::Numbers) {
-                if (std::optional<TypedColumn> numbers = typeNumbers(cells, typed.rules[column], options))
+                if (std::optional<TypedColumn> numbers = typeNumbers(cells, plan, typed.rules[column], options))
                     typed.columns[column] = std::move(*numbers);
                 else
                     plans[column] = {};

@@ -303,20 +303,23 @@ private:
 
 } // namespace
 
-std::optional<TypedColumn> typeNumbers(RawColumn& raw, const ColumnRules& rules, const ReadOptions& options)
+std::optional<TypedColumn> typeNumbers(RawColumn& raw, const CellPlan& plan, const ColumnRules& rules,
+                                       const ReadOptions& options)
 {
     if (raw.strays.count > 0 && !rules.fromArff) {
         const auto numbers = std::ranges::count_if(raw.numbers, [](double number) { return !std::isnan(number); });
         const bool slips =
             areFewStrays(raw.strays.count, numbers) && !distinctUpTo(raw.numbers, manyDistinctNumbers - 1);
-        if (raw.strays.otherDecimal || (!slips && !rules.forced))
+        if (plan.dates || raw.strays.otherDecimal || (!slips && !rules.forced))
             return std::nullopt;
     }
-    dropMissingNumbers(raw.numbers, options, rules.decimal);
-    return TypedColumn{.column = std::make_shared<Column>(Attribute{rules.attribute.name}, std::move(raw.numbers)),
+    if (!plan.dates)
+        dropMissingNumbers(raw.numbers, options, plan.decimal);
+    const Attribute attribute{rules.attribute.name, plan.dates ? ColumnType::Date : ColumnType::Numeric};
+    return TypedColumn{.column = std::make_shared<Column>(attribute, std::move(raw.numbers)),
                        .strays = raw.strays,
                        .markers = raw.markers,
-                       .decimal = rules.decimal};
+                       .decimal = plan.decimal};
 }
 
 TypedColumn typeLabels(RawColumn& raw, const ColumnRules& rules, const ReadOptions& options, const RunContext& context)

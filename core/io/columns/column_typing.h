@@ -37,7 +37,8 @@ struct TypedColumn {
 };
 
 /// For cells that were read as numbers. Nothing if they must be read again as labels.
-std::optional<TypedColumn> typeNumbers(RawColumn& raw, const ColumnRules& rules, const ReadOptions& options);
+std::optional<TypedColumn> typeNumbers(RawColumn& raw, const CellPlan& plan, const ColumnRules& rules,
+                                       const ReadOptions& options);
 /// For cells that were read as labels. They may prove to be numbers or dates after all.
 TypedColumn typeLabels(RawColumn& raw, const ColumnRules& rules, const ReadOptions& options, const RunContext& context);
 

@@ -4,6 +4,7 @@
 #include "core/io/text_escape.h"
 
 #include <QString>
+#include <hwy/cache_control.h>
 
 namespace thymus {
 
@@ -16,12 +17,21 @@ Code LabelSet::append(std::string_view cell)
     return static_cast<Code>(m_entries.size() - 1);
 }
 
-void LabelSet::grow()
+void LabelSet::prefetch(std::string_view paddedCell) const
 {
-    m_slots.assign(std::bit_ceil(std::max({size() * (size() < 32 ? 16 : 4), m_slots.size() * 2, std::size_t{32}})),
-                   Slot());
+    if (!m_slots.empty())
+        hwy::Prefetch(&m_slots[homeOf(keyOf(paddedCell))]);
+}
+
+void LabelSet::reserve(std::size_t count)
+{
+    if (m_room > 0 && size() + m_room >= count)
+        return;
+    count = std::max({count, size() + 1, std::size_t{4}});
     // Small tables stay nearly empty, since every collision there is a mispredicted branch.
-    m_room = m_slots.size() / (m_slots.size() <= 256 ? 8 : 2) - size();
+    const std::size_t spread = count <= 32 ? 8 : 2;
+    m_slots.assign(std::bit_ceil(count * spread), Slot());
+    m_room = m_slots.size() / spread - size();
     m_shift = 64 - std::countr_zero(m_slots.size());
     for (std::size_t code = 0; code < size(); ++code) {
         const std::uint64_t key = keyOf(label(code));
@@ -32,10 +42,17 @@ void LabelSet::grow()
     }
 }
 
+bool isCleanLabel(std::string_view text)
+{
+    const auto isPrintable = [](unsigned char byte) { return byte >= ' ' && byte < 0x80; };
+    return text.empty() || (text.front() != ' ' && text.front() != '\'' && text.back() != ' ' &&
+                            std::ranges::all_of(text, isPrintable));
+}
+
 std::string cleanedLabel(std::string_view text)
 {
     text = withoutFormulaGuard(trimmed(text));
-    if (std::ranges::none_of(text, [](char byte) { return byte == 0 || (byte & 0x80) != 0; }))
+    if (isCleanLabel(text))
         return std::string(text);
     QString wide = QString::fromUtf8(text).normalized(QString::NormalizationForm_C);
     wide.replace(u'\u00A0', u' ').remove(QChar(0)).remove(u'\uFEFF').remove(u'\u200B');

@@ -13,7 +13,7 @@ public:
     Code add(std::string_view paddedCell, std::size_t count = 1)
     {
         if (m_room == 0) [[unlikely]]
-            grow();
+            reserve(2 * size());
         const std::uint64_t key = keyOf(paddedCell);
         for (std::size_t at = homeOf(key);; at = (at + 1) & (m_slots.size() - 1)) {
             Slot& slot = m_slots[at];
@@ -36,6 +36,10 @@ public:
     }
     std::size_t count(std::size_t code) const { return m_entries[code].count; }
 
+    /// Makes room for this many labels in all.
+    void reserve(std::size_t count);
+    /// For a large table: starts to fetch the place where `add` will look.
+    void prefetch(std::string_view paddedCell) const;
     /// Frees the table until the next `add`.
     void shrink()
     {
@@ -61,7 +65,6 @@ private:
     }
     std::size_t homeOf(std::uint64_t key) const { return ((key ^ (key >> 32)) * 0x9E3779B97F4A7C15) >> m_shift; }
     Code append(std::string_view cell);
-    void grow();
 
     std::vector<Slot> m_slots;
     int m_shift = 0;
@@ -73,5 +76,7 @@ private:
 
 /// A label or a name without padding, in one Unicode form, with ordinary spaces.
 std::string cleanedLabel(std::string_view text);
+/// A quick test that most labels pass, and for which `cleanedLabel` changes nothing.
+bool isCleanLabel(std::string_view text);
 
 } // namespace thymus

@@ -113,7 +113,7 @@ std::optional<double> takeTime(DateText& text)
     double seconds = text.take(":") ? text.number(2).value : 0;
     if (text.take(".") || text.take(",")) {
         const DateField fraction = text.number(9);
-        seconds += fraction.value / std::pow(10.0, fraction.digits);
+        seconds += fraction.value == 0 ? 0 : fraction.value / std::pow(10.0, fraction.digits);
     }
     text.take(" ");
     if (text.take("PM") || text.take("pm"))
@@ -136,6 +136,9 @@ std::optional<double> takeTime(DateText& text)
 
 std::optional<double> parseWrittenDate(std::string_view text, DateOrder order)
 {
+    constexpr std::size_t shortestDate = 6;
+    if (text.size() < shortestDate)
+        return std::nullopt;
     DateText rest(text);
     const std::optional<std::chrono::year_month_day> day = takeDay(rest, order);
     if (!day)
@@ -144,6 +147,11 @@ std::optional<double> parseWrittenDate(std::string_view text, DateOrder order)
     if (!time || !rest.atEnd())
         return std::nullopt;
     return static_cast<double>(std::chrono::sys_days(*day).time_since_epoch().count()) * 86'400 + *time;
+}
+
+std::optional<double> parseYearFirstDate(std::string_view text)
+{
+    return DateText(text).number(4).digits == 4 ? parseWrittenDate(text, DateOrder::DayFirst) : std::nullopt;
 }
 
 DatePattern::DatePattern(const std::string& pattern)

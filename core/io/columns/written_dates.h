@@ -14,6 +14,9 @@ enum class DateOrder { DayFirst, MonthFirst };
 /// 2024-01-31, 31/01/2024, 31.01.2024, 31 Jan 2024, Jan 31, 2024 or 2024年1月31日, each with an optional time and zone.
 std::optional<double> parseWrittenDate(std::string_view text, DateOrder order);
 
+/// Only those that start with their year, and so need no order.
+std::optional<double> parseYearFirstDate(std::string_view text);
+
 /// A pattern of Java's SimpleDateFormat, as ARFF files declare them.
 class DatePattern {
 public:

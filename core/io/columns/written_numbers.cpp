@@ -96,9 +96,10 @@ std::optional<double> parsePlainNumber(std::string_view text, char decimal)
 
 std::optional<double> parseWrittenNumber(std::string_view text, char decimal)
 {
-    text = trimmed(text);
     if (const std::optional<double> plain = parsePlainNumber(text, decimal))
         return plain;
+    if (const std::string_view bare = trimmed(text); bare.size() < text.size())
+        return parseWrittenNumber(bare, decimal);
     if (text.empty() || text.size() > longestWrittenNumber || (text[0] >= 'A' && text[0] <= 'z' && text[0] != 'R'))
         return std::nullopt;
     const std::string ascii = withAsciiSigns(text);

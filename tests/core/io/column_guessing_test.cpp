@@ -95,6 +95,9 @@ private slots:
         QCOMPARE(readBytes(whole + "2,5;no\n").dataset.column(0).numbers()[500], 2.5);
         const Dataset marks = readBytes(whole + "1,250;no\n2,5;no\n").dataset;
         QCOMPARE(marks.column(0).numbers()[500], 1.25);
+        const LoadedTable dates = readBytes(rowsOf("x,class", "2024-01-31,%3", 500) + "25/12/2023,no\nsoon,no\n");
+        QCOMPARE(dates.dataset.column(0).cellText(500), "2023-12-25");
+        VERIFY_CONTAINS(findingsText(dates.findings), "\"soon\" on line 503");
         QCOMPARE(typesOf(readBytes(rowsOf("x,class", "1,%3", 500) + "3+,no\n").dataset), "nn");
         QCOMPARE(readBytes(rowsOf("x,class", ",%3", 500) + "red,no\n").dataset.column(0).cellText(500), "red");
     }

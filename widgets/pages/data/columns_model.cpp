@@ -90,6 +90,9 @@ QString ColumnsModel::textOf(std::size_t column, int field) const
         return columnTypeName(m_dataset.column(column).attribute().type);
     if (field == Part)
         return columnRoleName(m_dataset.role(column));
+    if (const Attribute& attribute = m_dataset.column(column).attribute();
+        field == Distribution && attribute.type == ColumnType::Text)
+        return attribute.labels.empty() ? QString() : qt(quotedBriefly(attribute.labels[0])).simplified();
     const std::optional<double> figure = figureOf(column, field);
     if (!figure)
         return {};
@@ -169,7 +172,9 @@ void ColumnsDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
             themedIcon("chevron-down")
                 .paint(painter, QRect(option.rect.right() - 15, option.rect.center().y() - 4, 10, 10));
     } else if (profile != nullptr && index.column() == ColumnsModel::Distribution) {
-        paintSmallHistogram(*painter, option.rect.adjusted(4, 5, -8, -5), profile->histograms[column], profile->inks);
+        if (m_model.dataset().column(column).attribute().type != ColumnType::Text)
+            paintSmallHistogram(*painter, option.rect.adjusted(4, 5, -8, -5), profile->histograms[column],
+                                profile->inks);
     } else if (profile != nullptr && index.column() == ColumnsModel::Relevance &&
                profile->summary.links[column].rows > 0) {
         const int textWidth = option.fontMetrics.horizontalAdvance("0.000") + 12;

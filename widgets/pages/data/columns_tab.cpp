@@ -63,9 +63,8 @@ void ColumnsTab::setUpView()
     m_view->setIconSize({});
     m_view->viewport()->setAttribute(Qt::WA_Hover);
     QHeaderView* header = m_view->horizontalHeader();
-    header->setSortIndicator(-1, Qt::AscendingOrder);
-    header->setSortIndicatorClearable(true);
-    m_view->setSortingEnabled(true);
+    makeSortable(header);
+    connect(header, &QHeaderView::sortIndicatorChanged, m_sorted, &QSortFilterProxyModel::sort);
     header->setSectionResizeMode(ColumnsModel::Name, QHeaderView::Stretch);
     header->setMinimumSectionSize(60);
     const std::map<int, int> widths{{ColumnsModel::Type, 84},          {ColumnsModel::Part, 88},
@@ -104,6 +103,10 @@ void ColumnsTab::makeMenus()
         m_makeClass = roles->addAction(columnRoleName(role), this, [this, role] { setRole(selectedColumns(), role); });
     m_role->setMenu(roles);
 
+    for (QPushButton* button : {m_type, m_role}) {
+        button->setIconSize({10, 10});
+        button->setLayoutDirection(Qt::RightToLeft);
+    }
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_view->addActions({types->menuAction(), roles->menuAction()});
 }

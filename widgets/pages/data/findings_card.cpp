@@ -30,7 +30,12 @@ FindingsCard::FindingsCard() : m_rows(columnOf({}, 0)), m_scroller(scrolling(wid
 
 void FindingsCard::setFindings(Findings findings)
 {
-    std::ranges::stable_sort(findings, std::greater(), &Finding::level);
+    // One finding of each kind comes before the second of any, so that the first few differ.
+    std::map<std::string, int> seen;
+    std::multimap<std::pair<bool, int>, Finding> ordered;
+    for (const Finding& finding : findings)
+        ordered.emplace(std::pair(finding.level == Finding::Level::Note, seen[finding.fix.option]++), finding);
+    std::ranges::transform(ordered, findings.begin(), [](const auto& entry) { return entry.second; });
     if (!std::ranges::equal(findings, m_findings, {}, &Finding::text, &Finding::text) || findings.empty()) {
         m_findings = std::move(findings);
         rebuild();

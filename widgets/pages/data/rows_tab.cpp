@@ -103,11 +103,8 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
 {
     if (section < 0 || section >= (orientation == Qt::Vertical ? rowCount() : columnCount()))
         return {};
-    if (orientation == Qt::Vertical) {
-        if (role == Qt::TextAlignmentRole)
-            return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    if (orientation == Qt::Vertical)
         return role == Qt::DisplayRole ? countLabel(rowAt(section) + 1) : QVariant();
-    }
     const Column& column = m_dataset.column(section);
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(cellAlignment(column));
@@ -128,14 +125,14 @@ RowsTab::RowsTab()
     m_view->setModel(m_model);
     styleTableView(m_view);
     m_view->setSelectionMode(QAbstractItemView::ContiguousSelection);
+    m_view->setShowGrid(true);
     m_view->setCornerButtonEnabled(false);
     m_view->verticalHeader()->show();
     m_view->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     m_view->verticalHeader()->setHighlightSections(false);
+    m_view->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QHeaderView* header = m_view->horizontalHeader();
-    header->setSortIndicator(-1, Qt::AscendingOrder);
-    header->setSortIndicatorShown(true);
-    header->setSortIndicatorClearable(true);
+    makeSortable(header);
     header->setTextElideMode(Qt::ElideRight);
     // A click on a header sorts. Selecting the column too would make the view ask about every row.
     disconnect(header, &QHeaderView::sectionPressed, m_view, nullptr);

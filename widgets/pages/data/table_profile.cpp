@@ -1,9 +1,12 @@
 #include "widgets/pages/data/table_profile.h"
 
 #include "core/base/parallel.h"
-#include "core/base/text.h"
+
 #include "core/data/labels.h"
+#include "core/math/information.h"
 #include "widgets/forms/parts.h"
+
+#include <QHeaderView>
 
 #include <random>
 
@@ -40,6 +43,18 @@ void colourClasses(TableProfile& profile)
     profile.inks.push_back({profile.colouring ? &Theme::muted : &Theme::accent});
 }
 
+/// A bar for all the rarer labels would flatten the others, if nearly every row had a label of its own.
+void dropDwarfingRest(ClassHistogram& histogram)
+{
+    const std::vector<double> totals = rowTotals(histogram.counts);
+    if (histogram.labels.empty() || histogram.labels.back() != missingCode || totals.back() <= 4 * totals.front())
+        return;
+    histogram.labels.pop_back();
+    Matrix kept(histogram.labels.size(), histogram.counts.columns());
+    std::ranges::copy(histogram.counts.cells().first(kept.cells().size()), kept.cells().begin());
+    histogram.counts = std::move(kept);
+}
+
 Axis valueAxis(const Column& column)
 {
     Axis axis{qt(column.name())};
@@ -52,7 +67,8 @@ QString barName(const Column& column, const ClassHistogram& histogram, std::size
 {
     if (!column.isNumeric()) {
         const Code label = histogram.labels[bar];
-        return label == missingCode ? QObject::tr("(the rest)") : qt(column.attribute().labels[label]).simplified();
+        return label == missingCode ? QObject::tr("(the rest)")
+                                    : qt(column.attribute().labels[label]).left(200).simplified();
     }
     const Axis axis = valueAxis(column);
     const double low = histogram.edges[bar];
@@ -127,6 +143,7 @@ ProfilePtr profileTable(const Dataset& dataset, const ProfilePtr& previous, cons
             known && previous->colouring == profile->colouring
                 ? previous->histograms[index]
                 : classHistogram(column, summary, profile->colouring.get(), column.isNumeric() ? 24 : 12);
+        dropDwarfingRest(profile->histograms[index]);
     });
     return profile;
 }
@@ -137,9 +154,13 @@ Figure distributionFigure(const TableProfile& profile, std::size_t column)
     const ClassHistogram& histogram = profile.histograms[column];
     const bool upright = cells.isNumeric();
     Figure figure{qt(cells.name())};
-    figure.hint = profile.colouring ? QObject::tr("Rows by value. Where the colours part, the column tells the class.")
-                                    : QObject::tr("Rows by value.");
-    (upright ? figure.y : figure.x) = {QObject::tr("Rows"), 0, {}, Axis::Format::Integer};
+    figure.hint = histogram.labels.size() < cells.attribute().labels.size()
+                      ? QObject::tr("Rows with the commonest values.")
+                      : QObject::tr("Rows by value.");
+    if (profile.colouring)
+        figure.hint += ' ' + QObject::tr("Colours show %1.").arg(qt(profile.colouring->name()).left(40));
+    Axis& rows = upright ? figure.y : figure.x;
+    rows = {QObject::tr("Rows"), 0, {}, Axis::Format::Integer};
     if (upright)
         figure.x = valueAxis(cells);
     for (std::size_t bar = 0; bar < histogram.labels.size(); ++bar)
@@ -204,6 +225,16 @@ Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_
     // Rare classes are drawn last, on top.
     std::ranges::stable_sort(figure.series, std::greater(), [](const Series& series) { return series.x.size(); });
     return figure;
+}
+
+void makeSortable(QHeaderView* header)
+{
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+    header->setSortIndicatorClearable(true);
+    header->setSortIndicatorShown(false);
+    // The style keeps room for the arrow in every section, which would set the titles off from their numbers.
+    QObject::connect(header, &QHeaderView::sortIndicatorChanged, header,
+                     [header](int section) { header->setSortIndicatorShown(section >= 0); });
 }
 
 QStringList columnNames(const Dataset& dataset)
