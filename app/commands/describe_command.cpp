@@ -109,7 +109,11 @@ std::string descriptionText(const Description& description)
         text += ' ' + printable(phrase("Class: %1.", dataset.column(*target).name()));
     ReadOptions settings = format.settings;
     const std::vector<std::string> markers = std::exchange(settings.missing, {});
-    text += '\n' + printable(phrase("Read as %1 with %2", format.name(), shellCommand(settings.arguments()))) + '\n';
+    const std::string options = shellCommand(settings.arguments());
+    text += '\n' +
+            printable(options.empty() ? phrase("Read as %1.", format.name())
+                                      : phrase("Read as %1 with %2", format.name(), options)) +
+            '\n';
     if (!markers.empty())
         text += printable(phrase("Taken for missing: %1", joined(markers, " "))) + '\n';
 

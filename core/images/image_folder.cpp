@@ -65,12 +65,30 @@ void flattenOnWhite(QImage& image)
         colour += 0x01010101U * (255 - qAlpha(colour));
 }
 
+/// Qt paints the lost part of a cut-off JPEG grey, and reports success. A whole one has an end marker after the
+/// start of its scan; those before it belong to a thumbnail.
+bool isCutOffJpeg(std::string_view bytes)
+{
+    if (!bytes.starts_with("\xFF\xD8"))
+        return false;
+    const auto byte = [&](std::size_t at) { return static_cast<std::size_t>(static_cast<unsigned char>(bytes[at])); };
+    std::size_t at = 2;
+    while (at + 4 <= bytes.size() && byte(at) == 0xFF && byte(at + 1) != 0xDA)
+        at += byte(at + 1) == 0xFF ? 1 : 2 + 256 * byte(at + 2) + byte(at + 3);
+    return bytes.find("\xFF\xD9", at) == std::string_view::npos;
+}
+
 void measureImage(ImageFile& file)
 {
     QFile device(file.path);
     std::error_code failure;
     if (!fs::is_regular_file(file.path, failure) || !device.open(QIODevice::ReadOnly)) {
         file.failure = phrase("the file cannot be opened");
+        return;
+    }
+    if (const uchar* bytes = device.map(0, device.size());
+        bytes && isCutOffJpeg({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(device.size())})) {
+        file.failure = phrase("the file is cut off");
         return;
     }
     QImageReader reader(&device);

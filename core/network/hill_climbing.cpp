@@ -1,6 +1,7 @@
 #include "core/network/hill_climbing.h"
 
 #include "core/base/parallel.h"
+#include "core/base/random.h"
 #include "core/math/information.h"
 #include "core/network/junction_tree.h"
 
@@ -10,6 +11,7 @@
 #include <deque>
 #include <numbers>
 #include <numeric>
+#include <set>
 
 namespace thymus {
 namespace {
@@ -34,7 +36,7 @@ public:
 
     Arcs run()
     {
-        constexpr std::size_t patience = 30;
+        const std::size_t patience = std::clamp<std::size_t>(2 * m_arcs.size(), 20, 80);
         Arcs best = m_arcs;
         Matrix bestGains = m_gains;
         double aboveBest = 0;
@@ -45,8 +47,9 @@ public:
             toggle(move.parent, move.child);
             if (move.reverses)
                 toggle(move.child, move.parent);
+            m_visited.insert(m_signature);
             m_recent.emplace_back(std::minmax(move.parent, move.child));
-            if (m_recent.size() > patience)
+            if (m_recent.size() > std::min<std::size_t>(m_arcs.size() / 3, 20))
                 m_recent.pop_front();
             aboveBest += move.gain;
             if (aboveBest > leastGain) {
@@ -140,7 +143,21 @@ private:
     {
         if (std::erase(m_arcs[child], parent) == 0)
             m_arcs[child].push_back(parent);
+        m_signature ^= signatureOf(parent, child);
         scoreMovesOf(child);
+    }
+
+    static std::uint64_t signatureOf(std::size_t parent, std::size_t child)
+    {
+        return deriveSeed(1, parent * maxSearchNodes + child);
+    }
+
+    bool isTabu(const Move& move) const
+    {
+        const std::pair<std::size_t, std::size_t> pair = std::minmax(move.parent, move.child);
+        const std::uint64_t change =
+            signatureOf(move.parent, move.child) ^ (move.reverses ? signatureOf(move.child, move.parent) : 0);
+        return std::ranges::count(m_recent, pair) > 0 || m_visited.contains(m_signature ^ change);
     }
 
     /// Each node's set holds the node too.
@@ -165,10 +182,7 @@ private:
         const std::vector<NodeSet> above = ancestors();
         Move best;
         const auto consider = [&](const Move& move) {
-            if (move.gain <= best.gain + leastGain / 10)
-                return;
-            const std::pair<std::size_t, std::size_t> pair = std::minmax(move.parent, move.child);
-            if (aboveBest + move.gain > leastGain || std::ranges::count(m_recent, pair) == 0)
+            if (move.gain > best.gain + leastGain / 10 && (aboveBest + move.gain > leastGain || !isTabu(move)))
                 best = move;
         };
         for (std::size_t child = 0; child < m_arcs.size(); ++child) {
@@ -214,6 +228,9 @@ private:
     /// By child and parent.
     Matrix m_gains;
     std::deque<std::pair<std::size_t, std::size_t>> m_recent;
+    /// Of the present arcs, and of every set of arcs so far.
+    std::uint64_t m_signature = 0;
+    std::set<std::uint64_t> m_visited{0};
 };
 
 } // namespace

@@ -82,7 +82,7 @@ Matrix pairInformation(const Observations& rows, std::span<const std::size_t> st
 Network counted(const Network& nodes, const Arcs& arcs, const Observations& rows)
 {
     Network network = nodes.withArcs(arcs);
-    estimateTables(network, countFamilies(network, rows), 1);
+    estimateTables(network, countFamilies(network, rows), 0.1);
     return network;
 }
 
@@ -98,7 +98,7 @@ Arcs withSpanningTree(Arcs arcs, const Observations& rows, std::span<const std::
 }
 
 /// Structural EM (Friedman, 1997) with drawn completions: BIC needs whole rows, and filling the gaps with the mode
-/// would invent arcs between columns that are missing together.
+/// would invent arcs between columns that are missing together. Equal rows must not be merged: each needs its own draw.
 Arcs climbWithGaps(const Network& nodes, const Arcs& fixed, const Observations& rows, const StructureOptions& options,
                    const RunContext& context)
 {
@@ -165,13 +165,13 @@ Network learnStructure(const Network& nodes, const Observations& rows, const Str
                            maxSearchNodes, nodes.size()));
     }
     const auto sample = [&](std::size_t limit) {
-        return rows.subset(sampleOfRowNumbers(rows.rowCount(), limit, context.seed())).merged();
+        return rows.subset(sampleOfRowNumbers(rows.rowCount(), limit, context.seed()));
     };
     const Observations some = sample(maxSearchRows);
     if (options.structure == Structure::Tan)
         arcs = withSpanningTree(std::move(arcs), some, nodes.stateCounts(), options.classNode, context);
     else if (const std::size_t gappy = some.incompleteRows().size(); gappy == 0)
-        arcs = climbHill(some, nodes.stateCounts(), arcs, options, context);
+        arcs = climbHill(some.merged(), nodes.stateCounts(), arcs, options, context);
     else
         arcs = climbWithGaps(nodes, arcs, gappy > maxGappyRows ? sample(maxGappyRows) : some, options, context);
     return counted(nodes, arcs, rows);

@@ -62,6 +62,8 @@ private slots:
         paint(folder, "cold/c.png", Qt::transparent);
         paint(folder, "cold/.hidden.png", Qt::blue);
         writeFile(folder.filePath("cold/broken.jpg").toStdString(), "not an image");
+        const FileBytes whole(folder.filePath("warm/deeper/b.JPG").toStdString());
+        writeFile(folder.filePath("warm/cut.jpg").toStdString(), whole.view().substr(0, whole.view().size() - 5));
         writeFile(folder.filePath("notes.txt").toStdString(), "not meant as one");
         const RunContext context;
         const Dataset table = readTable(folder.path().toStdString(), {}, context).dataset;
@@ -72,7 +74,8 @@ private slots:
         QCOMPARE(table.column(0).cellText(1), folder.filePath("warm/a.png").toStdString());
         QCOMPARE(featureOf(table, "white", 0), 1);
         QCOMPARE(featureOf(table, "red_vivid", 2), 1);
-        QCOMPARE(context.warnings().size(), 1U);
+        QCOMPARE(context.warnings().size(), 2U);
+        VERIFY_CONTAINS(QString::fromStdString(context.warnings()[1]), "cut off");
         VERIFY_CONTAINS(QString::fromStdString(context.warnings()[0]), "broken.jpg");
 
         ReadOptions options;

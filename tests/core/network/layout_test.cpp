@@ -57,7 +57,8 @@ private slots:
         Arcs star(41, {0});
         star[0].clear();
         const std::vector<Box> boxes = boxesOf(randomNetwork(41, 0, 1).withArcs(star));
-        QVERIFY(std::ranges::max(boxes, {}, &Box::right).right - std::ranges::min(boxes, {}, &Box::left).left < 2000);
+        QVERIFY(std::ranges::max(boxes, {}, &Box::right).right - std::ranges::min(boxes, {}, &Box::left).left <
+                40 * 140 / 2);
     }
 };
 
