@@ -76,8 +76,14 @@ std::string textHash(std::string_view bytes)
 
 std::string fileHash(const std::filesystem::path& path)
 {
-    if (!std::filesystem::is_directory(path))
-        return textHash(FileBytes(path).view());
+    if (!std::filesystem::is_directory(path)) {
+        // In pieces: mapping a large table would add its size to the process.
+        QFile file(path);
+        QCryptographicHash hash(QCryptographicHash::Sha256);
+        if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file))
+            throw Error(phrase("Cannot open %1: %2.", path.string(), file.errorString().toStdString()));
+        return hash.result().toHex().toStdString();
+    }
     std::vector<std::string> entries;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
         if (entry.is_regular_file())

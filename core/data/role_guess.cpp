@@ -164,7 +164,8 @@ std::optional<ClassGuess> guessClass(const Dataset& table, const std::vector<std
         const Column& column = table.column(index);
         const bool last = index == candidates.back();
         const std::size_t count = classCountOf(column, 30);
-        const bool repeats = count * 2 <= column.size() || (last && !column.isNumeric());
+        const bool repeats =
+            count * 2 <= column.size() || (last && (!column.isNumeric() || (count == 2 && column.size() > 2)));
         return count >= 2 && repeats && count <= (last ? 10 * manyClasses : manyClasses);
     };
     const auto rankOf = [&](std::size_t index) {

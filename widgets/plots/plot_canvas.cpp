@@ -267,6 +267,8 @@ private:
             curve->setBrush(colour);
         } else if (series.kind == Series::Kind::Points) {
             curve->setLineStyle(QCPCurve::lsNone);
+            // A scatter style without a pen takes the curve's.
+            curve->setPen(Qt::NoPen);
             curve->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen), QBrush(colour),
                                                    series.size > 0 ? series.size : 7));
         } else {

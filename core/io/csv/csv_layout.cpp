@@ -10,6 +10,8 @@ namespace {
 
 using Records = std::span<const SampleRecord>;
 
+constexpr std::string_view dosEndOfFile = "\x1A";
+
 /// How a record compares with those below it, column by column.
 struct HeaderEvidence {
     /// Above columns of numbers or dates.
@@ -127,7 +129,8 @@ std::size_t firstFullRecord(const Sample& sample)
     const std::size_t usualCells = usualCellCount(sample);
     for (std::size_t index = 0; index + 1 < sample.size(); ++index) {
         const SampleRecord& record = sample[index];
-        const bool comment = record.cells[0].starts_with("# ") && record.cells.size() != usualCells;
+        const bool comment = record.cells[0].starts_with("# ") &&
+                             (record.cells.size() != usualCells || isSecondHeader(Records(sample).subspan(index + 1)));
         const bool rowNames = record.cells[0].empty() && record.extent() == usualCells && usualCells == 2;
         if (!comment && (record.filled() * 2 > usualFilled || rowNames) &&
             !hasWiderHeader(Records(sample).subspan(index)))
@@ -214,8 +217,8 @@ std::size_t guessFooter(const Sample& tail, Records rows, std::size_t columns)
         if (!totals && !lone)
             break;
         // A lone cell may be the start of a row, unless a gap or its wording sets it apart.
-        const bool worded = record.cells[0].starts_with("```") || record.cells[0].starts_with('#') ||
-                            record.cells[0].find(": ") != std::string::npos;
+        const bool worded = record.cells[0].starts_with("```") || record.cells[0] == dosEndOfFile ||
+                            record.cells[0].starts_with('#') || record.cells[0].find(": ") != std::string::npos;
         if (totals || record.afterBlank || (worded && record.cells.size() == 1))
             footer = count;
     }

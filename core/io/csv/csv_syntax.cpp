@@ -78,6 +78,9 @@ void CsvSyntax::accept(const RecordScanner::Record& record, RowCollector& rows) 
         const std::string remedy =
             record.overflows ? phrase("Put cells that hold the separator in quotation marks, or use --bad-rows skip.")
                              : phrase("Correct it, or use --bad-rows skip or --bad-rows pad.");
+        if (record.cellCount == 1 && tooShort)
+            throw Error(
+                phrase("Line %1 has one cell, but the table has %2 columns. %3", record.line, m_shape.columns, remedy));
         throw Error(phrase("Line %1 has %2 cells, but the table has %3 columns. %4", record.line,
                            record.cellCount + (record.overflows ? m_shape.margin : 0), m_shape.columns, remedy));
     }

@@ -62,6 +62,8 @@ private slots:
         add("title", "Garden survey\n\n" + plain, "starts on line 3");
         add("padded title", "Garden survey,,\n,,\n" + plain, "starts on line 3");
         add("export details", "Exported by,Ann\nDate,2024-01-31\n\n" + plain, "starts on line 4");
+        add("comments", "# made in May\n# by Ann, Bo, Cy\n" + plain, "starts on line 3");
+        add("end-of-file byte", plain + "\x1A", "totals or notes");
         add("group names", "shape,shape,outcome\n" + plain, "starts on line 2");
         add("units", header + "cm,,\n" + top + bottom, "Line 2 looks like units");
         add("dashes", header + "-,,\n" + top + bottom, "Line 2 looks like units");

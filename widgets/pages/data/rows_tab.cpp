@@ -124,7 +124,7 @@ RowsTab::RowsTab()
     m_view->setAccessibleName(tr("Rows"));
     m_view->setModel(m_model);
     styleTableView(m_view);
-    m_view->setSelectionMode(QAbstractItemView::ContiguousSelection);
+
     m_view->setShowGrid(true);
     m_view->setCornerButtonEnabled(false);
     m_view->verticalHeader()->show();
@@ -207,6 +207,9 @@ void RowsTab::showRows(std::optional<std::vector<RowIndex>> rows)
 {
     m_view->clearSelection();
     m_model->setRows(m_dataset, std::move(rows));
+    // Qt visits every selected cell, so "select all" is for tables of a modest size.
+    const bool modest = std::int64_t{m_model->rowCount()} * m_model->columnCount() <= 200'000;
+    m_view->setSelectionMode(modest ? QAbstractItemView::ContiguousSelection : QAbstractItemView::SingleSelection);
     const auto shown = static_cast<std::size_t>(m_model->rowCount());
     const QString all = countLabel(m_dataset.rowCount());
     m_count->setText(shown == m_dataset.rowCount() ? tr("%1 rows").arg(all)
@@ -230,21 +233,21 @@ void RowsTab::fitColumns()
 
 void RowsTab::copySelection()
 {
-    constexpr int mostCopiedCells = 100'000;
+
     const QItemSelection selection = m_view->selectionModel()->selection();
     if (selection.isEmpty())
         return;
-    const int count = std::min(selection[0].height(), std::max(1, mostCopiedCells / m_model->columnCount()));
+
     Table table;
     for (const ColumnPtr& column : m_dataset.columns())
         table.header.push_back(column->name());
-    for (int place = selection[0].top(); place < selection[0].top() + count; ++place) {
+    for (int place = selection[0].top(); place <= selection[0].bottom(); ++place) {
         std::vector<std::string>& cells = table.rows.emplace_back();
         for (const ColumnPtr& column : m_dataset.columns())
             cells.push_back(column->cellText(m_model->rowAt(place)));
     }
     QGuiApplication::clipboard()->setText(qt(tableAsCsv(table)));
-    announce(this, tr("Copied %1 of %2 selected rows").arg(countLabel(count), countLabel(selection[0].height())));
+    announce(this, tr("Rows copied: %1").arg(countLabel(table.rows.size())));
 }
 
 } // namespace thymus

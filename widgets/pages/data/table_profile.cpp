@@ -233,8 +233,10 @@ void makeSortable(QHeaderView* header)
     header->setSortIndicatorClearable(true);
     header->setSortIndicatorShown(false);
     // The style keeps room for the arrow in every section, which would set the titles off from their numbers.
-    QObject::connect(header, &QHeaderView::sortIndicatorChanged, header,
-                     [header](int section) { header->setSortIndicatorShown(section >= 0); });
+    QObject::connect(header, &QHeaderView::sortIndicatorChanged, header, [header](int section) {
+        header->setSortIndicatorShown(section >= 0);
+        setLook(header, section >= 0 ? "sorted" : "");
+    });
 }
 
 QStringList columnNames(const Dataset& dataset)
