@@ -1,6 +1,8 @@
 #include "core/images/image_table.h"
 
 #include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/images/image_features.h"
 #include "core/images/image_folder.h"
 #include "core/io/columns/roles.h"
 
@@ -40,10 +42,21 @@ bool holdsImages(const std::filesystem::path& path)
     return std::filesystem::is_directory(path, absent) || isImageFile(path);
 }
 
-LoadedTable readImageTable(const std::filesystem::path& path, const RunContext& context)
+bool predictsFromImages(const Schema& schema)
+{
+    const std::vector<std::string> features = imageFeatureNames();
+    return !schema.predictors.empty() && std::ranges::all_of(schema.predictors, [&](const auto& predictor) {
+        return std::ranges::find(features, predictor->name) != features.end();
+    });
+}
+
+LoadedTable readImageTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context)
 {
     const RunContext reading = context.withOwnWarnings();
     const Dataset images = readImageFolder(path, reading);
+    if (!options.types.empty())
+        reading.warn(phrase(
+            "The columns of a folder of images keep their types. To cut features into ranges, use discretization."));
     LoadedTable table{images, std::make_shared<ImageRows>(images)};
     table.format.kind = TableFormat::Kind::Images;
     for (const std::string& warning : reading.warnings())

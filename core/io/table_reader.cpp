@@ -84,7 +84,7 @@ LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& opti
         return withAssignedRoles(std::move(table), options, context);
     };
     if (holdsImages(path))
-        return namingFile(path, context, [&] { return finished(readImageTable(path, context)); });
+        return namingFile(path, context, [&] { return finished(readImageTable(path, options, context)); });
     const TextBytes bytes(path);
     return namingFile(path, context, [&] {
         OpenedTable opened = openTable(bytes, options, {}, context);
@@ -104,7 +104,7 @@ LoadedTable readTableAs(const std::filesystem::path& path, const Schema& schema,
                         const RunContext& context)
 {
     if (holdsImages(path))
-        return namingFile(path, context, [&] { return readImageTable(path, context); });
+        return namingFile(path, context, [&] { return readImageTable(path, options, context); });
     const TextBytes bytes(path);
     return namingFile(path, context, [&] {
         OpenedTable opened = openTable(bytes, options, schema.predictorNames(), context);

@@ -73,7 +73,7 @@ void ThumbnailDelegate::initStyleOption(QStyleOptionViewItem* option, const QMod
     option->features |= QStyleOptionViewItem::HasDecoration;
     option->decorationSize = thumbnailSize;
     option->displayAlignment = Qt::AlignLeft | Qt::AlignVCenter;
-    option->text = QFileInfo(path).fileName();
+    option->text = QFileInfo(path).dir().dirName() + '/' + QFileInfo(path).fileName();
 }
 
 void ThumbnailDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const

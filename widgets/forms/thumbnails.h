@@ -10,8 +10,8 @@ class QTableView;
 
 namespace thymus {
 
-/// Shows a cell that holds the full path of an image as a thumbnail and the file's name, and any other cell as usual.
-/// Images are read off the UI thread, the latest asked for first. Rows grow while the model has such cells.
+/// Shows a cell that holds the full path of an image as a thumbnail with its folder and name, and any other cell as
+/// usual. Images are read off the UI thread, the latest asked for first. Rows grow while the model has such cells.
 class ThumbnailDelegate : public QStyledItemDelegate {
     Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "widgets/pages/predict/predict_page.h"
 
+#include "core/images/image_table.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/table_panel.h"
@@ -129,7 +130,10 @@ void PredictPage::askForModel()
 
 void PredictPage::askForRows()
 {
-    openRows(askOpenPath(this, tr("Open the rows to predict"), tableFilters()));
+    const std::optional<TrainedModel> model = chosenModel();
+    openRows(model && predictsFromImages(*model->schema)
+                 ? askFolder(this, tr("Open a folder of images to predict"))
+                 : askOpenPath(this, tr("Open the rows to predict"), tableFilters()));
 }
 
 void PredictPage::dragEnterEvent(QDragEnterEvent* event)
@@ -183,7 +187,10 @@ void PredictPage::refresh()
     }
     m_predictJob.stop();
     m_applied = {};
-    if (model)
+    if (model && predictsFromImages(*model->schema))
+        showPrompt(tr("Open a folder of images, or drop a folder or one image here."), tr("Choose a folder"),
+                   [this] { askForRows(); });
+    else if (model)
         showPrompt(tr("Open a file with the same columns, in any order, or drop one here."), tr("Choose a file"),
                    [this] { askForRows(); });
     else if (workspace().table())
@@ -262,6 +269,12 @@ void PredictPage::showOrder()
     m_orderJob.start(sort, [this, ranked](std::vector<RowIndex> order) {
         constexpr int fittedColumns = 40;
         m_rows->setFile(m_file, ranked, std::move(order));
+        // The picture belongs beside its prediction.
+        if (const LoadedTable& input = m_file->input.table; input.format.kind == TableFormat::Kind::Images) {
+            QHeaderView* header = m_view->horizontalHeader();
+            header->moveSection(
+                header->visualIndex(m_rows->columnCount() - static_cast<int>(input.dataset.columnCount())), 1);
+        }
         for (int column = 0; column < std::min(m_rows->columnCount(), fittedColumns); ++column)
             m_view->resizeColumnToContents(column);
         m_view->setColumnWidth(0, fontMetrics().horizontalAdvance(QString::number(m_rows->rowCount()) + "0000") + 8);
