@@ -28,14 +28,19 @@ Json outlineJson(const TreeOutline& node)
     return json;
 }
 
-void explainModel(const TrainedModel& trained, const Invocation& call)
+void explainModel(const TrainedModel& trained, const NewRowsArguments& input, const Invocation& call)
 {
+    TermEffects effects;
+    if (!input.data.empty())
+        effects = termEffects(*trained.model, input.read(trained, call.context()).rows, call.context());
     ModelSummary summary = trained.model->summary();
     std::ranges::stable_sort(summary.weights, std::greater(), &TermWeight::weight);
     if (call.wantsJson()) {
         Json answer{{"learner", trained.spec.text()}, {"classes", trained.schema->classes()}, {"notes", summary.notes}};
         for (const TermWeight& term : summary.weights)
             answer["weights"][term.name] = term.weight;
+        for (const auto& [name, effect] : effects)
+            answer["effects"][name] = effect.points;
         if (summary.rounds)
             answer["rounds"] = *summary.rounds;
         if (summary.tree)
@@ -53,6 +58,7 @@ void explainModel(const TrainedModel& trained, const Invocation& call)
     Table weights{phrase("Weights"), {phrase("Term"), phrase("Weight")}};
     for (const TermWeight& term : summary.weights)
         weights.rows.push_back({term.name, formatFixed(term.weight, 4)});
+    addEffectColumn(weights, effects);
     if (!weights.rows.empty())
         call.print('\n' + tableAsText(weights));
     else if (!summary.tree)
@@ -81,7 +87,7 @@ Json calculationJson(const Schema& schema, const Calculation& calculation)
 void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, const Invocation& call)
 {
     const Schema& schema = *trained.schema;
-    const DataView rows = arguments.input.read(trained.schema, call.context()).rows;
+    const DataView rows = arguments.input.read(trained, call.context()).rows;
     const auto row = static_cast<std::size_t>(arguments.row - 1);
     if (row >= rows.rowCount())
         throw UsageError(
@@ -124,11 +130,11 @@ void addExplainCommand(const Command& program)
                  phrase("The class to compare it with; the likeliest other one unless given"));
     arguments->input.addTo(command, Command::Need::Optional);
     command.onRun([arguments](const Invocation& call) {
-        if (arguments->input.data.empty() != (arguments->row == 0))
-            throw UsageError(phrase("Give DATA and --row together to explain a row, or neither to see the weights."));
+        if (arguments->input.data.empty() && arguments->row > 0)
+            throw UsageError(phrase("--row needs DATA, the table to take the row from."));
         const TrainedModel trained = readModelFile(arguments->input.model);
         if (arguments->row == 0)
-            explainModel(trained, call);
+            explainModel(trained, arguments->input, call);
         else
             explainRow(trained, *arguments, call);
     });

@@ -2,7 +2,7 @@
 
 #include "app/commands/read_arguments.h"
 #include "core/base/text.h"
-#include "core/io/column_matching.h"
+#include "core/io/prediction_file.h"
 
 namespace thymus {
 
@@ -22,9 +22,9 @@ struct NewRowsArguments {
         addReadOptions(command, reading);
     }
 
-    MatchedRows read(const std::shared_ptr<const Schema>& schema, const RunContext& context) const
+    MatchedRows read(const TrainedModel& trained, const RunContext& context) const
     {
-        return readMatching(data, schema, reading, matching, context);
+        return readRowsFor(trained, data, reading, matching, context);
     }
 };
 

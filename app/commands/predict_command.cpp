@@ -73,7 +73,7 @@ void runPredict(const PredictArguments& arguments, const Invocation& call)
     for (const std::string& input : {arguments.input.model, arguments.input.data})
         checkOutputPath(arguments.output, input, {".csv", ".xlsx"});
     TrainedModel model = readModelFile(arguments.input.model);
-    MatchedRows rows = arguments.input.read(model.schema, context);
+    MatchedRows rows = arguments.input.read(model, context);
     const PredictedFile file = predictRows(std::move(model), std::move(rows), context);
     const auto reasons = static_cast<std::size_t>(arguments.reasons);
     if (reasons > 0 && !file.hasReasons())

@@ -60,6 +60,7 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
     TrainedModel trained =
         trainModel(rows, preparation, spec, call.context().withTrace(arguments.trace.empty() ? nullptr : &recorder));
     trained.decision = decision;
+    trained.missingMarkers = source.options.missing;
 
     if (const Trace trace = recorder.snapshot(); !trace.points.empty())
         writeTraceCsv(arguments.trace, trace);

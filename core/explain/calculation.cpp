@@ -1,6 +1,7 @@
 #include "core/explain/calculation.h"
 
 #include "core/base/text.h"
+#include "core/data/row_sample.h"
 #include "core/math/softmax.h"
 
 namespace thymus {
@@ -22,6 +23,12 @@ std::string signedFigure(double value, int decimals)
 std::string shownValue(const Contribution& part)
 {
     return part.value.empty() && !part.predictors.empty() ? phrase("missing") : part.value;
+}
+
+void sortBySize(std::vector<Contribution>& parts, Contrast contrast)
+{
+    std::ranges::stable_sort(parts, std::greater(),
+                             [&](const Contribution& part) { return std::abs(contrast.pointsOf(part)); });
 }
 
 } // namespace
@@ -50,11 +57,66 @@ std::optional<Calculation> calculate(const Model& model, const DataView& rows, s
         for (std::size_t label = 0; label < scores.size(); ++label)
             scores[label] += part.weight * part.evidence[label];
     }
-    std::ranges::stable_sort(explanation->contributions, std::greater(),
-                             [&](const Contribution& part) { return std::abs(contrast.pointsOf(part)); });
+    sortBySize(explanation->contributions, contrast);
     Calculation calculation{std::move(*explanation), contrast, scores, scores};
     softmax(calculation.probabilities);
     return calculation;
+}
+
+std::vector<Contribution> pooledByPredictors(const Schema& schema, std::vector<Contribution> parts, Contrast contrast)
+{
+    std::ranges::stable_sort(parts, {}, &Contribution::predictors);
+    std::vector<Contribution> pooled;
+    pooled.reserve(parts.size());
+    for (Contribution& part : parts) {
+        if (pooled.empty() || part.predictors.empty() || pooled.back().predictors != part.predictors) {
+            pooled.push_back(std::move(part));
+            continue;
+        }
+        Contribution& sum = pooled.back();
+        for (std::size_t label = 0; label < sum.evidence.size(); ++label)
+            sum.evidence[label] = sum.weight * sum.evidence[label] + part.weight * part.evidence[label];
+        sum.weight = 1;
+        if (sum.predictors.size() == 1)
+            sum.name = schema.predictors[sum.predictors.front()]->name;
+    }
+    sortBySize(pooled, contrast);
+    return pooled;
+}
+
+TermEffects termEffects(const Model& model, const DataView& rows, const RunContext& context)
+{
+    constexpr std::size_t sampleCells = 200'000;
+    const DataView sample = sampleOfRows(
+        rows, std::clamp<std::size_t>(sampleCells / (rows.predictorCount() + 1), 20, 1000), context.seed());
+    TermEffects effects;
+    for (std::size_t row = 0; row < sample.rowCount(); ++row) {
+        context.throwIfStopped();
+        const std::optional<Explanation> explanation = model.explain(sample, row);
+        if (!explanation)
+            return {};
+        for (const Contribution& part : explanation->contributions) {
+            const auto [least, most] = std::ranges::minmax(part.evidence);
+            TermEffect& effect = effects[part.name];
+            effect.points += std::abs(part.weight) * (most - least) / static_cast<double>(sample.rowCount());
+            effect.predictors = part.predictors;
+        }
+    }
+    return effects;
+}
+
+void addEffectColumn(Table& table, const TermEffects& effects)
+{
+    if (effects.empty())
+        return;
+    table.header.push_back(phrase("Effect"));
+    for (std::vector<std::string>& row : table.rows) {
+        const auto found = effects.find(row.front());
+        row.push_back(found == effects.end() ? std::string() : formatFixed(found->second.points, 3));
+    }
+    if (!table.note.empty())
+        table.note += ' ';
+    table.note += phrase("The effect is how far a term moves the log odds of an average row.");
 }
 
 std::string contributionText(const Contribution& part)
@@ -67,18 +129,15 @@ std::vector<std::string> mainReasons(const Model& model, const DataView& rows, s
                                      std::size_t count)
 {
     constexpr double leastPoints = 0.005;
-    const std::optional<Explanation> explanation = model.explain(rows, row);
+    std::optional<Explanation> explanation = model.explain(rows, row);
     if (!explanation)
         return {};
-    std::vector<std::pair<double, const Contribution*>> helpers;
-    for (const Contribution& part : explanation->contributions) {
-        if (const double points = contrast.pointsOf(part); points >= leastPoints)
-            helpers.emplace_back(-points, &part);
-    }
-    std::ranges::sort(helpers);
     std::vector<std::string> reasons;
-    for (const auto& [negated, part] : std::span(helpers).first(std::min(count, helpers.size())))
-        reasons.push_back(contributionText(*part) + " (" + signedFigure(-negated, 2) + ')');
+    for (const Contribution& part :
+         pooledByPredictors(rows.schema(), std::move(explanation->contributions), contrast)) {
+        if (const double points = contrast.pointsOf(part); points >= leastPoints && reasons.size() < count)
+            reasons.push_back(contributionText(part) + " (" + signedFigure(points, 2) + ')');
+    }
     return reasons;
 }
 

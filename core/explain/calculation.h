@@ -4,6 +4,8 @@
 #include "core/learners/model.h"
 #include "core/report/table.h"
 
+#include <map>
+
 namespace thymus {
 
 /// Two classes to set against each other. Their log odds are an exact sum, however many classes there are.
@@ -37,6 +39,24 @@ std::vector<double> rowProbabilities(const Model& model, const DataView& rows, s
 
 /// None if the model's scores are not a sum of readable parts.
 std::optional<Calculation> calculate(const Model& model, const DataView& rows, std::size_t row, Contrast contrast);
+
+/// One for each set of predictors, largest first: a model may have several terms for the same column, and a reader
+/// wants their sum.
+std::vector<Contribution> pooledByPredictors(const Schema& schema, std::vector<Contribution> parts, Contrast contrast);
+
+struct TermEffect {
+    /// The mean over rows of the largest difference that the term makes between two classes' scores.
+    double points = 0;
+    std::vector<std::size_t> predictors;
+};
+
+/// By the term's name.
+using TermEffects = std::map<std::string, TermEffect>;
+
+/// On a sample of the rows. A large weight on weak evidence has little effect.
+TermEffects termEffects(const Model& model, const DataView& rows, const RunContext& context);
+/// For a table whose first column names terms. Adds nothing if there are no effects.
+void addEffectColumn(Table& table, const TermEffects& effects);
 
 /// Such as "tenure = 3", or "tenure × Contract = 3 × Monthly".
 std::string contributionText(const Contribution& part);

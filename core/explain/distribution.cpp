@@ -11,12 +11,12 @@ namespace {
 constexpr std::size_t distributionBars = 36;
 constexpr std::size_t distributionGrid = 240;
 
-Column gatheredColumn(const ColumnView& cells)
+ColumnPtr gatheredColumn(const ColumnView& cells)
 {
     const auto gather = [&]<class Cell>(std::span<const Cell> all) {
         Buffer<Cell> picked(cells.size());
         std::ranges::transform(cells.rows(), picked.begin(), [all](RowIndex row) { return all[row]; });
-        return Column(cells.column().sharedAttribute(), std::move(picked));
+        return std::make_shared<const Column>(cells.column().sharedAttribute(), std::move(picked));
     };
     return cells.isNumeric() ? gather(cells.column().numbers()) : gather(cells.column().codes());
 }
@@ -80,19 +80,20 @@ std::vector<std::string> PredictorHistogram::barNames() const
     return names;
 }
 
-PredictorHistogram histogramOf(const DataView& rows, std::size_t predictor, std::size_t mostBars)
+Dataset predictorWithClass(const DataView& rows, std::size_t predictor)
 {
-    const Column column = gatheredColumn(rows.predictor(predictor));
-    const Column target(rows.schema().target, Buffer<Code>(rows.labels().begin(), rows.labels().end()));
-    const ColumnSummary summary = summarise(column);
-    return {column.sharedAttribute(), classHistogram(column, summary, &target, mostBars), summary.missing};
+    const auto target =
+        std::make_shared<const Column>(rows.schema().target, Buffer<Code>(rows.labels().begin(), rows.labels().end()));
+    return {{gatheredColumn(rows.predictor(predictor)), target}, {Role::Predictor, Role::Class}};
 }
 
 Distribution distributionOf(const DataView& rows, std::size_t predictor, const Spec& learner, const RunContext& context)
 {
     const DataView labelled = rows.labelledRows();
-    Distribution distribution{
-        histogramOf(labelled, predictor, rows.predictor(predictor).isNumeric() ? distributionBars : 20)};
+    const Dataset pair = predictorWithClass(labelled, predictor);
+    const Column& column = pair.column(0);
+    Distribution distribution{{column.sharedAttribute(), classHistogram(column, summarise(column), &pair.column(1),
+                                                                        column.isNumeric() ? distributionBars : 20)}};
     const std::vector<double>& edges = distribution.histogram.bars.edges;
     if (edges.size() < 3)
         return distribution;

@@ -10,13 +10,13 @@ namespace thymus {
 struct PredictorHistogram {
     std::shared_ptr<const Attribute> attribute;
     ClassHistogram bars;
-    std::size_t missing = 0;
 
     /// For a predictor of labels: each bar's name.
     std::vector<std::string> barNames() const;
 };
 
-PredictorHistogram histogramOf(const DataView& rows, std::size_t predictor, std::size_t mostBars);
+/// A table of two columns: the predictor's cells in these rows, and their classes.
+Dataset predictorWithClass(const DataView& rows, std::size_t predictor);
 
 /// The ways in which naive Bayes can estimate p(value | class), side by side.
 struct Distribution {

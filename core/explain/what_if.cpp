@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
+#include "core/explain/calculation.h"
 #include "core/filters/column_filter.h"
 #include "core/math/softmax.h"
 
@@ -109,23 +110,17 @@ NomogramAxis axisOf(const Model& model, const std::shared_ptr<const Schema>& sch
     return axis;
 }
 
-/// For a wide table: the predictors whose terms tell the classes apart most, on a few rows.
+/// For a wide table: the predictors whose terms tell the classes apart most.
 std::vector<std::size_t> predictorsWorthTrying(const Model& model, const DataView& rows, const RunContext& context)
 {
     std::vector<std::size_t> predictors(rows.predictorCount());
     std::iota(predictors.begin(), predictors.end(), std::size_t{0});
     if (predictors.size() <= predictorsTried)
         return predictors;
-    const DataView sample = sampleOfRows(rows, 20, context.seed());
     std::vector<double> effect(predictors.size());
-    for (std::size_t row = 0; row < sample.rowCount(); ++row) {
-        context.throwIfStopped();
-        const Explanation explanation = model.explain(sample, row).value_or(Explanation());
-        for (const Contribution& part : explanation.contributions) {
-            const auto [least, most] = std::ranges::minmax(part.evidence);
-            for (const std::size_t predictor : part.predictors)
-                effect[predictor] += std::abs(part.weight) * (most - least);
-        }
+    for (const auto& [name, term] : termEffects(model, rows, context)) {
+        for (const std::size_t predictor : term.predictors)
+            effect[predictor] += term.points;
     }
     std::ranges::stable_sort(predictors, std::greater(), [&](std::size_t predictor) { return effect[predictor]; });
     predictors.resize(predictorsTried);

@@ -55,7 +55,8 @@ struct PairMap {
     Matrix points;
 };
 
-/// What the term of exactly these two predictors adds to the score of `target`, over its mean for the other classes.
+/// What the term of exactly these predictors adds to the score of `target`, over its mean for the other classes.
+/// Any predictors after the first two stay at their typical values.
 PairMap pairMapOf(const Model& model, const std::shared_ptr<const Schema>& schema,
                   const std::vector<WhatIfScale>& scales, const std::vector<std::size_t>& pair, Code target,
                   const RunContext& context);

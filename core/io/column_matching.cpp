@@ -160,9 +160,9 @@ std::vector<std::string> MatchedRows::unusedColumns() const
     return names;
 }
 
-bool MatchedRows::hasTrouble() const
+std::size_t MatchedRows::columnsInTrouble() const
 {
-    return target.unseenCells > 0 || std::ranges::any_of(predictors, isInTrouble);
+    return (target.unseenCells > 0 ? 1 : 0) + std::ranges::count_if(predictors, isInTrouble);
 }
 
 std::string MatchedRows::summary() const
@@ -173,8 +173,9 @@ std::string MatchedRows::summary() const
         found += match.fileColumn ? 1 : 0;
         unseen += match.unseenCells;
     }
-    return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values: %4.", found,
-                  predictors.size(), unusedColumns().size(), unseen);
+    return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values, which count "
+                  "as missing: %4.",
+                  found, predictors.size(), unusedColumns().size(), unseen);
 }
 
 Table MatchedRows::matchTable() const
@@ -182,8 +183,7 @@ Table MatchedRows::matchTable() const
     Table lines{
         .title = phrase("How the columns matched"),
         .header = {phrase("In the model"), phrase("In the file"), phrase("Unseen values"), phrase("Unseen cells")},
-        .textColumns = 3,
-        .note = phrase("Absent columns and unseen values count as missing.")};
+        .textColumns = 3};
     std::vector<ColumnMatch> matches = predictors;
     if (target.fileColumn)
         matches.push_back(target);

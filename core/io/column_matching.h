@@ -32,8 +32,9 @@ struct MatchedRows {
 
     /// The names of the file's columns that the model does not use.
     std::vector<std::string> unusedColumns() const;
-    /// Whether a predictor is absent or a label unseen.
-    bool hasTrouble() const;
+    /// Absent predictors, and columns with unseen labels.
+    std::size_t columnsInTrouble() const;
+    bool hasTrouble() const { return columnsInTrouble() > 0; }
     /// One sentence on how the columns matched.
     std::string summary() const;
     /// A line for each column, those in trouble first.

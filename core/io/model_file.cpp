@@ -18,18 +18,20 @@ FileFormat modelFormat()
 
 Json TrainedModel::toJson() const
 {
-    return {{"learner", spec.text()},
-            {"preparation", specsToJson(preparation)},
-            {"schema", schema->toJson()},
-            {"model", saveModel(*model)},
-            {"decision", decision.toJson()}};
+    return {{"learner", spec.text()},        {"preparation", specsToJson(preparation)},
+            {"schema", schema->toJson()},    {"model", saveModel(*model)},
+            {"decision", decision.toJson()}, {"missing_markers", missingMarkers}};
 }
 
 TrainedModel TrainedModel::fromJson(const Json& json)
 {
     const auto schema = std::make_shared<const Schema>(Schema::fromJson(json.at("schema")));
-    return {Spec::parse(json.at("learner").get<std::string>()), specsFromJson(json.at("preparation")), schema,
-            loadModel(json.at("model"), schema), Decision::fromJson(json.at("decision"), schema->classCount())};
+    return {Spec::parse(json.at("learner").get<std::string>()),
+            specsFromJson(json.at("preparation")),
+            schema,
+            loadModel(json.at("model"), schema),
+            Decision::fromJson(json.at("decision"), schema->classCount()),
+            json.value("missing_markers", std::vector<std::string>())};
 }
 
 void writeModelFile(const std::filesystem::path& path, const TrainedModel& model)

@@ -15,6 +15,8 @@ struct TrainedModel {
     std::shared_ptr<const Schema> schema;
     ModelPtr model;
     Decision decision;
+    /// Cells that the user declared missing in the training file, such as -999. They are missing in new rows too.
+    std::vector<std::string> missingMarkers = {};
 
     Json toJson() const;
     static TrainedModel fromJson(const Json& json);

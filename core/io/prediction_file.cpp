@@ -169,6 +169,16 @@ bool PredictedFile::hasReasons() const
     return explanation && !explanation->contributions.empty();
 }
 
+MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& path, ReadOptions readOptions,
+                        const MatchOptions& options, const RunContext& context)
+{
+    for (const std::string& marker : model.missingMarkers) {
+        if (std::ranges::count(readOptions.notMissing, marker) == 0)
+            readOptions.set("missing", marker);
+    }
+    return readMatching(path, model.schema, readOptions, options, context);
+}
+
 PredictedFile predictRows(TrainedModel model, MatchedRows input, const RunContext& context)
 {
     Matrix probabilities = predictProbabilities(*model.model, input.rows, context);

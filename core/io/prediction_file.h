@@ -28,6 +28,9 @@ struct PredictedFile {
     bool hasReasons() const;
 };
 
+/// As `readMatching`, with the model's missing markers added to the options.
+MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& path, ReadOptions readOptions,
+                        const MatchOptions& options, const RunContext& context);
 PredictedFile predictRows(TrainedModel model, MatchedRows input, const RunContext& context);
 
 /// The input's columns as they were written, then `predicted`, `p(LABEL)` for each class, and `reasons` columns

@@ -86,6 +86,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
                 .withProgress(reportFit)
                 .withTrace(options.observer ? options.observer->traceFor(learner, finalFit) : nullptr);
         run.models.push_back(trainModel(rows, experiment.preparation, experiment.learners[learner], fitContext));
+        run.models.back().missingMarkers = source.options.missing;
     }
 
     run.wrappedUp = context.shouldWrapUp();

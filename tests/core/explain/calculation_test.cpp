@@ -53,6 +53,24 @@ private slots:
         }
     }
 
+    void termsOfOneColumnArePooled()
+    {
+        const std::vector<Contribution> pooled = pooledByPredictors(small().schema(),
+                                                                    {{"grade (fine)", "low", {0}, 0.5, {0, 2}},
+                                                                     {"colour", "red", {1}, 1, {0, 1.5}},
+                                                                     {"grade (steps)", "low", {0}, 2, {1, 1.5}}},
+                                                                    {1, 0});
+        QCOMPARE(pooled.size(), 2U);
+        QCOMPARE(contributionText(pooled[0]), "grade = low");
+        QCOMPARE((Contrast{1, 0}.pointsOf(pooled[0])), 2.0);
+    }
+
+    void effectIsTheMeanSizeOfThePoints()
+    {
+        COMPARE_NEAR(termEffects(*fitted("nb", small()), small(), RunContext()).at("colour").points,
+                     (3 * std::log(16.0 / 5) + 2 * std::log(15.0 / 4)) / 5, 1e-12);
+    }
+
     void nomogramMeasuresFromTheTypicalValue()
     {
         const DataView rows = small();

@@ -87,6 +87,19 @@ private slots:
         VERIFY_CONTAINS(user.visibleText(), "needs the table");
     }
 
+    void anExclusiveOrShowsAsAChequeredPair()
+    {
+        WindowDriver user;
+        const QByteArray rows = "no,no,same\nno,yes,differ\nyes,no,differ\nyes,yes,same\n";
+        explain(user, user.write("xor.csv", "a,b,class\n" + rows.repeated(30)), {{"interaction", {}}});
+        openTab(user, "Interactions");
+        user.choose("Class", "same");
+        const Matrix cells = user.find<Chart>()->figure().heatMap.value().cells;
+        QVERIFY(cells(0, 0) > 1 && cells(1, 1) > 1 && cells(0, 1) < -1 && cells(1, 0) < -1);
+        openTab(user, "One row");
+        VERIFY_CONTAINS(user.find<Chart>()->figure().y.categories.at(1), "= no × no");
+    }
+
     void aTreeGetsItsOwnTab()
     {
         WindowDriver user;

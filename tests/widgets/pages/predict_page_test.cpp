@@ -59,6 +59,14 @@ private slots:
         QCOMPARE(user.find<QTableView>("How the columns matched")->model()->index(0, 2).data().toString(), "green");
     }
 
+    void markersDeclaredInTrainingStayMissing()
+    {
+        WindowDriver user;
+        const QString data = user.write("t.csv", "x,class\n1.5,a\n2.5,a\n-999,a\n5.5,b\n9.5,b\n7.5,b\n");
+        runThymus({"train", data, "--learner", "nb", "--missing=-999", "-o", user.file("m.json")});
+        VERIFY_CONTAINS(runThymus({"predict", user.file("m.json"), data}).output, "-999,a,a,0.5,0.5");
+    }
+
     void aRunsModelKeepsItsThresholdWhenSaved()
     {
         WindowDriver user;

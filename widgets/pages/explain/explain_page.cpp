@@ -85,11 +85,13 @@ void ExplainPage::showModel()
 {
     const auto gather = [shown = m_shown,
                          trained = workspace().modelOf(*m_shown.run, m_shown.learner)](const RunContext& context) {
-        ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary(), {}, {}};
+        ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary()};
         if (shown.table)
             subject.data = rowsFitting(*trained.schema, shown.table->dataset);
-        if (subject.data)
+        if (subject.data) {
             subject.scales = whatIfScales(*subject.data, context);
+            subject.effects = termEffects(subject.model(), *subject.data, context);
+        }
         return std::make_shared<const ExplainSubject>(std::move(subject));
     };
     m_job.start(gather, [this](const ExplainSubjectPtr& subject) {

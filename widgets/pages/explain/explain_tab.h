@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/calculation.h"
 #include "core/explain/what_if.h"
 #include "core/project/run.h"
 #include "widgets/forms/parts.h"
@@ -17,8 +18,9 @@ struct ExplainSubject {
     TrainedModel trained;
     ModelSummary summary;
     /// The rows that it was trained on; none if the open table is another.
-    std::optional<DataView> data;
-    std::vector<WhatIfScale> scales;
+    std::optional<DataView> data = {};
+    std::vector<WhatIfScale> scales = {};
+    TermEffects effects = {};
 
     const Model& model() const { return *trained.model; }
     const Schema& schema() const { return *trained.schema; }

@@ -22,8 +22,8 @@ public:
     OneRowTab() : ExplainTab(Needs::Data)
     {
         m_row->setFixedWidth(100);
-        m_chart->setFixedHeight(360);
-        m_lines->setVisibleRows(40);
+        m_chart->setFixedHeight(330);
+        m_lines->setVisibleRows(100);
         m_posterior->setVisibleRows(12);
         QHBoxLayout* controls = rowOf({makeLabel(tr("Row"), "muted"), m_row, makeLabel(tr("Explain"), "muted"),
                                        m_favoured, makeLabel(tr("against"), "muted"), m_rival, m_verdict},
@@ -80,9 +80,10 @@ private:
         return views;
     }
 
-    static std::vector<std::pair<QString, double>> stepsOf(const Calculation& calculation)
+    static std::vector<std::pair<QString, double>> stepsOf(const Schema& schema, const Calculation& calculation)
     {
-        const std::vector<Contribution>& parts = calculation.explanation.contributions;
+        const std::vector<Contribution> parts =
+            pooledByPredictors(schema, calculation.explanation.contributions, calculation.contrast);
         const std::size_t named = parts.size() > waterfallTerms + 1 ? waterfallTerms : parts.size();
         std::vector<std::pair<QString, double>> steps{{tr("Prior"), calculation.priorPoints()}};
         for (std::size_t index = 0; index < parts.size(); ++index) {
@@ -111,7 +112,7 @@ private:
                                   .name = tr("For %1").arg(rival),
                                   .ink = Ink::series(calculation.contrast.rival)},
                                  {.kind = Series::Kind::Bars, .ink = {&Theme::muted}}}};
-        const std::vector<std::pair<QString, double>> steps = stepsOf(calculation);
+        const std::vector<std::pair<QString, double>> steps = stepsOf(schema, calculation);
         double sum = 0;
         Interval reach{0, 0};
         for (std::size_t place = 0; place < steps.size(); ++place) {

@@ -117,12 +117,16 @@ protected:
     {
         m_pairs.clear();
         std::ranges::copy_if(subject()->summary.weights, std::back_inserter(m_pairs), isPair);
-        std::ranges::stable_sort(m_pairs, std::greater(), &TermWeight::weight);
-        Table table{.title = tr("Pairs by weight").toStdString(),
-                    .header = {tr("Pair").toStdString(), tr("Weight").toStdString()},
-                    .note = tr("Two predictors that say something together that they do not say apart.").toStdString()};
+        const TermEffects& effects = subject()->effects;
+        std::ranges::stable_sort(m_pairs, std::greater(), [&](const TermWeight& term) {
+            return effects.contains(term.name) ? effects.at(term.name).points : 0.0;
+        });
+        Table table{.title = tr("Interactions by effect").toStdString(),
+                    .header = {tr("Term").toStdString(), tr("Weight").toStdString()},
+                    .note = tr("Predictors that say something together that they do not say apart.").toStdString()};
         for (const TermWeight& pair : m_pairs)
             table.rows.push_back({pair.name, formatFixed(pair.weight, 3)});
+        addEffectColumn(table, effects);
         refillCombo(m_class, qt(subject()->schema().classes()), subject()->trained.decision.positive);
         m_table->setTable(std::move(table));
         m_table->view()->selectRow(0);
@@ -130,7 +134,7 @@ protected:
     }
 
 private:
-    static bool isPair(const TermWeight& term) { return term.predictors.size() == 2; }
+    static bool isPair(const TermWeight& term) { return term.predictors.size() >= 2; }
 
     static Figure pairFigure(const ExplainSubject& subject, const TermWeight& pair, Code target,
                              const RunContext& context)
@@ -143,12 +147,18 @@ private:
         const QString label = qt(subject.schema().classes()[target]);
         Figure figure{
             .title = qt(pair.name),
-            .hint = tr("What this pair adds to the log odds of %1, beyond the model's other terms. Blue speaks for it "
+            .hint = tr("What this term adds to the log odds of %1, beyond the model's other terms. Blue speaks for it "
                        "and orange against.")
                         .arg(label),
             .x = {.label = qt(subject.schema().predictors[pair.predictors[1]]->name),
                   .categories = qt(map.columnNames)},
             .y = {.label = qt(subject.schema().predictors[pair.predictors[0]]->name), .categories = qt(map.rowNames)}};
+        for (const std::size_t held : std::span(pair.predictors).subspan(2)) {
+            const Attribute& attribute = *subject.schema().predictors[held];
+            figure.hint +=
+                ' ' + tr("%1 is held at %2.")
+                          .arg(qt(attribute.name), qt(situationText(attribute, subject.scales[held].typical)));
+        }
         if (!map.points.cells().empty())
             figure.heatMap = HeatMap{std::move(map.points), tr("Points for %1").arg(label), -reach, reach, true};
         return figure;

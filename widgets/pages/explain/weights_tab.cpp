@@ -13,7 +13,7 @@
 namespace thymus {
 namespace {
 
-constexpr std::size_t mostWeightBars = 30;
+constexpr std::size_t mostWeightBars = 20;
 
 std::vector<TermWeight> heaviestTerms(std::vector<TermWeight> weights, std::size_t count)
 {
@@ -57,8 +57,8 @@ public:
         m_chart->controls()->addWidget(m_compare);
         connect(m_compare, &QCheckBox::toggled, this, [this] { refresh(); });
         QHBoxLayout* layout = rowOf({new Card(m_chart), new Card(m_table)}, 12);
-        layout->setStretch(0, 3);
-        layout->setStretch(1, 2);
+        layout->setStretch(0, 5);
+        layout->setStretch(1, 4);
         setContent(widgetOf(layout));
     }
 
@@ -78,8 +78,9 @@ protected:
         m_compare->setEnabled(methods > 1);
         m_compare->setToolTip(methods > 1 ? QString() : tr("Tick two or more weighted models on the Models page."));
         const auto work = [subject = subject(), compare = methods > 1 && m_compare->isChecked()](const RunContext&) {
-            return std::pair(compare ? methodsFigure(*subject) : foldsFigure(*subject),
-                             weightTable(*subject->run, subject->learner, subject->summary.weights.size()));
+            Table table = weightTable(*subject->run, subject->learner, subject->summary.weights.size());
+            addEffectColumn(table, subject->effects);
+            return std::pair(compare ? methodsFigure(*subject) : foldsFigure(*subject), std::move(table));
         };
         job().start(work, [this](std::pair<Figure, Table> views) {
             m_chart->setFigure(views.first);
@@ -133,7 +134,7 @@ private:
         std::erase_if(methods,
                       [&](std::size_t learner) { return !hasLearnedWeights(run.evaluation.results[learner]); });
         const std::vector<TermWeight> terms =
-            heaviestTerms(subject.summary.weights, std::clamp<std::size_t>(72 / methods.size(), 6, 24));
+            heaviestTerms(subject.summary.weights, std::clamp<std::size_t>(60 / methods.size(), 6, mostWeightBars));
         Figure figure = frameFor(terms, subject.summary.weights.size(),
                                  tr("Methods use different scales, so each one's largest weight is drawn as 1."));
         figure.title = tr("Weights by method");

@@ -19,7 +19,8 @@ class WhatIfTab : public ExplainTab {
 public:
     WhatIfTab() : ExplainTab(Needs::Data)
     {
-        m_start->setSpecialValueText(tr("Typical values"));
+        m_start->setSpecialValueText(tr("typical"));
+        m_start->setFixedWidth(96);
         m_start->setToolTip(tr("A row's number, or 0 for the median or mode of each column"));
         m_add->setPlaceholderText(tr("Add a predictor"));
         m_probability->setAccessibleName(tr("Probability"));
@@ -204,7 +205,7 @@ private:
                 tr("The model answers %1.")
                     .arg(qt(subject()->schema().classes()[subject()->trained.decision.decide(probabilities)]));
             if (m_predictors.size() < m_situation.size())
-                sentence += ' ' + tr("Predictors that are not listed keep their starting values.");
+                sentence += ' ' + tr("Other predictors stay as they started.");
             m_answer->setText(sentence);
             m_chart->setFigure(answer.second);
             m_nomogram = std::move(answer.first);

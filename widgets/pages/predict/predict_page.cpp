@@ -10,6 +10,7 @@
 #include <QCheckBox>
 #include <QDropEvent>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QStackedWidget>
 #include <QTableView>
@@ -47,6 +48,11 @@ QWidget* PredictPage::makeInputs()
     m_model->setPlaceholderText(tr("No model yet"));
     m_saveModel = makeButton(tr("Save model"), [this] { saveModel(); });
     m_fileName = new ElidedLabel(tr("No file yet"));
+    m_sheet = makeCombo(tr("Sheet"), [this](int) { openRows(m_rowsPath); });
+    m_sheet->setEditable(true);
+    m_sheet->lineEdit()->setPlaceholderText(tr("Sheet name or number"));
+    m_sheet->setMinimumWidth(170);
+    m_sheet->hide();
     m_allowMissing = new QCheckBox(tr("Treat absent columns as missing"));
     connect(m_allowMissing, &QCheckBox::toggled, this, [this] { openRows(m_rowsPath); });
 
@@ -58,7 +64,7 @@ QWidget* PredictPage::makeInputs()
     grid->addWidget(makeButton(tr("Open a model"), [this] { askForModel(); }), 0, 2);
     grid->addLayout(rowOf({m_saveModel, nullptr}), 0, 3);
     grid->addWidget(makeLabel(tr("New rows"), "muted"), 1, 0);
-    grid->addWidget(m_fileName, 1, 1);
+    grid->addLayout(rowOf({m_fileName, m_sheet}), 1, 1);
     grid->addWidget(makeButton(tr("Open new rows"), [this] { askForRows(); }), 1, 2);
     grid->addWidget(m_allowMissing, 1, 3);
     grid->setColumnStretch(1, 1);
@@ -70,7 +76,6 @@ QWidget* PredictPage::makeResults()
 {
     m_matching = new Banner;
     m_matches = new TablePanel;
-    m_matches->setVisibleRows(3);
     m_heading = new ElidedLabel({}, "heading");
     m_scores = makeParagraph({}, "muted");
     m_order = makeCombo(tr("Order"), [this](int) { showOrder(); }, 16);
@@ -81,7 +86,7 @@ QWidget* PredictPage::makeResults()
     m_view->setModel(m_rows);
     styleTableView(m_view);
     m_view->horizontalHeader()->setResizeContentsPrecision(20);
-    m_view->horizontalHeader()->setMaximumSectionSize(380);
+    m_view->horizontalHeader()->setMaximumSectionSize(300);
 
     QHBoxLayout* header = rowOf({m_heading, m_order, m_withReasons,
                                  makeButton(
@@ -115,7 +120,10 @@ void PredictPage::openRows(const std::filesystem::path& path)
 {
     if (path.empty())
         return;
+    if (path != m_rowsPath)
+        m_sheet->clear();
     m_rowsPath = path;
+    m_sheet->setVisible(extensionOf(path) == ".xlsx");
     m_fileName->setText(pathText(path.filename()));
     m_applied = {};
     invalidate();
@@ -215,10 +223,12 @@ void PredictPage::startPredicting(const TrainedModel& model)
     m_orderJob.stop();
     m_rows->setFile(nullptr);
     m_file.reset();
-    const auto work = [model, path = m_rowsPath,
+    ReadOptions reading;
+    reading.sheet = m_sheet->currentText().toStdString();
+    const auto work = [model, reading, path = m_rowsPath,
                        options = MatchOptions{m_allowMissing->isChecked()}](const RunContext& context) {
         const auto file = std::make_shared<const PredictedFile>(
-            predictRows(model, readMatching(path, model.schema, {}, options, context), context));
+            predictRows(model, readRowsFor(model, path, reading, options, context), context));
         QStringList sentences{qt(file->countsText()), qt(file->thresholdText()), qt(file->scoresText())};
         sentences.removeAll(QString());
         return std::tuple(file, sentences.join(' '), qt(context.warnings()));
@@ -236,7 +246,10 @@ void PredictPage::showFile(const std::shared_ptr<const PredictedFile>& file, con
 {
     m_file = file;
     const bool trouble = file->input.hasTrouble();
+    const TableFormat& format = file->input.table.format;
+    fillCombo(m_sheet, qt(format.sheets), static_cast<int>(qt(format.sheets).indexOf(qt(format.settings.sheet))));
     m_matches->setTable(file->input.matchTable());
+    m_matches->setVisibleRows(trouble ? std::min(3, static_cast<int>(file->input.columnsInTrouble())) : 4);
     m_matches->parentWidget()->setVisible(trouble);
     m_matching->showMessage(trouble ? Banner::Tone::Warning : Banner::Tone::Good, qt(file->input.summary()));
     QPushButton* details = m_matching->addButton(tr("Details"), {}, "quiet");

@@ -54,6 +54,7 @@ private:
     QComboBox* m_model = nullptr;
     QPushButton* m_saveModel = nullptr;
     QLabel* m_fileName = nullptr;
+    QComboBox* m_sheet = nullptr;
     QCheckBox* m_allowMissing = nullptr;
     QStackedWidget* m_outcome = nullptr;
     QVBoxLayout* m_prompt = nullptr;

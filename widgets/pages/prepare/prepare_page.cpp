@@ -7,65 +7,43 @@
 #include "core/report/preparation_tables.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/table_panel.h"
+#include "widgets/pages/data/table_profile.h"
 #include "widgets/pages/prepare/step_card.h"
 #include "widgets/plots/chart.h"
 
 #include <QScrollArea>
 #include <QTabBar>
 
+#include <set>
+
 namespace thymus {
 namespace {
 
-constexpr std::size_t preparedBars = 30;
-/// More classes than colours are drawn as one.
-constexpr std::size_t preparedClassColours = 7;
-
-/// Columns over a number line, or bars beside their labels, which need the room.
-Figure preparedHistogramFigure(const QString& title, const PredictorHistogram& histogram, const Schema& schema)
+Figure preparedColumnFigure(const QString& title, const DataView& rows, bool hasClass, std::size_t predictor,
+                            const RunContext& context)
 {
-    const ClassHistogram& bars = histogram.bars;
-    const bool numeric = histogram.attribute->isNumeric();
-    Figure figure{.title = title, .hint = PreparePage::tr("Missing cells: %1.").arg(countLabel(histogram.missing))};
-    (numeric ? figure.y : figure.x) = {.label = PreparePage::tr("Rows"), .minimum = 0, .format = Axis::Format::Integer};
-    (numeric ? figure.x : figure.y) = {.label = qt(histogram.attribute->name),
-                                       .format = histogram.attribute->type == ColumnType::Date ? Axis::Format::Date
-                                                                                               : Axis::Format::Number,
-                                       .categories = qt(histogram.barNames())};
-    const bool coloured = schema.classCount() > 1 && schema.classCount() <= preparedClassColours;
-    std::vector<double> top(bars.counts.rows());
-    for (std::size_t label = 0; label < bars.counts.columns(); ++label) {
-        const bool named = coloured && label < schema.classCount();
-        Series series{.kind = numeric ? Series::Kind::Columns : Series::Kind::Bars,
-                      .name = named ? qt(schema.classes()[label]) : QString(),
-                      .base = top,
-                      .ink = named ? Ink::series(label) : Ink{coloured ? &Theme::muted : &Theme::accent}};
-        for (std::size_t bar = 0; bar < top.size(); ++bar) {
-            top[bar] += bars.counts(bar, label);
-            series.tips
-                << PreparePage::tr("%1 rows %2").arg(bars.counts(bar, label), 0, 'f', 0).arg(series.name).trimmed();
-            if (numeric) {
-                series.size = 0.92 * (bars.edges[1] - bars.edges[0]);
-                series.add(std::midpoint(bars.edges[bar], bars.edges[bar + 1]), top[bar]);
-            } else {
-                series.add(top[bar], static_cast<double>(bar));
-            }
-        }
-        if (coloured || label + 1 == bars.counts.columns()) {
-            series.base.resize(coloured ? top.size() : 0);
-            series.tips.resize(coloured ? series.tips.size() : 0);
-            figure.series.push_back(std::move(series));
-        }
-    }
+    const Dataset pair = predictorWithClass(rows, predictor);
+    const ProfilePtr profile =
+        profileTable(hasClass ? pair : pair.withRoles({Role::Predictor, Role::Ignored}), nullptr, context);
+    Figure figure = distributionFigure(*profile, 0);
+    figure.title = title;
+    figure.hint = PreparePage::tr("Missing cells: %1.").arg(countLabel(profile->summary.columns.front().missing));
     return figure;
 }
 
-std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t predictor)
+/// Has more to show than a column of noughts and ones.
+bool looksMeasured(const Column& column)
 {
-    const Schema& schema = table.before.schema();
-    Figure before =
-        preparedHistogramFigure(PreparePage::tr("Before"), histogramOf(table.before, predictor, preparedBars), schema);
-    Figure after =
-        preparedHistogramFigure(PreparePage::tr("After"), histogramOf(table.after, predictor, preparedBars), schema);
+    std::set<double> values;
+    for (const double value : column.numbers().first(std::min<std::size_t>(column.numbers().size(), 100)))
+        values.insert(std::isnan(value) ? 0 : value);
+    return values.size() > 2;
+}
+
+std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t predictor, const RunContext& context)
+{
+    Figure before = preparedColumnFigure(PreparePage::tr("Before"), table.before, table.hasClass, predictor, context);
+    Figure after = preparedColumnFigure(PreparePage::tr("After"), table.after, table.hasClass, predictor, context);
     if (const auto cuts = table.fitted.cuts(predictor)) {
         for (const double cut : *cuts)
             before.guides.push_back({Qt::Vertical, cut, {&Theme::text}});
@@ -145,8 +123,8 @@ QWidget* PreparePage::makePreview()
     tables->setStretch(0, 2);
     tables->setStretch(1, 3);
     QVBoxLayout* preview = columnOf({}, 12);
-    preview->addLayout(charts, 5);
-    preview->addLayout(tables, 4);
+    preview->addLayout(charts, 3);
+    preview->addLayout(tables, 2);
     m_preview = widgetOf(preview);
 
     QVBoxLayout* layout = columnOf({m_preview});
@@ -181,7 +159,7 @@ void PreparePage::listColumns()
     QStringList names;
     int firstNumeric = -1;
     for (const std::size_t index : m_table ? m_table->dataset.predictorIndices() : std::vector<std::size_t>()) {
-        if (firstNumeric < 0 && m_table->dataset.column(index).isNumeric())
+        if (firstNumeric < 0 && looksMeasured(m_table->dataset.column(index)))
             firstNumeric = static_cast<int>(names.size());
         names << qt(m_table->dataset.column(index).name());
     }
@@ -240,7 +218,7 @@ void PreparePage::showColumn()
     if (!m_prepared)
         return;
     m_columnJob.start([table = m_prepared, predictor = m_column->currentIndex()](
-                          const RunContext&) { return beforeAndAfter(*table, predictor); },
+                          const RunContext& context) { return beforeAndAfter(*table, predictor, context); },
                       [this](const std::pair<Figure, Figure>& figures) {
                           m_before->setFigure(figures.first);
                           m_after->setFigure(figures.second);
