@@ -83,6 +83,11 @@ Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
     else
         findings.push_back(
             {Finding::Level::Warning, phrase("No column looks like a class. Choose the one to predict.")});
+    if (const std::span<const double> weights = dataset.weights(); !weights.empty()) {
+        findings.push_back({Finding::Level::Note,
+                            phrase("The rows have weights that add up to %1. The figures here count each row once.",
+                                   std::accumulate(weights.begin(), weights.end(), 0.0))});
+    }
     addCapped(findings, constants);
     return findings;
 }

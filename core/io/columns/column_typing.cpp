@@ -152,7 +152,10 @@ private:
             return true;
         });
         const bool given = !m_options.decimal.empty();
-        const char decimal = m_typed.decimal = given ? m_rules.decimal : evidence.decimal(m_rules.decimal);
+        char usual = m_rules.decimal;
+        if (!m_rules.decimalIsSure && evidence.hundreds && !evidence.ambiguous.empty())
+            usual = evidence.ambiguous.find('.') == std::string::npos ? '.' : ',';
+        const char decimal = m_typed.decimal = given ? m_rules.decimal : evidence.decimal(usual);
         const bool mixed = evidence.pointOnly > 0 && evidence.commaOnly > 0;
         const bool unproven = evidence.pointOnly + evidence.commaOnly == 0 &&
                               (!m_rules.decimalIsSure || decimal == ',') &&

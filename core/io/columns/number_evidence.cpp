@@ -14,6 +14,7 @@ void NumberEvidence::add(std::string_view cell, std::size_t count)
     commaOnly += comma && !point ? count : 0;
     if (point && comma && *point != *comma && ambiguous.empty())
         ambiguous = cell;
+    hundreds = hundreds || (!marked && *point >= 100 && *point < 1000);
     zeroPadded = zeroPadded || isZeroPadded(cell);
 }
 

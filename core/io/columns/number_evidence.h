@@ -15,6 +15,8 @@ struct NumberEvidence {
     std::size_t commaOnly = 0;
     /// A cell such as 1,234, whose value depends on the mark.
     std::string ambiguous;
+    /// There is a cell such as 409, next to which 1.169 is more likely in the thousands.
+    bool hundreds = false;
     bool zeroPadded = false;
 
     /// A trimmed cell that is not missing.

@@ -94,7 +94,7 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromA
                                 phrase("No column is plainly the class, so %1 was taken. Check that it is the one to "
                                        "predict.",
                                        name),
-                                {phrase("It is"), "class", name},
+                                {phrase("Confirm"), "class", name},
                                 name});
         }
     }

@@ -86,6 +86,7 @@ private slots:
         VERIFY_CONTAINS(findingsText(readBytes(numbers).findings), "It was read as 1234");
         QCOMPARE(readBytes(numbers, optionsOf({{"decimal", "comma"}})).dataset.column(0).numbers()[0], 1.234);
         QCOMPARE(flattened(readBytes("x;y;c\n1,234;0,5;a\n2;1.000,5;b\n").dataset), "x,y,c|1.234,0.5,a|2,1000.5,b");
+        QCOMPARE(flattened(readBytes("x;c\n1.169;a\n409;b\n").dataset), "x,c|1169,a|409,b");
         QVERIFY(readBytes("x,class\n1.234,a\n5.678,b\n").findings.empty());
     }
 
