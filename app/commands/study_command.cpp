@@ -52,7 +52,7 @@ StudyPlan requestedStudy(const StudyArguments& arguments, int seed)
     }
     std::ranges::transform(arguments.learners, std::back_inserter(experiment.learners), Spec::parse);
     if (experiment.learners.empty())
-        experiment.learners = defaultLearners();
+        experiment.learners = withBaselineLast(defaultLearners());
     for (const std::string& sweep : arguments.sweeps)
         experiment.learners = sweptLearners(experiment.learners, sweep);
     experiment.preparation = arguments.preparation.preparation();

@@ -197,7 +197,7 @@ void MainWindow::openPath(const QString& path)
 {
     if (path.isEmpty()) {
         const QStringList others{tr("Thymus projects (*.thymus)"), tr("Networks (*.bif *.xml *.xmlbif)"),
-                                 tr("Models (*.json)")};
+                                 tr("Models (*.json)"), tr("Studies (*.thymus-study)")};
         const QString all = tr("Tables and projects (*.csv *.tsv *.txt *.data *.xlsx *.arff *.thymus)");
         if (const auto chosen = askOpenPath(this, tr("Open"), QStringList{all} + others); !chosen.empty())
             openPath(pathText(chosen));

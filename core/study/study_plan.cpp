@@ -203,6 +203,12 @@ std::vector<Spec> sweptLearners(const std::vector<Spec>& learners, const std::st
     return swept;
 }
 
+std::vector<Spec> withBaselineLast(std::vector<Spec> learners)
+{
+    std::ranges::stable_partition(learners, std::not_fn(isBaseline));
+    return learners;
+}
+
 std::vector<StudyPreset> studyPresets()
 {
     // The paper imputes, and cuts numbers into ten bins of equal width, for all of its methods.

@@ -43,6 +43,9 @@ std::vector<std::filesystem::path> findDatasets(const std::vector<std::filesyste
 /// For "key=a,b,c", each learner that has that key becomes one learner for each value. Throws `UsageError`.
 std::vector<Spec> sweptLearners(const std::vector<Spec>& learners, const std::string& sweep);
 
+/// The first learner is the reference, and the baseline would be a poor one.
+std::vector<Spec> withBaselineLast(std::vector<Spec> learners);
+
 /// A paper's comparison, with the method that it proposes first.
 struct StudyPreset {
     std::string id;

@@ -13,7 +13,7 @@ namespace {
 
 QString extensionOfFilter(const QString& filter)
 {
-    return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1);
+    return QRegularExpression(R"(\*\.([\w-]+))").match(filter).captured(1);
 }
 
 std::filesystem::path runFileDialog(QFileDialog& dialog)

@@ -34,6 +34,7 @@ std::vector<RowIndex> everyNthOfClass(const DataView& training, std::span<const 
 std::vector<BoostingRun> planBoostingRuns(const DataView& training, const BoostingOptions& options, std::uint64_t seed)
 {
     constexpr std::size_t largeTable = 10'000;
+    constexpr std::size_t wideTable = 500;
     constexpr std::size_t mostSpared = 5000;
     constexpr std::size_t enoughHeldOut = 200;
     constexpr std::size_t parts = 4;
@@ -46,7 +47,8 @@ std::vector<BoostingRun> planBoostingRuns(const DataView& training, const Boosti
         return runs;
     }
     runs.emplace_back(training, std::vector<RowIndex>(), options.variant);
-    for (std::size_t part = 1, heldOut = 0; options.rounds > 1 && part <= parts && heldOut < enoughHeldOut; ++part) {
+    const std::size_t extraRuns = options.rounds == 1 ? 0 : training.predictorCount() > wideTable ? 1 : parts;
+    for (std::size_t part = 1, heldOut = 0; part <= extraRuns && heldOut < enoughHeldOut; ++part) {
         std::vector<RowIndex> rows = everyNthOfClass(training, shuffled, parts, part);
         heldOut += rows.size();
         if (!rows.empty())

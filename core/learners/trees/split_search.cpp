@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
 namespace thymus {
@@ -50,7 +49,7 @@ public:
         for (std::size_t lane = 0; lane < offsets.size(); ++lane) {
             const std::size_t column = group * offsets.size() + lane;
             m_column = m_counts.data() + offsets[lane];
-            const std::span<std::uint8_t> bins = takeOccupied(lane, binCountOf(table, column));
+            const std::span<std::uint8_t> bins = takeOccupied(offsets[lane], binCountOf(table, column));
             if (bins.size() > 1) {
                 m_best = &splits[column];
                 m_best->column = column;
@@ -75,25 +74,32 @@ private:
             std::array<double*, CodedTable::groupWidth> counts{};
             for (std::size_t lane = 0; lane < counts.size(); ++lane)
                 counts[lane] = m_counts.data() + c * m_width + offsets[lane];
-            for (const auto [place, weight] : m_task->runs[c].rows) {
-                for (std::size_t lane = 0; lane < counts.size(); ++lane) {
-                    const std::size_t bin = cells[place][lane];
-                    counts[lane][bin] += weight;
-                    m_occupied[lane][bin] = true;
-                }
+            const std::span<const WeightedPlace> rows = m_task->runs[c].rows;
+            for (const auto [place, weight] : rows) {
+                for (std::size_t lane = 0; lane < counts.size(); ++lane)
+                    counts[lane][cells[place][lane]] += weight;
+            }
+            // From the bins or from the rows, whichever are fewer.
+            if (m_width < rows.size() * counts.size()) {
+                std::transform(m_occupied.begin(), m_occupied.begin() + static_cast<std::ptrdiff_t>(m_width), counts[0],
+                               m_occupied.begin(), [](bool marked, double count) { return marked | (count > 0); });
+                continue;
+            }
+            for (const WeightedPlace row : rows) {
+                for (std::size_t lane = 0; lane < counts.size(); ++lane)
+                    m_occupied[offsets[lane] + cells[row.place][lane]] = true;
             }
         }
     }
 
     /// The bins that hold rows, rising; their marks are cleared.
-    std::span<std::uint8_t> takeOccupied(std::size_t lane, std::size_t binCount)
+    std::span<std::uint8_t> takeOccupied(std::size_t offset, std::size_t binCount)
     {
         std::size_t found = 0;
         for (std::size_t bin = 0; bin < binCount; ++bin) {
             m_bins[found] = static_cast<std::uint8_t>(bin);
-            found += m_occupied[lane][bin] ? 1 : 0;
+            found += std::exchange(m_occupied[offset + bin], false) ? 1 : 0;
         }
-        std::fill_n(m_occupied[lane].begin(), binCount, false);
         return std::span(m_bins).first(found);
     }
 
@@ -103,10 +109,13 @@ private:
         for (std::size_t c = 0; c < m_task->runs.size(); ++c) {
             const double* counts = m_column + c * m_width;
             float* first = m_first.data() + c * splitRowLength;
-            double sum = 0;
-            for (std::size_t index = 0; index < bins.size(); ++index) {
-                sum += counts[bins[index]];
-                first[index] = static_cast<float>(running ? sum : counts[bins[index]]);
+            if (running) {
+                double sum = 0;
+                for (const std::uint8_t bin : bins)
+                    *first++ = static_cast<float>(sum += counts[bin]);
+            } else {
+                std::ranges::transform(bins, first,
+                                       [counts](std::uint8_t bin) { return static_cast<float>(counts[bin]); });
             }
         }
         scoreSplits(m_first.data(), m_task->classTotals, bins.size(), m_firstWeights.data(), m_bits.data());
@@ -173,7 +182,7 @@ private:
     std::vector<double> m_counts;
     std::size_t m_width = 0;
     double* m_column = nullptr;
-    std::array<std::array<bool, CodedTable::maxBins>, CodedTable::groupWidth> m_occupied{};
+    std::array<bool, CodedTable::maxBins * CodedTable::groupWidth> m_occupied{};
     std::array<std::uint8_t, CodedTable::maxBins> m_bins{};
     std::vector<float> m_first;
     std::array<float, splitRowLength> m_firstWeights{};

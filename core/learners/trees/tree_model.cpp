@@ -49,8 +49,9 @@ public:
         for (std::size_t index = 0; index < m_tree.nodes.size(); ++index) {
             const TreeNode& node = m_tree.nodes[index];
             for (std::size_t c = 0; c < m_scores.columns(); ++c) {
+                const double overall = index == 0 ? m_scores(0, c) : std::exp(m_scores(0, c));
                 const double chance =
-                    std::max(1e-12, (m_counts(index, c) + m_scores(index, c)) / (m_weights[index] + 1));
+                    std::max(1e-12, (m_counts(index, c) + m_scores(index, c) + overall) / (m_weights[index] + 2));
                 if (!node.isLeaf())
                     m_scores(node.firstChild, c) = m_scores(node.firstChild + 1, c) = chance;
                 m_scores(index, c) = std::log(chance);

@@ -5,8 +5,8 @@
 
 namespace thymus {
 
-/// A node's probabilities are its class weights plus one row spread as its parent's probabilities are, so a
-/// small leaf is never certain. Each test on a row's path explains the change in log probabilities.
+/// A node's probabilities are its class weights plus two rows, spread as its parent's and the root's probabilities are,
+/// so a small leaf is never certain. Each test on a row's path explains the change in log probabilities.
 ModelPtr makeTreeModel(GrownTree grown, std::shared_ptr<const Schema> schema);
 
 /// Only names a class, and is small: for the members of an ensemble.

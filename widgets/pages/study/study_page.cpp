@@ -105,7 +105,7 @@ void StudyPage::setPlan(const StudyPlan& plan, const QString& description)
 void StudyPage::refresh()
 {
     const StudyPlan wanted = plan();
-    m_setup->showPlan(wanted, workspace().settings().experiment().learners);
+    m_setup->showPlan(wanted, withBaselineLast(workspace().settings().experiment().learners));
     if (wanted.datasets.empty() && !m_job.isRunning()) {
         setSubtitle({});
         showEmpty(tr("Drop a folder of tables here to compare learners on all of them."), tr("Choose a folder"),

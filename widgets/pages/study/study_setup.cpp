@@ -96,7 +96,8 @@ void StudySetup::askForFolder()
 void StudySetup::addPaths(const std::vector<std::filesystem::path>& paths)
 {
     change(tr("Add data sets to the study"), [&](StudyPlan& plan) {
-        std::ranges::copy(paths, std::back_inserter(plan.datasets));
+        for (const std::filesystem::path& path : paths)
+            plan.datasets.push_back(std::filesystem::absolute(path));
         plan.datasets = findDatasets(plan.datasets);
         if (plan.experiment.learners.empty())
             plan.experiment.learners = m_ticked;
@@ -195,8 +196,8 @@ QWidget* StudySetup::makeSettingsCard()
         change(tr("Change a learner of the study"),
                [&](StudyPlan& plan) { plan.experiment.learners.at(m_learners->currentRow()) = spec; });
     });
-    m_sweptKey = makeCombo(tr("Setting to sweep"), {});
-    m_sweptValues = makeStudyField(tr("Values to sweep"), tr("Values, such as 5, 10, 20"));
+    m_sweptKey = makeCombo(tr("Setting to sweep"), [this](int) { showLearner(); });
+    m_sweptValues = makeStudyField(tr("Values to sweep"), {});
     connect(m_sweptValues, &QLineEdit::returnPressed, this, &StudySetup::sweepLearner);
     m_sweep = makeButton(tr("Sweep"), [this] { sweepLearner(); });
 
@@ -304,6 +305,12 @@ void StudySetup::showLearner()
     for (const ParameterInfo& parameter : parameters)
         m_sweptKey->addItem(qt(parameter.text.label), qt(parameter.text.key));
     m_sweptKey->setCurrentIndex(std::max(0, m_sweptKey->findData(swept)));
+    QStringList choices;
+    if (!parameters.empty()) {
+        for (const ParameterChoice& choice : parameters[m_sweptKey->currentIndex()].choices)
+            choices << qt(choice.key);
+    }
+    m_sweptValues->setPlaceholderText(choices.isEmpty() ? tr("Values, such as 5, 10, 20") : choices.join(", "));
     for (QWidget* control : std::initializer_list<QWidget*>{m_sweptKey, m_sweptValues, m_sweep})
         control->setEnabled(!parameters.empty());
 }
