@@ -1,0 +1,130 @@
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/base/text.h"
+#include "core/eval/comparison.h"
+#include "core/eval/folds.h"
+#include "tests/support/tables.h"
+#include "tests/support/testing.h"
+
+namespace thymus::test {
+
+class EvaluationTest : public QObject {
+    Q_OBJECT
+
+    using Method = EvaluationPlan::Method;
+
+    static Experiment experimentOf(const std::vector<std::string>& learners, const EvaluationPlan& plan = {})
+    {
+        Experiment experiment{{}, {}, plan};
+        for (const std::string& learner : learners)
+            experiment.learners.push_back(Spec::parse(learner));
+        return experiment;
+    }
+
+    static QString verdictText(const Evaluation& evaluation)
+    {
+        const Verdict verdict = verdictOf(evaluation, compareModels(evaluation));
+        return QString::fromStdString(verdict.headline + ' ' + joined(verdict.details, " "));
+    }
+
+private slots:
+    void foldsAreThoseOfWeka()
+    {
+        // From Instances.randomize, stratify and testCV of WEKA 3.6.14, with seed 1.
+        const std::vector<Fold> folds =
+            makeFolds(std::vector<Code>{0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0, 0, 2}, {.folds = 3});
+        QCOMPARE(folds[0].testRows, (std::vector<RowIndex>{2, 5, 8, 10, 11}));
+        QCOMPARE(folds[1].testRows, (std::vector<RowIndex>{1, 4, 6, 9, 13}));
+        QCOMPARE(folds[2].testRows, (std::vector<RowIndex>{0, 3, 7, 12}));
+    }
+
+    void everyLabelledRowIsTestedOnceAndClassesAreSpreadEvenly()
+    {
+        Random random(3);
+        for (int trial = 0; trial < 25; ++trial) {
+            std::vector<Code> labels(30 + random.below(100));
+            std::ranges::generate(labels, [&] { return static_cast<Code>(random.below(4)) - 1; });
+            const int count = 2 + static_cast<int>(random.below(8));
+            const double share = static_cast<double>(std::ranges::count(labels, 0)) / count;
+            std::vector<int> tested(labels.size());
+            for (const Fold& fold : makeFolds(labels, {.folds = count, .seed = trial})) {
+                for (const RowIndex row : fold.testRows)
+                    ++tested[row];
+                const auto ofFirst = std::ranges::count(fold.testRows, 0, [&](RowIndex row) { return labels[row]; });
+                QVERIFY(std::abs(static_cast<double>(ofFirst) - share) < 1);
+                QCOMPARE(trainingRowsOf(fold, labels.size()).size() + fold.testRows.size(), labels.size());
+            }
+            QVERIFY(
+                std::ranges::equal(tested, labels, {}, {}, [](Code label) { return label == missingCode ? 0 : 1; }));
+        }
+    }
+
+    void splitKeepsTheClassShares()
+    {
+        std::vector<Code> labels(100);
+        std::fill_n(labels.begin(), 20, 1);
+        const std::vector<Fold> folds = makeFolds(labels, {.method = Method::Split, .repeats = 2});
+        QCOMPARE(folds[0].testRows.size(), 30U);
+        QCOMPARE(std::ranges::count_if(folds[0].testRows, [](RowIndex row) { return row < 20; }), 6);
+        QCOMPARE(folds[1].testRows, makeFolds(labels, {.method = Method::Split, .seed = 2})[0].testRows);
+    }
+
+    void tinyTablesFallBackAndSaySo()
+    {
+        const DataView rows(tableOf({numericColumn("x", {1, 1.2, 1.4, 9, 9.2, 9.4, 5, 3}),
+                                     nominalColumn("class", {"a", "a", "a", "b", "b", "b", "lone", ""})}));
+        const RunContext context;
+        const Evaluation evaluation = evaluate(rows, experimentOf({"nb"}), context);
+        QCOMPARE(evaluation.rows.foldCount(), 7U);
+        QCOMPARE(evaluation.results[0].metrics.confusion.correct(), 6.0);
+        const QString warnings = QString::fromStdString(joined(context.warnings()));
+        for (const char* part : {"leave-one-out", "\"lone\"", "no value in the class column"})
+            VERIFY_CONTAINS(warnings, part);
+    }
+
+    void refusesOneClass()
+    {
+        const DataView rows(tableOf({numericColumn("x", {1, 2}), nominalColumn("class", {"a", "a"})}));
+        VERIFY_CONTAINS(refusalOf([&] { evaluate(rows, experimentOf({"nb"}), RunContext()); }), "same class");
+    }
+
+    void resultsDependOnNeitherThreadsNorCompany()
+    {
+        const DataView rows(randomTable({}));
+        const std::string search = "aiswnb:generations=5";
+        const Matrix together = evaluate(rows, experimentOf({"nb", search}), RunContext()).results[1].probabilities;
+        const ThreadLimit alone(1);
+        QVERIFY(evaluate(rows, experimentOf({search}), RunContext(77)).results[0].probabilities == together);
+    }
+
+    void nothingIsLearnedFromNoise()
+    {
+        const DataView rows(randomTable({.rows = 120, .numeric = 80, .nominal = 0, .classes = 2, .signal = 0}));
+        Experiment experiment = experimentOf({"majority", "nb", "aiswnb:generations=10"});
+        experiment.preparation = {Spec::parse("discretize")};
+        const Evaluation evaluation = evaluate(rows, experiment, RunContext());
+        for (const LearnerResult& result : evaluation.results)
+            QVERIFY(result.metrics.accuracy < 0.65);
+        VERIFY_CONTAINS(verdictText(evaluation), "not shown to beat the majority baseline");
+        VERIFY_CONTAINS(verdictText(evaluation), "Weighting did not");
+    }
+
+    void verdictCreditsARealGain()
+    {
+        const DataView rows(randomTable({}));
+        for (const Criterion criterion : {Criterion::Accuracy, Criterion::LogLoss}) {
+            for (const Method method : {Method::CrossValidation, Method::Split}) {
+                const Experiment experiment =
+                    experimentOf({"majority", "nb"}, {.method = method, .criterion = criterion});
+                VERIFY_CONTAINS(verdictText(evaluate(rows, experiment, RunContext())),
+                                "It beats the majority baseline (+");
+            }
+        }
+    }
+};
+
+THYMUS_TEST(EvaluationTest)
+
+} // namespace thymus::test
+
+#include "evaluation_test.moc"

@@ -1,0 +1,39 @@
+#include "core/report/table.h"
+#include "tests/support/testing.h"
+
+#include <QProcess>
+
+namespace thymus::test {
+
+class ReportTableTest : public QObject {
+    Q_OBJECT
+
+    const Table m_table{"50% & more", {"Name", "Score"}, {{"=1+1", "-0.5"}, {"[a]_b|<i>\\x{y}", "2"}}};
+
+private slots:
+    void cellsStayTextInEveryFormat()
+    {
+        QCOMPARE(tableAsCsv(m_table), "Name,Score\n\"'=1+1\",-0.5\n[a]_b|<i>\\x{y},2\n");
+        QCOMPARE(tableAsMarkdown(m_table),
+                 "| Name | Score |\n|:--|--:|\n| =1+1 | -0.5 |\n| \\[a\\]\\_b\\|&lt;i&gt;\\\\x{y} | 2 |\n");
+        VERIFY_CONTAINS(QString::fromStdString(tableAsHtml(m_table)), "[a]_b|&lt;i&gt;\\x{y}</td>");
+        const QString latex = QString::fromStdString(tableAsLatex(m_table));
+        VERIFY_CONTAINS(latex, "\\caption{50\\% \\& more}");
+        VERIFY_CONTAINS(latex, "{[}a{]}\\_b\\textbar{}\\textless{}i\\textgreater{}\\textbackslash{}x\\{y\\} & 2 \\\\");
+    }
+
+    void aShellGivesTheWordsBack()
+    {
+        const std::vector<std::string> words{"printf", "%s|", "it's", "a b", "$HOME `x` *", "", "好瓜;"};
+        QProcess shell;
+        shell.start("sh", {"-c", QString::fromStdString(shellCommand(words))});
+        QVERIFY(shell.waitForFinished());
+        QCOMPARE(shell.readAll(), "it's|a b|$HOME `x` *||好瓜;|");
+    }
+};
+
+THYMUS_TEST(ReportTableTest)
+
+} // namespace thymus::test
+
+#include "table_test.moc"
