@@ -20,3 +20,16 @@ foreach(source IN LISTS sources)
         add_test(NAME ${name} COMMAND thymus_tests ${name} -silent)
     endforeach()
 endforeach()
+
+# Installs the core, and builds and runs the example against it.
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+set(iris ${PROJECT_SOURCE_DIR}/resources/samples/iris.csv)
+add_test(NAME InstallCore COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --component development)
+add_test(NAME PackageExample COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/package ${CMAKE_CURRENT_BINARY_DIR}/package
+    --build-generator ${CMAKE_GENERATOR}
+    --build-options -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}
+    --test-command example ${iris} ${iris})
+set_tests_properties(InstallCore PROPERTIES FIXTURES_SETUP installed)
+set_tests_properties(PackageExample PROPERTIES FIXTURES_REQUIRED installed
+    PASS_REGULAR_EXPRESSION "Iris-setosa.*Iris-versicolor.*Iris-virginica")

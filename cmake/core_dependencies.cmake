@@ -1,11 +1,10 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Svg PrintSupport Test)
-find_package(QCustomPlotQt6 REQUIRED)
+# Installed with the core, whose users link these too.
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui)
 find_package(TBB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(Boost REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
