@@ -123,6 +123,12 @@ int runCommandLine(int argc, char** argv)
     app.set_version_flag("--version", "Thymus " THYMUS_VERSION);
     addCommands(Command(app));
     try {
+        if (argc > 1 && !namesCommand(argv[1])) {
+            std::vector<std::string> names;
+            for (const CLI::App* command : app.get_subcommands({}))
+                names.push_back(command->get_name());
+            throw UsageError(phrase("There is no command \"%1\". Use one of: %2.", argv[1], joined(names)));
+        }
         app.parse(argc, argv);
         return 0;
     } catch (const CLI::ParseError& error) {

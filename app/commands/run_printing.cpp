@@ -111,7 +111,7 @@ std::string runAsText(const Run& run, const DecisionSettings& decisions)
     std::vector<std::string> parts{phrase("Predicting \"%1\" from %2 predictors and %3 rows.", schema.target->name,
                                           schema.predictors.size(), run.rowCount) +
                                        '\n',
-                                   verdict.headline + '\n' + joined(verdict.details, "\n") + '\n',
+                                   std::string(trimmed(verdict.headline + '\n' + joined(verdict.details, "\n"))) + '\n',
                                    tableAsText(leaderboardTable(evaluation))};
     if (decision.threshold)
         parts.push_back(decisionText(schema, confusion, decision) + '\n');

@@ -16,6 +16,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 
 namespace thymus {
@@ -25,7 +26,8 @@ MainWindow::MainWindow()
 {
     setWindowIcon(QIcon(":/icons/thymus.svg"));
     setAcceptDrops(true);
-    resize(1360, 860);
+    setMinimumSize(1120, 600);
+    resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
     QVBoxLayout* layout = columnOf({m_topBar, m_pages}, 0);
     layout->setStretch(1, 1);
     setCentralWidget(widgetOf(layout));

@@ -34,6 +34,8 @@ PageStack::PageStack(Workspace& workspace)
 
     QVBoxLayout* content = columnOf({m_banner, m_stack}, 0);
     content->setStretch(1, 1);
+    // No page, shown or hidden, may push the window past the screen.
+    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_banner->setStyleSheet("thymus--Banner { margin: 12px 24px 0 24px; }");
     QHBoxLayout* layout = rowOf({rail}, 0);
     layout->addLayout(content, 1);

@@ -42,6 +42,10 @@ Experiment Settings::experiment() const
         if ((model.ticked || isBaseline(model.spec)) && std::ranges::count(experiment.learners, model.spec) == 0)
             experiment.learners.push_back(model.spec);
     }
+    // The default set runs first, in its own order, which is the quickest first.
+    const std::vector<Spec> usual = defaultLearners();
+    std::ranges::stable_sort(experiment.learners, {},
+                             [&](const Spec& spec) { return std::ranges::find(usual, spec.id, &Spec::id); });
     return experiment.withBaseline();
 }
 

@@ -80,13 +80,15 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
             const double fitted = (static_cast<double>(learner) + done) / static_cast<double>(finalModels);
             context.reportProgress(std::lerp(evaluationShare, 1, fitted));
         };
+        TraceRecorder own;
+        TraceRecorder* watched = options.observer ? options.observer->traceFor(learner, finalFit) : nullptr;
+        TraceRecorder* recorder = watched ? watched : &own;
         // The same seed as `train`, so that both give the same model.
         const RunContext fitContext =
-            context.withSeed(experiment.plan.seed)
-                .withProgress(reportFit)
-                .withTrace(options.observer ? options.observer->traceFor(learner, finalFit) : nullptr);
+            context.withSeed(experiment.plan.seed).withProgress(reportFit).withTrace(recorder);
         run.models.push_back(trainModel(rows, experiment.preparation, experiment.learners[learner], fitContext));
         run.models.back().missingMarkers = source.options.missing;
+        run.traces.push_back({recorder->snapshot()});
     }
 
     run.wrappedUp = context.shouldWrapUp();

@@ -104,7 +104,7 @@ QPushButton* makeButton(const QString& text, std::function<void()> action, const
     setLook(button, look);
     if (!icon.isEmpty()) {
         button->setIcon(themedIcon(icon, QLatin1String(look) == "primary" ? &Theme::onAccent : &Theme::muted));
-        button->setIconSize({14, 14});
+        button->setIconSize({text.isEmpty() ? 14 : 18, 14});
     }
     if (action)
         QObject::connect(button, &QPushButton::clicked, button, std::move(action));

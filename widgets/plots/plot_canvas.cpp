@@ -4,6 +4,8 @@
 
 #include <qcustomplot.h>
 
+#include <numeric>
+
 namespace thymus {
 namespace {
 
@@ -76,6 +78,19 @@ protected:
 private:
     std::vector<QRectF> m_bars;
 };
+
+/// The most columns in which entries of these widths, filled row by row, fit the room.
+int legendColumns(const std::vector<int>& widths, int room)
+{
+    for (std::size_t columns = widths.size(); columns > 1; --columns) {
+        std::vector<int> widest(columns);
+        for (std::size_t entry = 0; entry < widths.size(); ++entry)
+            widest[entry % columns] = std::max(widest[entry % columns], widths[entry]);
+        if (std::accumulate(widest.begin(), widest.end(), 0) <= room)
+            return static_cast<int>(columns);
+    }
+    return 1;
+}
 
 QCPColorGradient heatGradient(const Theme& colours, bool diverging)
 {
@@ -196,7 +211,7 @@ private:
         axis->grid()->setPen(QPen(m_colours->tint(m_colours->muted, 0.13), 1));
         axis->grid()->setZeroLinePen(QPen(m_colours->tint(m_colours->muted, 0.4), 1));
         if (!named) {
-            const int spacing = upright ? 48 : wanted.format == Axis::Format::Date ? 130 : 72;
+            const int spacing = upright ? 48 : wanted.format == Axis::Format::Date ? 130 : 56;
             axis->setTicker(QSharedPointer<AxisTicker>::create(wanted, length / spacing));
             return;
         }
@@ -215,12 +230,13 @@ private:
     QCPLegend* setUpLegend(QSize room)
     {
         const QFont font = themeFont(plotFontPixels);
-        int count = 0;
-        int widest = 1;
+        std::vector<int> widths;
         for (const Series& series : m_figure.series) {
-            count += series.name.isEmpty() ? 0 : 1;
-            widest = std::max(widest, QFontMetrics(font).horizontalAdvance(series.name) + 44);
+            if (!series.name.isEmpty())
+                widths.push_back(QFontMetrics(font).horizontalAdvance(series.name) + 44);
         }
+        const auto count = static_cast<int>(widths.size());
+        const int widest = widths.empty() ? 0 : std::ranges::max(widths);
         const bool inside = m_figure.legend != Figure::Legend::Below && widest < room.width() * 0.72 &&
                             count * 19 < room.height() * 0.5;
         QCPLegend* chosen = inside ? legend : m_below;
@@ -238,7 +254,7 @@ private:
                             : inside               ? QMargins(8, 6, 10, 6)
                                                    : QMargins(0, 4, 0, 0));
         }
-        m_below->setWrap(std::max(1, room.width() / widest));
+        m_below->setWrap(legendColumns(widths, room.width()));
         m_below->setFillOrder(QCPLayoutGrid::foColumnsFirst, false);
         const bool top = m_figure.legend == Figure::Legend::TopLeft || m_figure.legend == Figure::Legend::TopRight;
         const bool left = m_figure.legend == Figure::Legend::TopLeft || m_figure.legend == Figure::Legend::BottomLeft;

@@ -102,14 +102,15 @@ private:
 };
 
 /// Fits the lines, not the band: a first generation's worst antibody would flatten everything else.
-void fitValueAxis(Axis& axis, const Trace& trace, bool secondary)
+void fitValueAxis(Axis& axis, const Trace& trace, bool secondary, bool closeUp)
 {
     const TraceLayout& layout = trace.layout;
-    double low = secondary ? 0 : layout.reference.value_or(HUGE_VAL);
-    double high = secondary ? 0 : layout.reference.value_or(-HUGE_VAL);
+    const std::optional<double> reference = closeUp ? std::nullopt : layout.reference;
+    double low = secondary ? 0 : reference.value_or(HUGE_VAL);
+    double high = secondary ? 0 : reference.value_or(-HUGE_VAL);
     for (std::size_t index = 0; index < layout.series.size(); ++index) {
         const Style style = layout.series[index].style;
-        if (style == Style::Low || (style == Style::Secondary) != secondary)
+        if (style == Style::Low || (closeUp && style == Style::Thin) || (style == Style::Secondary) != secondary)
             continue;
         for (const TracePoint& point : trace.points) {
             low = std::min(low, point.values[index]);
@@ -138,8 +139,8 @@ Figure convergenceFigure(const Trace& trace, const TraceView& view)
         return figure;
     const TraceWindow window(trace, view);
     figure.x = window.stepAxis();
-    fitValueAxis(figure.y, trace, false);
-    fitValueAxis(figure.rightY, trace, true);
+    fitValueAxis(figure.y, trace, false, view.closeUp);
+    fitValueAxis(figure.rightY, trace, true, false);
 
     std::vector<Series> behind;
     std::vector<Series> lines;

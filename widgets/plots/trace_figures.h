@@ -16,6 +16,8 @@ struct TraceView {
     std::optional<double> markedStep = {};
     /// The most weights to draw: those that end up largest, in their own order.
     std::size_t weightLimit = 30;
+    /// Fits the value axis to the bold lines alone, whose late gains are small beside the rest.
+    bool closeUp = false;
 };
 
 Figure convergenceFigure(const Trace& trace, const TraceView& view = {});

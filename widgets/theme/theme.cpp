@@ -32,7 +32,9 @@ public:
         const QColor colour = mode == QIcon::Disabled ? theme().tint(theme().muted, 0.45)
                               : state == QIcon::On    ? theme().accent
                                                       : theme().*m_colour;
-        QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toLatin1())).render(painter, rect);
+        // A wider rectangle leaves a gap before a button's text, which Qt gives no other way to set.
+        const QRect square(rect.topLeft(), QSize(rect.height(), rect.height()));
+        QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toLatin1())).render(painter, square);
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override

@@ -153,10 +153,7 @@ void Workspace::setTable(std::shared_ptr<const LoadedTable> table, const QString
 void Workspace::setClass(const std::string& name)
 {
     edit(tr("Predict %1").arg(QString::fromStdString(name)), [&](Settings& settings) {
-        ReadOptions& options = settings.source.options;
-        options.className = name;
-        std::erase(options.ignored, name);
-        std::erase(options.used, name);
+        settings.source.options.set("class", name);
         settings.decision = {};
     });
 }
@@ -183,6 +180,7 @@ void Workspace::train()
         const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
                                                              {.fitFinalModels = true, .observer = live.get()}));
         run->dataHash = hash.empty() ? fileHash(source.path) : hash;
+        run->traces.clear();
         live->updateTraces(run->traces);
         return RunPtr(run);
     };

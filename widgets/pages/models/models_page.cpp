@@ -62,6 +62,7 @@ ModelsPage::ModelsPage(Workspace& workspace)
     layout->setStretch(0, 1);
     body()->addLayout(layout, 1);
     body()->addWidget(m_evaluation);
+    m_evaluation->refresh();
 
     const std::vector<ModelChoice>& models = workspace.settings().models;
     const auto immune = std::ranges::find(models, "aiswnb", [](const ModelChoice& model) { return model.spec.id; });

@@ -17,6 +17,12 @@ TracePlayer::TracePlayer()
       m_stepLabel(makeLabel({}, "muted")),
       m_controls(rowOf({}))
 {
+    QPushButton* closeUp = makeIconButton("zoom-in", tr("Zoom in on the best"), [this] {
+        m_view.closeUp = !m_view.closeUp;
+        draw();
+    });
+    closeUp->setCheckable(true);
+    m_convergence->controls()->addWidget(closeUp);
     m_asLines->setCheckable(true);
     m_evolution->controls()->addWidget(m_asLines);
     QHBoxLayout* charts = rowOf({}, 12);
@@ -49,6 +55,7 @@ QWidget* TracePlayer::makeTransport()
             setPlaying(!m_frames.isActive());
     });
     m_play->setMinimumWidth(92);
+    m_play->setIconSize({18, 14});
     m_step = makeButton(
         tr("Step"),
         [this] {
