@@ -40,6 +40,19 @@ void cappedManhattanLanes(const float* probes, const float* tiles, std::size_t t
     }
 }
 
+std::size_t nextDistanceBelowLanes(const float* distances, std::size_t count, std::size_t place, float bound)
+{
+    const hn::ScalableTag<float> d;
+    for (; place + hn::Lanes(d) <= count; place += hn::Lanes(d)) {
+        const auto lane = hn::FindFirstTrue(d, hn::Lt(hn::LoadU(d, distances + place), hn::Set(d, bound)));
+        if (lane >= 0)
+            return place + static_cast<std::size_t>(lane);
+    }
+    while (place < count && distances[place] >= bound)
+        ++place;
+    return place;
+}
+
 } // namespace thymus::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -47,6 +60,12 @@ HWY_AFTER_NAMESPACE();
 namespace thymus {
 
 HWY_EXPORT(cappedManhattanLanes);
+HWY_EXPORT(nextDistanceBelowLanes);
+
+std::size_t nextDistanceBelow(std::span<const float> distances, std::size_t start, float bound)
+{
+    return HWY_DYNAMIC_DISPATCH(nextDistanceBelowLanes)(distances.data(), distances.size(), start, bound);
+}
 
 void cappedManhattanDistances(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
                               float* distances)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace thymus {
 
@@ -12,5 +13,8 @@ inline constexpr std::size_t distanceProbes = 4;
 /// are written in turn, `tileCount * distanceTileRows` of them.
 void cappedManhattanDistances(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
                               float* distances);
+
+/// The first place from `start` on with a distance below `bound`, or the size if there is none.
+std::size_t nextDistanceBelow(std::span<const float> distances, std::size_t start, float bound);
 
 } // namespace thymus

@@ -44,15 +44,14 @@ public:
 
     void offer(std::span<const float> distances, std::size_t firstRow)
     {
-        float worst = m_found.back().first;
-        for (std::size_t index = 0; index < distances.size(); ++index) {
-            if (distances[index] >= worst) [[likely]]
-                continue;
+        const auto nextFrom = [&](std::size_t start) {
+            return nextDistanceBelow(distances, start, m_found.back().first);
+        };
+        for (std::size_t index = nextFrom(0); index < distances.size(); index = nextFrom(index + 1)) {
             std::size_t slot = m_found.size() - 1;
             for (; slot > 0 && m_found[slot - 1].first > distances[index]; --slot)
                 m_found[slot] = m_found[slot - 1];
             m_found[slot] = {distances[index], static_cast<RowIndex>(firstRow + index)};
-            worst = m_found.back().first;
         }
     }
 
