@@ -9,7 +9,22 @@
 
 #include <algorithm>
 
+#ifdef __linux__
+#include <fcntl.h>
+#endif
+
 namespace thymus {
+namespace {
+
+/// A hint. The commit waits for the disk, which can do its work while the rest of a large file is being made.
+void startWritingBack([[maybe_unused]] const QSaveFile& file)
+{
+#ifdef __linux__
+    sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+} // namespace
 
 void writeFile(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce)
 {
@@ -19,9 +34,16 @@ void writeFile(const std::filesystem::path& path, const std::function<void(const
             throw Error(phrase("Cannot write %1: %2.", path.string(), file.errorString().toStdString()));
     };
     require(file.open(QIODevice::WriteOnly));
+    constexpr qint64 writeBackBytes = 16 << 20;
+    qint64 waiting = 0;
     produce([&](std::string_view bytes) {
         const auto size = static_cast<qint64>(bytes.size());
         require(file.write(bytes.data(), size) == size);
+        waiting += size;
+        if (waiting >= writeBackBytes) {
+            startWritingBack(file);
+            waiting = 0;
+        }
     });
     // Flushed apart, so that a full disk is known before the old file is replaced.
     require(file.flush());

@@ -35,9 +35,10 @@ bool needsCsvQuotes(std::string_view text)
     return text.starts_with(' ') || text.ends_with(' ') || std::ranges::any_of(text, special);
 }
 
+/// One test for "-./0123456789": a branch on the sign alone would be guessed wrong half of the time.
 bool startsLikeNumber(std::string_view cell)
 {
-    return !cell.empty() && (cell.front() == '-' || static_cast<unsigned char>(cell.front() - '0') <= 9);
+    return !cell.empty() && static_cast<unsigned char>(cell.front() - '-') <= '9' - '-';
 }
 
 /// Whether `text` is `count` numbers with commas between them, so that it needs neither quotes nor guards.

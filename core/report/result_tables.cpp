@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include <QStringList>
+
 namespace thymus {
 namespace {
 
@@ -119,6 +121,13 @@ Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Dec
     return table;
 }
 
+std::string termKey(const TermWeight& term)
+{
+    QStringList names = QString::fromStdString(term.name).split(" × ");
+    names.sort();
+    return names.join(" × ").toStdString();
+}
+
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
 {
     std::vector<TermWeight> weights = run.models[learner].model->summary().weights;
@@ -127,7 +136,7 @@ Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
     std::map<std::string, std::vector<double>> byName;
     for (const std::vector<TermWeight>& fold : folds) {
         for (const TermWeight& term : fold)
-            byName[term.name].push_back(term.weight);
+            byName[termKey(term)].push_back(term.weight);
     }
 
     Table table{phrase("Weights of %1", displayName(run.models[learner].spec)),
@@ -139,7 +148,7 @@ Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
     }
     for (const TermWeight& term : weights) {
         // A fold that did not choose the term gave it no weight.
-        std::vector<double> values = byName[term.name];
+        std::vector<double> values = byName[termKey(term)];
         values.resize(std::max<std::size_t>({values.size(), folds.size(), 1}));
         const auto [lowest, highest] = std::ranges::minmax(values);
         table.rows.push_back({term.name, formatFixed(term.weight, 3), formatFixed(lowest, 3), formatFixed(highest, 3)});

@@ -14,6 +14,8 @@ Table classTable(const Schema& schema, const Confusion& confusion, const Metrics
 /// The test rows in one cell of a confusion matrix, surest first, with their cells if `data` is given.
 Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Decision& decision, Code truth,
                     Code predicted, const Dataset* data);
+/// The same for "a × b" and "b × a", which folds may find in either order.
+std::string termKey(const TermWeight& term);
 /// The largest `limit` weights of the fit on all rows, with their range over the folds.
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit);
 /// Each parameter's value, defaults included.

@@ -22,27 +22,38 @@ std::vector<TermWeight> heaviestTerms(std::vector<TermWeight> weights, std::size
     return weights;
 }
 
-/// NaN for a term that `weights` lacks.
+/// 0 for a term that `weights` lacks.
 std::vector<double> weightsOfTerms(const std::vector<TermWeight>& terms, const std::vector<TermWeight>& weights)
 {
-    std::unordered_map<std::string_view, std::size_t> places;
+    std::unordered_map<std::string, std::size_t> places;
     for (std::size_t place = 0; place < terms.size(); ++place)
-        places.emplace(terms[place].name, place);
-    std::vector<double> found(terms.size(), missingNumber);
+        places.emplace(termKey(terms[place]), place);
+    std::vector<double> found(terms.size());
     for (const TermWeight& term : weights) {
-        if (const auto place = places.find(term.name); place != places.end())
+        if (const auto place = places.find(termKey(term)); place != places.end())
             found[place->second] = term.weight;
     }
     return found;
 }
 
-/// A mark for each term that has a weight, `offset` from the middle of its row.
+/// What all methods have in common: for each predictor, the weights of the terms that use it alone.
+std::vector<TermWeight> weightsByPredictor(const TrainedModel& trained)
+{
+    std::vector<TermWeight> pooled;
+    for (const std::string& name : trained.schema->predictorNames())
+        pooled.push_back({name});
+    for (const TermWeight& term : trained.model->summary().weights) {
+        if (term.predictors.size() == 1)
+            pooled[term.predictors.front()].weight += term.weight;
+    }
+    return pooled;
+}
+
+/// A mark for each term, `offset` from the middle of its row.
 void addWeightMarks(Series& series, const std::vector<TermWeight>& terms, const std::vector<double>& weights,
                     double offset, const QString& source)
 {
     for (std::size_t place = 0; place < terms.size(); ++place) {
-        if (std::isnan(weights[place]))
-            continue;
         series.add(weights[place], static_cast<double>(place) + offset);
         series.tips << qt(terms[place].name) + '\n' + source + ": " + qt(formatFixed(weights[place], 3));
     }
@@ -133,19 +144,19 @@ private:
         std::vector<std::size_t> methods = run.evaluation.ranking();
         std::erase_if(methods,
                       [&](std::size_t learner) { return !hasLearnedWeights(run.evaluation.results[learner]); });
-        const std::vector<TermWeight> terms =
-            heaviestTerms(subject.summary.weights, std::clamp<std::size_t>(60 / methods.size(), 6, mostWeightBars));
-        Figure figure = frameFor(terms, subject.summary.weights.size(),
-                                 tr("Methods use different scales, so each one's largest weight is drawn as 1."));
+        const std::vector<TermWeight> terms = heaviestTerms(
+            weightsByPredictor(subject.trained), std::clamp<std::size_t>(60 / methods.size(), 6, mostWeightBars));
+        Figure figure = frameFor(terms, subject.schema().predictors.size(),
+                                 tr("Each method's largest weight is drawn as 1. Interactions are left out."));
         figure.title = tr("Weights by method");
         figure.x.label = tr("Weight, over the method's largest");
         const double thickness = 0.78 / static_cast<double>(methods.size());
         for (const std::size_t learner : methods) {
-            const std::vector<TermWeight> all = run.models[learner].model->summary().weights;
+            const std::vector<TermWeight> all = weightsByPredictor(run.models[learner]);
             const double largest = all.empty() ? 0 : std::abs(heaviestTerms(all, 1).front().weight);
             std::vector<double> weights = weightsOfTerms(terms, all);
             for (double& weight : weights)
-                weight /= largest;
+                weight = largest > 0 ? weight / largest : 0;
             Series bars = modelSeries(run.experiment.learners, learner, Series::Kind::Bars);
             bars.size = thickness;
             addWeightMarks(bars, terms, weights, thickness * (static_cast<double>(figure.series.size()) + 0.5) - 0.39,
