@@ -36,7 +36,8 @@ std::optional<std::size_t> firstUnmatched(const ColumnView& cells, std::span<con
 void chooseCuts(NetworkNode& node, const DataView& rows, std::size_t predictor, const RunContext& context)
 {
     node.cuts = cutsInNames(node.states);
-    if (!node.cuts.empty())
+    // The class is read as labels even if they are numbers, and labels have no frequencies to cut by.
+    if (!node.cuts.empty() || !rows.predictor(predictor).isNumeric())
         return;
     node.cuts = findCuts(rows, predictor, CutMethod::Frequency, static_cast<int>(node.states.size()));
     context.warn(
@@ -50,7 +51,7 @@ std::vector<State> readNode(NetworkNode& node, const DataView& rows, std::size_t
     std::vector<State> states = StateReader(node, cells.attribute()).statesOf(cells);
     // States that are numbers themselves are meant to match, so a stray number is a mistake and not a range.
     const bool spellsNumbers = std::ranges::all_of(node.states, [](auto& state) { return !!parseNumber(state); });
-    if (cells.isNumeric() && !spellsNumbers && firstUnmatched(cells, states)) {
+    if (!spellsNumbers && firstUnmatched(cells, states)) {
         chooseCuts(node, rows, predictor, context);
         states = StateReader(node, cells.attribute()).statesOf(cells);
     }

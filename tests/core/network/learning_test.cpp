@@ -171,6 +171,8 @@ private slots:
         QCOMPARE(context.warnings().size(), 1U);
         QCOMPARE(hiddenNodes(observed), std::vector<std::string>{"ghost"});
         VERIFY_CONTAINS(refusalOf([&] { observe(network, table("c"), context); }), "Row 4 has \"c\" for word");
+        const DataView asLabels = networkRows(tableOf({nominalColumn("Age", {"3", "40"})}));
+        QCOMPARE(observe(network, asLabels, context).rows.columns[0], (std::vector<State>{0, 2}));
         QCOMPARE(cutsInNames({"(-inf, -2.5]", "(-2.5, 1e+06]", "(1e+06, inf)"}), (std::vector{-2.5, 1e6}));
     }
 };

@@ -123,7 +123,7 @@ QWidget* NetworkPage::makeCanvasCard()
                makeIconButton("arrows-fullscreen", tr("Show the whole network"), [this] { m_view->fit(); }),
                m_needNodes[1], m_needNodes[2]},
               2);
-    m_evidenceLine = new ElidedLabel({}, "hint");
+    m_evidenceLine = makeParagraph({}, "hint");
     m_evidenceLine->setAccessibleName(tr("Evidence summary"));
     m_clearEvidence = makeButton(tr("Clear evidence"), [this] { m_document->clearEvidence(); }, "quiet", "x-lg");
     QSizePolicy steady = m_clearEvidence->sizePolicy();
