@@ -4,9 +4,11 @@
 #include "core/base/text.h"
 #include "core/math/softmax.h"
 
+#include <hwy/cache_control.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace thymus {
 namespace {
@@ -23,6 +25,20 @@ std::vector<std::string> cutTexts(const std::vector<double>& cuts, ColumnType ty
         if (digits == 17 || std::ranges::adjacent_find(texts) == texts.end())
             return texts;
     }
+}
+
+/// How many cuts lie below each value. The binary searches have no branches, since the processor cannot guess
+/// them, and run side by side so that none waits for its own last step.
+template <std::size_t Count>
+std::array<std::size_t, Count> cutsBelow(const std::vector<double>& cuts, const std::array<double, Count>& values)
+{
+    std::array<std::size_t, Count> below{};
+    for (std::size_t count = cuts.size() + 1; count > 1; count -= count / 2) {
+        const std::size_t half = count / 2;
+        for (std::size_t index = 0; index < Count; ++index)
+            below[index] += half & -static_cast<std::size_t>(cuts[below[index] + half - 1] < values[index]);
+    }
+    return below;
 }
 
 void addCountsByClass(std::span<const Code> bins, const DataView& rows, Matrix& counts)
@@ -107,15 +123,7 @@ Binning Binning::fromJson(const Json& json, const Attribute& attribute)
 
 Code Binning::binOfNumber(double value) const
 {
-    if (std::isnan(value))
-        return m_missingBin;
-    if (m_cuts.empty())
-        return 0;
-    // A binary search without branches, since the processor cannot guess them.
-    const double* first = m_cuts.data();
-    for (std::size_t count = m_cuts.size(); count > 1; count -= count / 2)
-        first += static_cast<std::size_t>(first[count / 2 - 1] < value) * (count / 2);
-    return static_cast<Code>(first - m_cuts.data()) + static_cast<Code>(*first < value);
+    return std::isnan(value) ? m_missingBin : static_cast<Code>(cutsBelow<1>(m_cuts, {value})[0]);
 }
 
 Code Binning::binOfCode(Code code) const
@@ -131,7 +139,21 @@ Code Binning::binOf(const ColumnView& cells, std::size_t row) const
 void Binning::apply(const ColumnView& cells, std::span<Code> bins) const
 {
     if (cells.isNumeric()) {
-        for (std::size_t row = 0; row < bins.size(); ++row)
+        constexpr std::size_t together = 8;
+        constexpr std::size_t lookAhead = 128;
+        std::size_t row = 0;
+        for (std::array<double, together> values{}; row + together <= bins.size(); row += together) {
+            // A shuffled view jumps about in memory.
+            hwy::Prefetch(&cells.column().numbers()[cells.rows()[std::min(row + lookAhead, bins.size() - 1)]]);
+            hwy::Prefetch(
+                &cells.column().numbers()[cells.rows()[std::min(row + lookAhead + together - 1, bins.size() - 1)]]);
+            for (std::size_t index = 0; index < together; ++index)
+                values[index] = cells.number(row + index);
+            const auto below = cutsBelow(m_cuts, values);
+            for (std::size_t index = 0; index < together; ++index)
+                bins[row + index] = std::isnan(values[index]) ? m_missingBin : static_cast<Code>(below[index]);
+        }
+        for (; row < bins.size(); ++row)
             bins[row] = binOfNumber(cells.number(row));
     } else {
         for (std::size_t row = 0; row < bins.size(); ++row)

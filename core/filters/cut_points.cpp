@@ -1,6 +1,7 @@
 #include "core/filters/cut_points.h"
 
 #include "core/math/information.h"
+#include "core/math/sorting.h"
 
 #include <algorithm>
 #include <numeric>
@@ -8,57 +9,78 @@
 namespace thymus {
 namespace {
 
-/// The distinct values of some rows, rising, with their weights in `groups` classes.
+/// The midpoint, or the lower value itself where rounding would reach the upper one.
+double cutBetween(double lower, double upper)
+{
+    const double middle = std::midpoint(lower, upper);
+    return middle < upper ? middle : lower;
+}
+
+/// A column's shared ranking pays for itself over the folds, unless few of its rows are wanted or the rankings
+/// of a very long table would take as much memory again as its cells.
+bool rankingPays(const ColumnView& cells)
+{
+    constexpr std::size_t longestRanked = 2'000'000;
+    return cells.column().size() <= std::min(longestRanked, 4 * cells.size());
+}
+
+/// The rows that have a value and a weight, by rising value. Each carries its row's number in place of a weight.
+Buffer<WeightedValue> rowsByValue(const DataView& rows, const ColumnView& cells, std::optional<double> fill)
+{
+    const std::span<const double> weights = rows.weights();
+    Buffer<WeightedValue> sorted(cells.size());
+    if (!rankingPays(cells)) {
+        std::size_t count = 0;
+        for (RowIndex row = 0; row < cells.size(); ++row) {
+            const double value = std::isnan(cells.number(row)) ? fill.value_or(missingNumber) : cells.number(row);
+            if (!std::isnan(value) && weights[row] > 0)
+                sorted[count++] = {.weight = static_cast<double>(row), .value = value};
+        }
+        sorted.resize(count);
+        sortByValue(sorted);
+        return sorted;
+    }
+
+    // A counting sort. Missing cells get a place of their own, just before the first value from `fill` up.
+    const Ranking& ranking = cells.column().ranking();
+    const auto gapPlace =
+        static_cast<Code>(std::ranges::lower_bound(ranking.values, fill.value_or(0)) - ranking.values.begin());
+    const auto forEachPlace = [&](const auto& visit) {
+        for (RowIndex row = 0; row < cells.size(); ++row) {
+            const Code rank = ranking.ranks[cells.rows()[row]];
+            if (weights[row] > 0 && (fill || rank != missingCode))
+                visit(row, rank == missingCode ? gapPlace : rank + static_cast<Code>(rank >= gapPlace));
+        }
+    };
+    std::vector<RowIndex> starts(ranking.values.size() + 2);
+    forEachPlace([&](RowIndex /*row*/, Code place) { ++starts[place + 1]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    sorted.resize(starts.back());
+    forEachPlace([&](RowIndex row, Code place) {
+        sorted[starts[place]++] = {.weight = static_cast<double>(row),
+                                   .value = place == gapPlace ? *fill : cells.number(row)};
+    });
+    return sorted;
+}
+
+/// The distinct values of some rows, rising, with their weights.
 struct ValueCounts {
-    std::size_t groups = 1;
     std::vector<double> values;
     std::vector<double> counts;
 
-    std::span<const double> at(std::size_t value) const { return {counts.data() + value * groups, groups}; }
-    /// The midpoint after `value`, or the value itself where rounding would reach the next one.
-    double cutAfter(std::size_t value) const
-    {
-        const double middle = std::midpoint(values[value], values[value + 1]);
-        return middle < values[value + 1] ? middle : values[value];
-    }
+    double cutAfter(std::size_t value) const { return cutBetween(values[value], values[value + 1]); }
 };
 
-ValueCounts countValues(const DataView& rows, std::size_t predictor, bool byClass, std::optional<double> fill)
+ValueCounts countValues(const DataView& rows, const ColumnView& cells, std::optional<double> fill)
 {
-    const ColumnView cells = rows.predictor(predictor);
-    const Ranking& ranking = cells.column().ranking();
-    const std::span<const Code> labels = rows.labels();
     const std::span<const double> weights = rows.weights();
-    const std::size_t groups = byClass ? rows.classCount() : 1;
-
-    // Slot 0 takes the missing cells.
-    ValueCounts found{groups, {}, std::vector<double>((ranking.values.size() + 1) * groups)};
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-        const Code group = byClass ? labels[row] : 0;
-        if (group != missingCode)
-            found.counts[(ranking.ranks[cells.rows()[row]] + 1) * groups + group] += weights[row];
-    }
-    const std::vector<double> missing(found.at(0).begin(), found.at(0).end());
-    const auto occurs = [](std::span<const double> counts) {
-        return std::ranges::any_of(counts, [](double count) { return count > 0; });
-    };
-    for (std::size_t rank = 0; rank < ranking.values.size(); ++rank) {
-        if (occurs(found.at(rank + 1))) {
-            std::ranges::copy(found.at(rank + 1), found.counts.data() + found.values.size() * groups);
-            found.values.push_back(ranking.values[rank]);
+    ValueCounts found;
+    for (const WeightedValue& cell : rowsByValue(rows, cells, fill)) {
+        if (found.values.empty() || cell.value != found.values.back()) {
+            found.values.push_back(cell.value);
+            found.counts.push_back(0);
         }
-    }
-    found.counts.resize(found.values.size() * groups);
-
-    if (fill && occurs(missing)) {
-        const auto place = std::ranges::lower_bound(found.values, *fill);
-        const auto offset = (place - found.values.begin()) * std::ssize(missing);
-        if (place == found.values.end() || *place != *fill) {
-            found.values.insert(place, *fill);
-            found.counts.insert(found.counts.begin() + offset, groups, 0.0);
-        }
-        const auto slot = found.counts.begin() + offset;
-        std::transform(missing.begin(), missing.end(), slot, slot, std::plus());
+        found.counts.back() += weights[static_cast<RowIndex>(cell.weight)];
     }
     return found;
 }
@@ -113,82 +135,130 @@ std::vector<double> frequencyCuts(const ValueCounts& found, int bins)
     return cuts;
 }
 
-/// The value after which to cut the span [begin, end), if the gain passes the MDL test.
-std::optional<std::size_t> acceptedSplit(const ValueCounts& found, std::size_t begin, std::size_t end)
+/// Fayyad and Irani's test, for the class weights on either side of a cut.
+bool passesMdlTest(const std::vector<double>& left, const std::vector<double>& total)
 {
-    const std::size_t classes = found.groups;
-    std::vector<double> total(classes);
-    for (std::size_t value = begin; value < end; ++value)
-        std::ranges::transform(total, found.at(value), total.begin(), std::plus());
-    const double rows = std::accumulate(total.begin(), total.end(), 0.0);
-
-    // Moving a value to the left changes only its own classes' terms.
-    std::vector<double> left(classes);
-    std::vector<double> terms(classes);
-    std::ranges::transform(total, terms.begin(), xLog2x);
-    double leftRows = 0;
-    double leastBits = std::numeric_limits<double>::infinity();
-    std::size_t best = begin;
-    for (std::size_t value = begin; value + 1 < end; ++value) {
-        double classBits = 0;
-        for (std::size_t c = 0; c < classes; ++c) {
-            if (const double count = found.at(value)[c]; count > 0) {
-                left[c] += count;
-                leftRows += count;
-                terms[c] = xLog2x(left[c]) + xLog2x(total[c] - left[c]);
-            }
-            classBits += terms[c];
-        }
-        const double bits = xLog2x(leftRows) + xLog2x(rows - leftRows) - classBits;
-        if (bits < leastBits - 1e-9) {
-            leastBits = bits;
-            best = value;
-        }
-    }
-
-    std::ranges::fill(left, 0);
-    std::vector<double> right(classes);
-    for (std::size_t value = begin; value < end; ++value) {
-        std::vector<double>& side = value <= best ? left : right;
-        std::ranges::transform(side, found.at(value), side.begin(), std::plus());
-    }
+    std::vector<double> right(total.size());
+    std::ranges::transform(total, left, right.begin(), std::minus());
+    const auto weight = [](const std::vector<double>& counts) {
+        return std::accumulate(counts.begin(), counts.end(), 0.0);
+    };
     const auto present = [](const std::vector<double>& counts) {
         return static_cast<double>(std::ranges::count_if(counts, [](double count) { return count > 0; }));
     };
     const auto cost = [&](const std::vector<double>& counts) { return present(counts) * entropy(counts); };
+    const double rows = weight(total);
     // log2(3^k - 2), without overflow for many classes.
     const double choices = present(total) * std::log2(3.0) + std::log2(1 - 2 * std::pow(3.0, -present(total)));
-    const double gain = entropy(total) - leastBits / rows;
+    const double gain = entropy(total) - (weight(left) * entropy(left) + weight(right) * entropy(right)) / rows;
     const double threshold = (std::log2(rows - 1) + choices - (cost(total) - cost(left) - cost(right))) / rows;
-    return gain > 1e-12 && gain > threshold ? std::optional(best) : std::nullopt;
+    return gain > 1e-12 && gain > threshold;
 }
 
-std::vector<double> mdlCuts(const ValueCounts& found)
-{
-    std::vector<double> cuts;
-    std::vector<std::pair<std::size_t, std::size_t>> spans{{0, found.values.size()}};
-    while (!spans.empty()) {
-        const auto [begin, end] = spans.back();
-        spans.pop_back();
-        if (const auto split = end - begin > 1 ? acceptedSplit(found, begin, end) : std::nullopt) {
-            cuts.push_back(found.cutAfter(*split));
-            spans.emplace_back(begin, *split + 1);
-            spans.emplace_back(*split + 1, end);
+/// `Count` is a whole number when every row weighs 1, and then x log2 x is looked up.
+template <class Count>
+class MdlCutter {
+public:
+    MdlCutter(const DataView& rows, const ColumnView& cells, std::optional<double> fill) : m_classes(rows.classCount())
+    {
+        const std::span<const Code> labels = rows.labels();
+        const std::span<const double> weights = rows.weights();
+        m_rows.reserve(cells.size());
+        for (const WeightedValue& cell : rowsByValue(rows, cells, fill)) {
+            const auto row = static_cast<RowIndex>(cell.weight);
+            if (labels[row] != missingCode)
+                m_rows.push_back(
+                    {cell.value, labels[row], std::integral<Count> ? 1 : static_cast<Count>(weights[row])});
         }
+        m_table.resize(std::integral<Count> ? m_rows.size() + 1 : 0);
+        for (std::size_t count = 0; count < m_table.size(); ++count)
+            m_table[count] = xLog2x(static_cast<double>(count));
     }
-    std::ranges::sort(cuts);
-    return cuts;
-}
+
+    std::vector<double> cuts() const
+    {
+        std::vector<double> cuts;
+        std::vector<std::span<const Row>> spans{m_rows};
+        while (!spans.empty()) {
+            const std::span<const Row> span = spans.back();
+            spans.pop_back();
+            const std::vector<double> total = classWeights(span);
+            const std::size_t split = bestSplit(span, total);
+            if (split > 0 && passesMdlTest(classWeights(span.first(split)), total)) {
+                cuts.push_back(cutBetween(span[split - 1].value, span[split].value));
+                spans.push_back(span.first(split));
+                spans.push_back(span.subspan(split));
+            }
+        }
+        std::ranges::sort(cuts);
+        return cuts;
+    }
+
+private:
+    struct Row {
+        double value;
+        Code label;
+        Count weight;
+    };
+
+    double bits(Count count) const
+    {
+        if constexpr (std::integral<Count>)
+            return m_table[count];
+        else
+            return xLog2x(count);
+    }
+
+    std::vector<double> classWeights(std::span<const Row> span) const
+    {
+        std::vector<Count> totals(m_classes);
+        for (const Row& row : span)
+            totals[row.label] += row.weight;
+        return {totals.begin(), totals.end()};
+    }
+
+    /// How many rows lie below the first cut with the least entropy; 0 if all values are equal.
+    std::size_t bestSplit(std::span<const Row> span, const std::vector<double>& total) const
+    {
+        std::vector<Count> left(m_classes);
+        std::vector<Count> right(total.begin(), total.end());
+        const Count all = std::accumulate(right.begin(), right.end(), Count{});
+        Count moved{};
+        // Moving a row to the left changes only its own class's share of the entropy.
+        double classBits = 0;
+        double leastBits = std::numeric_limits<double>::infinity();
+        std::size_t best = 0;
+        for (std::size_t next = 1; next < span.size(); ++next) {
+            const Row& row = span[next - 1];
+            const double before = bits(left[row.label]) + bits(right[row.label]);
+            classBits += bits(left[row.label] += row.weight) + bits(right[row.label] -= row.weight) - before;
+            moved += row.weight;
+            const double cutBits = bits(moved) + bits(all - moved) - classBits;
+            if (cutBits < leastBits - 1e-9 && row.value < span[next].value) {
+                leastBits = cutBits;
+                best = next;
+            }
+        }
+        return best;
+    }
+
+    std::size_t m_classes;
+    std::vector<Row> m_rows;
+    Buffer<double> m_table;
+};
 
 } // namespace
 
 std::vector<double> findCuts(const DataView& rows, std::size_t predictor, CutMethod method, int bins,
                              std::optional<double> fill)
 {
+    const ColumnView cells = rows.predictor(predictor);
     if (method == CutMethod::Width)
-        return widthCuts(rows.predictor(predictor), bins, fill);
-    const ValueCounts found = countValues(rows, predictor, method == CutMethod::Mdl, fill);
-    return method == CutMethod::Mdl ? mdlCuts(found) : frequencyCuts(found, bins);
+        return widthCuts(cells, bins, fill);
+    if (method == CutMethod::Frequency)
+        return frequencyCuts(countValues(rows, cells, fill), bins);
+    return rows.isWeighted() ? MdlCutter<double>(rows, cells, fill).cuts()
+                             : MdlCutter<RowIndex>(rows, cells, fill).cuts();
 }
 
 } // namespace thymus

@@ -14,7 +14,7 @@ void BayesOptions::declare(Parameters& parameters)
                        {Density::Frequency, "frequency", phrase("Bins of equal frequency")},
                        {Density::Smooth, "smooth", phrase("Smoothed bins")}});
     if (numeric == Density::Smooth) {
-        bins = 24;
+        bins = 48;
         missing = Missing::OwnBin;
         smoothing = Smoothing::MEstimate;
     }

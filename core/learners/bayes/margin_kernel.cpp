@@ -44,7 +44,12 @@ HWY_INLINE Ints addPairProducts(Ints a, Ints b, Ints sum)
     Ints second = hn::Zero(di);
     const Ints first =
         hn::ReorderWidenMulAccumulate(di, hn::BitCast(halves, a), hn::BitCast(halves, b), hn::Zero(di), second);
-    return sum + hn::RearrangeToOddPlusEven(first, second);
+    sum += hn::RearrangeToOddPlusEven(first, second);
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC && HWY_TARGET != HWY_EMU128
+    // GCC 12 otherwise keeps each sum twice, under two vector types, and runs out of registers.
+    asm("" : "+v"(sum.raw));
+#endif
+    return sum;
 #endif
 }
 
@@ -77,12 +82,13 @@ HWY_INLINE void visitMargins(const MarginTiles& tiles, std::size_t row, std::siz
     const std::size_t tile = row / tileRows;
     const std::size_t within = rival * tileRows + row % tileRows;
     const std::int32_t* cells = tiles.margins + tile * tiles.tileStride + within;
+    const std::size_t ahead = tile + 1 < tiles.tiles ? tiles.tileStride : 0;
     Ints sums[Members][strips];
-    for (auto& member : sums) {
-        for (Ints& sum : member)
-            sum = hn::Zero(di);
-    }
+#pragma GCC unroll 16
+    for (std::size_t index = 0; index < Members * strips; ++index)
+        sums[index / strips][index % strips] = hn::Zero(di);
     for (std::size_t pair = 0; pair < tiles.pairs; ++pair, cells += tiles.rivals * tileRows) {
+        hwy::Prefetch(cells + ahead);
 #pragma GCC unroll 8
         for (std::size_t member = 0; member < Members; ++member) {
             const Ints weights = hn::Set(di, group[member].pairs[pair]);

@@ -1,5 +1,7 @@
 #include "core/learners/bayes/table_density.h"
 
+#include "core/base/random.h"
+
 #include "core/learners/bayes/bayes_model.h"
 #include "core/math/blur.h"
 #include "core/math/information.h"
@@ -7,6 +9,60 @@
 #include <nlohmann/json.hpp>
 
 namespace thymus {
+
+namespace {
+
+/// Blurred bins need no exact quantiles, so on a long table a row from each of many stretches will do.
+DataView rowsToCut(const DataView& training, std::size_t predictor, const BayesOptions& options)
+{
+    constexpr std::size_t enough = 50'000;
+    const std::size_t stretch = training.rowCount() / enough;
+    if (stretch < 2 || options.numeric != BayesOptions::Density::Smooth ||
+        options.missing == BayesOptions::Missing::Impute || !training.predictor(predictor).isNumeric())
+        return training;
+    std::vector<RowIndex> rows(training.rowCount() / stretch);
+    for (std::size_t index = 0; index < rows.size(); ++index)
+        rows[index] = static_cast<RowIndex>(index * stretch + deriveSeed(0, index) % stretch);
+    return training.subset(rows);
+}
+
+/// How many imaginary rows draw P(c | v) towards P(c).
+constexpr double smoothBackOff = 2;
+
+/// The log likelihood of the counted rows' classes, each row left out of the blurred counts in turn.
+double heldOutLikelihood(const Matrix& counts, const Matrix& blurred, const std::vector<double>& prior)
+{
+    const std::vector<double> totals = rowTotals(blurred);
+
+    double sum = 0;
+    for (std::size_t bin = 0; bin < counts.rows(); ++bin) {
+        for (std::size_t c = 0; c < prior.size(); ++c) {
+            if (const double own = std::min(1.0, counts(bin, c)); own > 0)
+                sum += counts(bin, c) * std::log((blurred(bin, c) - own + smoothBackOff * prior[c]) /
+                                                 (totals[bin] - own + smoothBackOff));
+        }
+    }
+    return sum;
+}
+
+/// The usual width, unless a narrower or wider blur clearly predicts left-out rows better.
+Matrix bestBlur(const Matrix& counts, std::size_t ordered, double usualWidth, const std::vector<double>& prior)
+{
+    Matrix best = counts;
+    Matrix blurred = counts;
+    double bestScore = -std::numeric_limits<double>::infinity();
+    for (int doublings = -3; doublings <= 1 && ordered > 1; ++doublings) {
+        blurRows<double>(counts.cells(), blurred.cells(), counts.columns(), ordered, std::ldexp(usualWidth, doublings));
+        const double score = heldOutLikelihood(counts, blurred, prior) - std::abs(doublings);
+        if (score > bestScore) {
+            bestScore = score;
+            best = blurred;
+        }
+    }
+    return best;
+}
+
+} // namespace
 
 double blurWidth(double rows, std::size_t bins)
 {
@@ -21,15 +77,14 @@ TableDensity::TableDensity(std::size_t predictor, Binning binning, Matrix eviden
 std::shared_ptr<const TableDensity> TableDensity::fit(const DataView& training, std::size_t predictor,
                                                       const BayesOptions& options, const ClassCensus& census)
 {
-    Binning binning = Binning::fit(training, predictor, options.binning());
+    Binning binning = Binning::fit(rowsToCut(training, predictor, options), predictor, options.binning());
     Matrix counts = binning.countByClass(training, predictor);
     auto density =
         std::make_shared<TableDensity>(predictor, std::move(binning), Matrix(counts.rows(), counts.columns()));
     if (options.numeric == BayesOptions::Density::Smooth) {
         const std::size_t ordered = density->m_binning.cuts().size() + 1;
-        density->m_counts = counts;
-        blurRows<double>(counts.cells(), density->m_counts.cells(), counts.columns(), ordered,
-                         options.bandwidth * blurWidth(census.total(), ordered));
+        density->m_counts = bestBlur(counts, ordered, options.bandwidth * blurWidth(census.total(), ordered),
+                                     census.prior(BayesOptions::Smoothing::MEstimate));
         density->estimateLifts(census);
     } else {
         density->m_counts = std::move(counts);
@@ -55,17 +110,18 @@ void TableDensity::estimateLikelihoods(BayesOptions::Smoothing smoothing, const 
     }
 }
 
-/// ln[P(c | v) / P(c)], with P(c | v) drawn towards P(c) by two imaginary rows.
+/// ln[P(c | v) / P(c)].
 void TableDensity::estimateLifts(const ClassCensus& census)
 {
-    constexpr double backOff = 2;
+
     const std::vector<double> prior = census.prior(BayesOptions::Smoothing::MEstimate);
     for (const double share : prior)
-        m_extras.push_back(backOff * share);
+        m_extras.push_back(smoothBackOff * share);
     const std::vector<double> binTotals = rowTotals(m_counts);
     for (std::size_t bin = 0; bin < m_counts.rows(); ++bin) {
         for (std::size_t c = 0; c < prior.size(); ++c)
-            m_evidence(bin, c) = std::log((m_counts(bin, c) + m_extras[c]) / ((binTotals[bin] + backOff) * prior[c]));
+            m_evidence(bin, c) =
+                std::log((m_counts(bin, c) + m_extras[c]) / ((binTotals[bin] + smoothBackOff) * prior[c]));
     }
 }
 

@@ -63,6 +63,11 @@ double WeightPenalty::cost(std::span<const double> weights) const
     return sum;
 }
 
+double crowdingFactor(std::size_t predictors)
+{
+    return std::min(1.0, std::sqrt(40 / static_cast<double>(predictors + 1)));
+}
+
 double AffinityMeter::readable(double fitness) const
 {
     return m_affinity == Affinity::LogLikelihood ? std::exp(fitness) : fitness;

@@ -15,6 +15,9 @@ struct WeightPenalty {
     double cost(std::span<const double> weights) const;
 };
 
+/// Scales a penalty's centre: the more columns there are, the more of them repeat each other or say nothing.
+double crowdingFactor(std::size_t predictors);
+
 struct Antibody {
     /// None is negative.
     std::vector<double> weights;

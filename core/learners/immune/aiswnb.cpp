@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/bayes/table_density.h"
 #include "core/learners/immune/immune_search.h"
@@ -17,7 +18,7 @@ struct AiswnbOptions {
     ImmuneOptions search;
     /// 0 measures affinity on all training rows, leaving each out in turn.
     int holdOutPercent = 0;
-    double restraint = 1.5;
+    double restraint = 3;
     BayesOptions bayes{.numeric = BayesOptions::Density::Smooth};
 
     void applyPreset();
@@ -79,10 +80,10 @@ void AiswnbOptions::declare(Parameters& parameters)
                        {ImmuneOptions::Mutation::Paper, "paper", phrase("Towards the best, as in the paper")}});
     parameters.real(search.maxWeight,
                     {"max_weight", phrase("Largest weight"), phrase("Weights lie between 0 and this.")}, 1, 10);
-    parameters.real(
-        restraint,
-        {"restraint", phrase("Restraint"), phrase("Draws the weights towards one half, against overfitting."), "λ"}, 0,
-        1000);
+    parameters.real(restraint,
+                    {"restraint", phrase("Restraint"),
+                     phrase("Draws the weights towards a moderate value, against overfitting."), "λ"},
+                    0, 1000);
     parameters.integer(holdOutPercent,
                        {"holdout", phrase("Held-out percent"),
                         phrase("The training rows set aside to measure affinity; 0 leaves out one row at a time.")},
@@ -203,7 +204,7 @@ void evolveWeights(const DataView& training, BayesParts& model, const AiswnbOpti
     const std::size_t terms = model.terms.size();
     const MarginTable antigens = chooseAntigens(training, model, options, context);
     WeightPenalty penalty;
-    penalty.add(terms, 0.5, options.restraint);
+    penalty.add(terms, 0.6 * crowdingFactor(terms), options.restraint);
     const AffinityMeter meter(antigens, options.search.affinity, penalty);
 
     GenerationWatcher watcher;

@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace thymus {
 namespace {
@@ -34,11 +35,18 @@ public:
     {
         const auto clones = static_cast<std::size_t>(m_options.cloneShare * m_options.population);
         std::fill(m_population.end() - static_cast<std::ptrdiff_t>(clones), m_population.end(), m_population.front());
+        const std::size_t firstClone = m_population.size() - clones;
+        const bool guided = m_options.mutation == ImmuneOptions::Mutation::Differential && clones > 0 &&
+                            m_population.front().weights.size() > 40;
+        if (guided)
+            updateHeading();
         for (std::size_t index = 0; index < m_population.size(); ++index) {
             m_context.throwIfStopped();
             std::vector<double>& weights = m_mutants[index].weights = m_population[index].weights;
             if (m_options.mutation == ImmuneOptions::Mutation::Paper)
                 mutateAsPublished(weights, m_meter.readable(m_population[index].fitness));
+            else if (guided && index >= firstClone)
+                mutateAlongHeading(weights);
             else
                 mutateByDifferences(weights);
             clampWeights(weights);
@@ -82,11 +90,52 @@ private:
             weights[term] += pull * (elite[term] - weights[term] + a[term] - b[term]);
         // Some mutants leap and others refine.
         const double reach = 0.4 * std::pow(0.1, m_random.uniform());
-        const std::size_t changes = 3;
+        constexpr std::size_t changes = 3;
         for (std::size_t change = 0; change < changes && !weights.empty(); ++change) {
             const std::size_t term = m_random.below(weights.size());
             weights[term] += reach * m_random.normal();
         }
+    }
+
+    /// Among many weights, a population's differences span too few directions. So pairs of clones of the memory
+    /// cell take opposite small steps, and the steps are recombined by how much each gained.
+    void updateHeading()
+    {
+        const std::vector<double>& memory = m_population.front().weights;
+        m_scouts.resize(m_population.size() / 2 * 2);
+        for (std::size_t scout = 0; scout < m_scouts.size(); scout += 2) {
+            std::vector<double>& forth = m_scouts[scout].weights = memory;
+            std::vector<double>& back = m_scouts[scout + 1].weights = memory;
+            for (std::size_t term = 0; term < memory.size(); ++term) {
+                const double draw = m_random.uniform(-1, 1);
+                // Weights that rest on a bound mostly stay there, or their steep slopes would drown the others.
+                const bool resting = (memory[term] <= 0 || memory[term] >= m_options.maxWeight) && std::abs(draw) > 0.2;
+                const double step = resting ? 0 : std::copysign(0.02, draw);
+                forth[term] += step;
+                back[term] -= step;
+            }
+            clampWeights(forth);
+            clampWeights(back);
+        }
+        m_meter.measure(m_scouts, {}, m_context);
+        std::vector<double> slope(memory.size());
+        for (std::size_t scout = 0; scout < m_scouts.size(); scout += 2) {
+            const double gain = m_scouts[scout].fitness - m_scouts[scout + 1].fitness;
+            for (std::size_t term = 0; term < slope.size(); ++term)
+                slope[term] += gain * (m_scouts[scout].weights[term] - m_scouts[scout + 1].weights[term]);
+        }
+        const double size = std::sqrt(std::inner_product(slope.begin(), slope.end(), slope.begin(), 0.0) /
+                                      static_cast<double>(slope.size()));
+        m_heading.resize(slope.size());
+        for (std::size_t term = 0; term < slope.size() && size > 0; ++term)
+            m_heading[term] = 0.5 * m_heading[term] + slope[term] / size;
+    }
+
+    void mutateAlongHeading(std::vector<double>& weights)
+    {
+        const double stride = 0.1 * std::pow(0.01, m_random.uniform());
+        for (std::size_t term = 0; term < weights.size(); ++term)
+            weights[term] += stride * m_heading[term];
     }
 
     const AffinityMeter& m_meter;
@@ -95,6 +144,8 @@ private:
     Random m_random;
     std::vector<Antibody> m_population;
     std::vector<Antibody> m_mutants;
+    std::vector<Antibody> m_scouts;
+    std::vector<double> m_heading;
 };
 
 } // namespace

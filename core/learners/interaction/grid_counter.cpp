@@ -1,6 +1,7 @@
 #include "core/learners/interaction/grid_counter.h"
 
 #include "core/base/parallel.h"
+
 #include "core/math/blur.h"
 
 #include <algorithm>
@@ -9,6 +10,8 @@ namespace thymus {
 namespace {
 
 constexpr std::size_t gridBatchRows = 2048;
+/// A joint term expects its two parts to overlap, so each counts for less than it would alone.
+constexpr float liftPower = 0.7F;
 
 std::size_t paddedPoints(std::size_t count)
 {
@@ -31,7 +34,7 @@ std::vector<Code> cellsOfRows(const GridPlan& plan, std::size_t begin, std::size
 float backOffOf(const GridPlan& plan)
 {
     if (plan.axes.size() > 1)
-        return 3;
+        return 6;
     return plan.detail == GridTerm::Detail::Fine ? 3 : 2;
 }
 
@@ -140,7 +143,7 @@ ClassValues GridCounter::liftsAt(const GridPlan& plan, std::size_t begin, std::s
     }
     const GridPlan part = plan.part(begin, end);
     ClassValues lifts(m_prior.size() * points.stride);
-    jointLifts(lookup({part, count(part), &first, &second}, points, 0, cellsOf(begin, end)), 0.8, lifts.data(),
+    jointLifts(lookup({part, count(part), &first, &second}, points, 0, cellsOf(begin, end)), liftPower, lifts.data(),
                points.stride);
     return lifts;
 }
@@ -158,7 +161,7 @@ void GridCounter::writeEvidence(const Table& table, std::size_t begin, std::size
     jointEvidence(lookup(table, m_probes, begin, cellsOfRows(table.plan, begin, end)), evidence, stride);
 }
 
-double GridCounter::agreement(const Table& table, const ClassValues& residuals) const
+Agreement GridCounter::agreement(const Table& table, const ClassValues& residuals) const
 {
     const std::vector<Code> cells = cellsOfRows(table.plan, 0, m_probes.count);
     Buffer<float> byProbe(cells.size());
@@ -169,7 +172,7 @@ double GridCounter::agreement(const Table& table, const ClassValues& residuals) 
         sum += byProbe[probe];
         squares += byProbe[probe] * byProbe[probe];
     }
-    return sum / std::sqrt(squares);
+    return {sum / std::sqrt(squares), std::sqrt(squares)};
 }
 
 TermPtr GridCounter::build(const GridPlan& plan) const
@@ -198,11 +201,8 @@ TermPtr GridCounter::build(const GridPlan& plan) const
         for (std::size_t c = 0; c < classes; ++c)
             total += counts[c * points.count + cell];
         const float normaliser = std::log(1 + total / backOffOf(plan));
-        for (std::size_t c = 0; c < classes; ++c) {
-            const double value =
-                std::clamp(evidence[c * points.stride + cell] - normaliser, -31.0F, 31.0F) / GridTerm::step;
-            steps[cell * classes + c] = static_cast<std::int16_t>(value + std::copysign(0.5, value));
-        }
+        for (std::size_t c = 0; c < classes; ++c)
+            steps[cell * classes + c] = GridTerm::inSteps(evidence[c * points.stride + cell] - normaliser);
     }
     return std::make_shared<GridTerm>(plan.plainAxes(), plan.detail, std::move(steps));
 }

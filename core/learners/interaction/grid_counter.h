@@ -23,6 +23,13 @@ struct GridPlan {
     GridPlan part(std::size_t begin, std::size_t end) const;
 };
 
+/// How surely a term points the way that the residuals do. With d a probe's evidence dotted with its residuals,
+/// noise = sqrt(sum d² + 1) and z = sum d / noise.
+struct Agreement {
+    double z = 0;
+    double noise = 1;
+};
+
 /// Single-precision numbers as [class][point], with padded rows.
 using ClassValues = Buffer<float>;
 
@@ -53,8 +60,7 @@ public:
     };
     void writeEvidence(const Table& table, std::size_t begin, std::size_t end, float* evidence,
                        std::size_t stride) const;
-    /// How surely the term points the way that the residuals do: sum d / sqrt(sum d² + 1) over the probes.
-    double agreement(const Table& table, const ClassValues& residuals) const;
+    Agreement agreement(const Table& table, const ClassValues& residuals) const;
 
     /// The finished term, with nothing left out.
     TermPtr build(const GridPlan& plan) const;

@@ -32,7 +32,7 @@ TermPtr storedGridTerm(const Json& state, const std::vector<GridAxisPtr>& allAxe
         requireStored(size <= evidence.size(), "table size");
     }
     requireStored(bytes && !axes.empty() && size == evidence.size(), "table size");
-    const auto detail = static_cast<GridTerm::Detail>(storedIndex(state.at("detail"), 3));
+    const auto detail = static_cast<GridTerm::Detail>(storedIndex(state.at("detail"), 4));
     return std::make_shared<GridTerm>(std::move(axes), detail, std::move(evidence));
 }
 
@@ -48,6 +48,8 @@ std::string GridTerm::nameOf(const std::vector<GridAxisPtr>& axes, Detail detail
     const std::string name = termName(predictorsOfAxes(axes), schema);
     if (detail == Detail::Plain)
         return name;
+    if (detail == Detail::Trend)
+        return phrase("%1 (trend)", name);
     return detail == Detail::Fine ? phrase("%1 (fine)", name) : phrase("%1 (steps)", name);
 }
 

@@ -3,9 +3,11 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/learners/bayes/table_density.h"
+#include "core/learners/interaction/trend.h"
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace thymus {
@@ -16,14 +18,14 @@ using PredictorList = std::vector<std::size_t>;
 
 /// The search stays within these however many predictors, labels and classes there are.
 constexpr std::size_t mostRefinedPredictors = 100;
+constexpr std::size_t mostSingleSlots = std::numeric_limits<std::uint16_t>::max();
 constexpr std::size_t mostJointSlots = 64;
 constexpr std::size_t mostTableSize = 200'000;
 
 /// How the terms of one order are sought.
 struct OrderRule {
     int bins;
-    double blur;
-    /// How many terms of the order below are extended, and by how many predictors.
+    /// How many terms of the order below are extended, and by how many of the best predictors besides their own.
     std::size_t parents;
     std::size_t partners;
     double keptShare;
@@ -33,10 +35,8 @@ struct OrderRule {
 OrderRule ruleOfOrder(std::size_t order)
 {
     if (order == 2)
-        return {int(16), 1, 40, 40, 1, 1.2};
-    if (order == 3)
-        return {int(10), 1, 20, 16, 0.4, 2};
-    return {int(7), 1, 20, 16, 0.4, 2};
+        return {.bins = 16, .parents = 40, .partners = 40, .keptShare = 1, .leastAgreement = 1.2};
+    return {.bins = order == 3 ? 10 : 7, .parents = 20, .partners = 16, .keptShare = 0.4, .leastAgreement = 2};
 }
 
 struct Candidate {
@@ -44,7 +44,7 @@ struct Candidate {
     /// Which of the parents and of the partners it joins.
     std::size_t parent = 0;
     std::size_t partner = 0;
-    double agreement = 0;
+    Agreement agreement = {};
 };
 
 PredictorList predictorsOfPlan(const GridPlan& plan)
@@ -63,7 +63,7 @@ std::set<std::size_t> predictorSet(const GridPlan& plan)
 
 std::size_t termCapacity(const DataView& rows, const InteractionOptions& options)
 {
-    return rows.predictorCount() + 2 * std::min(rows.predictorCount(), mostRefinedPredictors) +
+    return 1 + rows.predictorCount() + 2 * std::min(rows.predictorCount(), mostRefinedPredictors) +
            2 * static_cast<std::size_t>(options.pairs);
 }
 
@@ -96,6 +96,8 @@ private:
     std::shared_ptr<const CodedAxis> axisOf(std::size_t predictor, CutMethod method, int bins, double blur,
                                             std::size_t mostSlots) const;
     std::vector<GridPlan> refinedSingles() const;
+    void addTrend();
+    PredictorList partnersOfLatest(std::size_t best) const;
     std::vector<Candidate> candidatesFrom(const std::vector<GridPlan>& parents,
                                           const std::vector<GridPlan>& partners) const;
     void enter(const std::vector<Candidate>& terms, const std::vector<ClassValues>& parentLifts,
@@ -108,7 +110,9 @@ private:
     ClassCensus m_census;
     GridCounter m_counter;
     WeightFit m_fit;
+    /// One for each weight; that of the trend has no axes.
     std::vector<GridPlan> m_plans;
+    std::optional<Trend> m_trend;
     /// Most telling first.
     PredictorList m_ranked;
     /// The terms of the last order, best first.
@@ -164,7 +168,6 @@ void TermSearch::enter(const std::vector<Candidate>& terms, const std::vector<Cl
     }
     if (TraceRecorder* trace = m_context.trace())
         trace->addWeightNames(names);
-    m_fit.refit(m_options.fit);
 }
 
 /// A sharper view of the most telling numeric predictors, and one that is cut where the classes change.
@@ -175,14 +178,14 @@ std::vector<GridPlan> TermSearch::refinedSingles() const
         const std::size_t predictor = m_ranked[index / 2];
         if (!m_counter.rows().predictor(predictor).isNumeric())
             return;
-        if (index % 2 == 0 && 1)
-            plans[index] = {{axisOf(predictor, CutMethod::Frequency, 128, 0.167, 0)}, Detail::Fine};
-        else if (index % 2 == 1 && 1)
+        if (index % 2 == 0)
+            plans[index] = {{axisOf(predictor, CutMethod::Frequency, 128, 1.0 / 6, 0)}, Detail::Fine};
+        else
             plans[index] = {{axisOf(predictor, CutMethod::Mdl, 0, 0, 0)}, Detail::Steps};
     });
     std::erase_if(plans, [](const GridPlan& plan) {
-        return plan.axes.empty() || plan.axes[0]->axis->orderedSlots() <= (plan.detail == Detail::Fine ? 2 : 1) ||
-               plan.cellCount() > 60'000;
+        return plan.axes.empty() || plan.axes[0]->axis->orderedSlots() <= (plan.detail == Detail::Fine ? 2U : 1U) ||
+               plan.cellCount() > mostSingleSlots;
     });
     return plans;
 }
@@ -192,8 +195,7 @@ void TermSearch::addSingles()
     const ClassValues residuals = m_fit.residuals(m_counter.stride());
     std::vector<Candidate> singles(m_counter.rows().predictorCount());
     forEach(singles.size(), [&](std::size_t predictor) {
-        const GridPlan plan{
-            {axisOf(predictor, CutMethod::Frequency, 24, 1, std::numeric_limits<std::uint16_t>::max())}};
+        const GridPlan plan{{axisOf(predictor, CutMethod::Frequency, 24, 1, mostSingleSlots)}};
         singles[predictor] = {.plan = plan, .agreement = m_counter.agreement({plan, m_counter.count(plan)}, residuals)};
     });
     for (std::size_t predictor = 0; predictor < singles.size(); ++predictor) {
@@ -201,17 +203,41 @@ void TermSearch::addSingles()
             m_ranked.push_back(predictor);
     }
     std::ranges::stable_sort(m_ranked, std::greater(),
-                             [&](std::size_t predictor) { return singles[predictor].agreement; });
+                             [&](std::size_t predictor) { return singles[predictor].agreement.z; });
     for (const std::size_t predictor : m_ranked)
         m_latest.push_back({predictor});
 
+    const double crowding = crowdingFactor(singles.size());
     WeightPenalty penalty;
-    penalty.add(singles.size(), 0.4, 1.5);
+    penalty.add(singles.size(), 0.35 * crowding, 2.5 / crowding);
     for (GridPlan& plan : refinedSingles()) {
-        penalty.add(1, plan.detail == Detail::Fine ? 0.2 : 0.0, plan.detail == Detail::Fine ? 1.5 : 10);
+        penalty.add(1, 0, plan.detail == Detail::Fine ? 5 : 10);
         singles.push_back({std::move(plan)});
     }
     enter(singles, {}, {}, penalty);
+    addTrend();
+    m_fit.refit(m_options.fit);
+}
+
+void TermSearch::addTrend()
+{
+    std::vector<GridPlan> inputs;
+    for (const std::size_t predictor : m_ranked | std::views::take(mostRefinedPredictors)) {
+        const auto fine = std::ranges::find_if(m_plans, [&](const GridPlan& plan) {
+            return plan.detail == Detail::Fine && plan.axes[0]->axis->predictor() == predictor;
+        });
+        inputs.push_back(fine != m_plans.end() ? *fine : m_plans[predictor]);
+    }
+    if (inputs.size() < 2)
+        return;
+    m_trend.emplace(m_counter, inputs, m_context);
+    WeightPenalty penalty;
+    penalty.add(1, 0.8, 0.75);
+    m_fit.addTerms(penalty, [&](std::size_t /*term*/, std::size_t begin, std::size_t end, float* evidence,
+                                std::size_t stride) { m_trend->writeEvidence(begin, end, evidence, stride); });
+    m_plans.push_back({{}, Detail::Trend});
+    if (TraceRecorder* trace = m_context.trace())
+        trace->addWeightNames({phrase("(trend of all columns)")});
 }
 
 std::vector<Candidate> TermSearch::candidatesFrom(const std::vector<GridPlan>& parents,
@@ -232,28 +258,32 @@ std::vector<Candidate> TermSearch::candidatesFrom(const std::vector<GridPlan>& p
     return candidates;
 }
 
+PredictorList TermSearch::partnersOfLatest(std::size_t best) const
+{
+    PredictorList partners(m_ranked.data(), m_ranked.data() + std::min(m_ranked.size(), best));
+    for (const PredictorList& term : m_latest) {
+        for (const std::size_t predictor : term) {
+            if (std::ranges::find(partners, predictor) == partners.end())
+                partners.push_back(predictor);
+        }
+    }
+    return partners;
+}
+
 bool TermSearch::addJoint(std::size_t order)
 {
     const OrderRule rule = ruleOfOrder(order);
     m_latest.resize(std::min(m_latest.size(), rule.parents));
-    PredictorList involved(m_ranked.begin(), m_ranked.begin() + std::min(m_ranked.size(), rule.partners));
-    for (const PredictorList& term : m_latest) {
-        for (const std::size_t predictor : term) {
-            if (std::ranges::find(involved, predictor) == involved.end())
-                involved.push_back(predictor);
-        }
-    }
+    const PredictorList involved = partnersOfLatest(rule.partners);
     std::vector<GridPlan> partners(involved.size());
     forEach(involved.size(), [&](std::size_t index) {
-        partners[index].axes = {axisOf(involved[index], CutMethod::Frequency, rule.bins, rule.blur, mostJointSlots)};
+        partners[index].axes = {axisOf(involved[index], CutMethod::Frequency, rule.bins, 1, mostJointSlots)};
     });
     std::vector<GridPlan> parents(m_latest.size());
     for (std::size_t index = 0; index < parents.size(); ++index) {
         for (const std::size_t predictor : m_latest[index])
             parents[index].axes.push_back(partners[std::ranges::find(involved, predictor) - involved.begin()].axes[0]);
     }
-    if (0 == 0)
-        partners.resize(std::min(partners.size(), rule.partners));
 
     const std::vector<ClassValues> parentLifts = liftsOf(parents);
     const std::vector<ClassValues> partnerLifts = liftsOf(partners);
@@ -266,16 +296,20 @@ bool TermSearch::addJoint(std::size_t order)
                 {term.plan, m_counter.count(term.plan), &parentLifts[term.parent], &partnerLifts[term.partner]},
                 residuals);
     });
-    std::erase_if(candidates, [&](const Candidate& term) { return !(term.agreement > rule.leastAgreement); });
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::agreement);
-    candidates.resize(std::min({candidates.size(), static_cast<std::size_t>(rule.keptShare * m_options.pairs),
-                                static_cast<std::size_t>(m_counter.probeCount() / 6)}));
+    std::erase_if(candidates, [&](const Candidate& term) { return !(term.agreement.z > rule.leastAgreement); });
+    std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& term) { return term.agreement.z; });
+    candidates.resize(std::min(
+        {candidates.size(), static_cast<std::size_t>(rule.keptShare * m_options.pairs), m_counter.probeCount() / 6}));
     if (candidates.empty() || m_context.shouldWrapUp())
         return false;
 
     WeightPenalty penalty;
-    penalty.add(candidates.size(), -0, m_options.restraint * 0.5 * std::max(8.0, candidates.size() / 3.0));
+    const double stiffness = m_options.restraint * 0.35 * std::max(8.0, static_cast<double>(candidates.size()) / 3);
+    // A centre below 0 acts as a lasso: a term gains weight only for agreement beyond what chance would give it.
+    for (const Candidate& term : candidates)
+        penalty.add(1, -1.2 * term.agreement.noise / (2 * stiffness), stiffness);
     enter(candidates, parentLifts, partnerLifts, penalty);
+    m_fit.refit(m_options.fit);
     m_latest.clear();
     for (const Candidate& term : candidates)
         m_latest.push_back(predictorsOfPlan(term.plan));
@@ -285,16 +319,26 @@ bool TermSearch::addJoint(std::size_t order)
 BayesParts TermSearch::finish() const
 {
     BayesParts model{m_counter.rows().sharedSchema(), m_fit.logPrior()};
-    std::vector<const GridPlan*> kept;
-    for (std::size_t index = 0; index < m_plans.size(); ++index) {
-        // Every predictor keeps its plain term, so that the model also shows what it ignores.
-        if (index < m_counter.rows().predictorCount() || m_fit.weights()[index] > 1e-3) {
-            kept.push_back(&m_plans[index]);
-            model.weights.push_back(m_fit.weights()[index]);
+    std::vector<TermPtr> built(m_plans.size());
+    // Every predictor keeps its plain term, so that the model also shows what it ignores.
+    const auto isKept = [&](std::size_t index) {
+        return index < m_counter.rows().predictorCount() || m_fit.weights()[index] > 1e-3;
+    };
+    forEach(built.size(), [&](std::size_t index) {
+        if (isKept(index) && !m_plans[index].axes.empty())
+            built[index] = m_counter.build(m_plans[index]);
+    });
+    for (std::size_t index = 0; index < built.size(); ++index) {
+        const double weight = m_fit.weights()[index];
+        if (built[index]) {
+            model.terms.push_back(built[index]);
+        } else if (isKept(index)) {
+            std::ranges::copy(m_trend->terms(), std::back_inserter(model.terms));
+            for (std::size_t c = 0; c < model.prior.size(); ++c)
+                model.prior[c] += weight * m_trend->intercept(c);
         }
+        model.weights.resize(model.terms.size(), weight);
     }
-    model.terms.resize(kept.size());
-    forEach(kept.size(), [&](std::size_t index) { model.terms[index] = m_counter.build(*kept[index]); });
     return model;
 }
 

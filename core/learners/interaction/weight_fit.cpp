@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+
 #include "core/learners/immune/immune_search.h"
 #include "core/math/information.h"
 #include "core/math/minimise.h"
@@ -44,6 +45,7 @@ void WeightFit::addTerms(const WeightPenalty& penalty, const MarginTable::Source
     for (std::size_t term = 0; term < penalty.centres.size(); ++term) {
         m_penalty.add(1, penalty.centres[term], penalty.stiffness[term]);
         m_weights.push_back(std::max(0.0, penalty.centres[term]));
+        m_entryCost += penalty.stiffness[term] * std::pow(m_weights.back() - penalty.centres[term], 2);
     }
 }
 
@@ -93,7 +95,7 @@ double WeightFit::penalisedLoss(std::span<const double> point, std::span<double>
     double loss = totals.back() + m_penalty.cost(point);
     for (std::size_t term = 0; term < terms; ++term)
         gradient[term] = totals[term] + 2 * m_penalty.stiffness[term] * (point[term] - m_penalty.centres[term]);
-    const double biasStiffness = 0.5;
+    constexpr double biasStiffness = 0.5;
     for (std::size_t c = 0; c < m_biases.size(); ++c) {
         gradient[terms + c] = totals[terms + 1 + c] + 2 * biasStiffness * m_biases[c];
         loss += biasStiffness * m_biases[c] * m_biases[c];
@@ -112,7 +114,7 @@ void WeightFit::refit(Method method)
 void WeightFit::followGradient()
 {
     const std::size_t terms = m_weights.size();
-    MinimiseOptions options{std::vector(terms, 0.0), std::vector(terms, largestTermWeight), static_cast<int>(40), 1e-4};
+    MinimiseOptions options{std::vector(terms, 0.0), std::vector(terms, largestTermWeight), 40, 1e-4};
     options.lower.resize(terms + m_biases.size(), -20);
     options.upper.resize(terms + m_biases.size(), 20);
     options.onStep = [&](const Minimum& best) {
@@ -146,7 +148,7 @@ void WeightFit::record(double loss, std::span<const double> weights)
     if (TraceRecorder* trace = m_context.trace()) {
         const auto used = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
         trace->add({m_steps++,
-                    {std::exp(-loss / m_margins.totalWeight()), static_cast<double>(used)},
+                    {std::exp((m_entryCost - loss) / m_margins.totalWeight()), static_cast<double>(used)},
                     {weights.begin(), weights.end()},
                     {},
                     {}});

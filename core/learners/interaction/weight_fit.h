@@ -14,7 +14,7 @@ public:
     WeightFit(const DataView& probes, std::vector<double> logPrior, std::size_t termCapacity,
               const RunContext& context);
 
-    /// New terms start at their centres.
+    /// New terms start at their centres, or at 0.
     void addTerms(const WeightPenalty& penalty, const MarginTable::Source& source);
     void refit(Method method);
 
@@ -38,6 +38,8 @@ private:
     std::vector<double> m_biases;
     std::vector<double> m_weights;
     WeightPenalty m_penalty;
+    /// What the penalty charges for weights that have not moved, which the trace leaves out.
+    double m_entryCost = 0;
     Buffer<float> m_residuals;
     int m_steps = 0;
 };
