@@ -32,7 +32,7 @@ private slots:
     {
         WindowDriver user;
         openSavedModel(user);
-        const QString rows = user.write("new.csv", "id,GRADE,colour\n007,top,blue\n008,low,red\n");
+        const QString rows = user.write("new.csv", "id,GRADE,colour\n0007,top,blue\n0008,low,red\n");
         user.clickAndChoose("Open new rows", rows);
         const QAbstractItemModelTester tester(user.find<QTableView>("Predictions")->model());
         VERIFY_CONTAINS(user.visibleText(), "2 of 2");
@@ -40,7 +40,7 @@ private slots:
         QCOMPARE(cell(user, 1, 2), "83.7%");
         QCOMPARE(cell(user, 1, 3), "colour = red (+1.16)");
         user.choose("Order", "Likeliest yes first");
-        QCOMPARE(cell(user, 0, 6), "008");
+        QCOMPARE(cell(user, 0, 6), "0008");
 
         user.find<QCheckBox>("Export with reasons")->click();
         user.clickAndChoose("Export predictions", user.file("out.csv"));

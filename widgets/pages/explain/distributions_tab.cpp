@@ -30,6 +30,7 @@ public:
         QHBoxLayout* controls =
             rowOf({makeLabel(tr("Column"), "muted"), m_column, makeLabel(tr("Class"), "muted"), m_class, nullptr}, 12);
         for (QCheckBox* layer : {m_histogram, m_gaussian, m_kernel, m_bins}) {
+            layer->setAccessibleName(layer->text());
             layer->setChecked(true);
             controls->addWidget(layer);
             connect(layer, &QCheckBox::toggled, this, [this] { draw(); });

@@ -65,6 +65,7 @@ class WeightsTab : public ExplainTab {
 public:
     WeightsTab() : ExplainTab(Needs::Model)
     {
+        m_compare->setAccessibleName(m_compare->text());
         m_chart->controls()->addWidget(m_compare);
         connect(m_compare, &QCheckBox::toggled, this, [this] { refresh(); });
         QHBoxLayout* layout = rowOf({new Card(m_chart), new Card(m_table)}, 12);

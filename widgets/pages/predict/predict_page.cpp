@@ -54,6 +54,7 @@ QWidget* PredictPage::makeInputs()
     m_sheet->setMinimumWidth(170);
     m_sheet->hide();
     m_allowMissing = new QCheckBox(tr("Treat absent columns as missing"));
+    m_allowMissing->setAccessibleName(m_allowMissing->text());
     connect(m_allowMissing, &QCheckBox::toggled, this, [this] { openRows(m_rowsPath); });
 
     auto* grid = new QGridLayout;
@@ -80,6 +81,7 @@ QWidget* PredictPage::makeResults()
     m_scores = makeParagraph({}, "muted");
     m_order = makeCombo(tr("Order"), [this](int) { showOrder(); }, 16);
     m_withReasons = new QCheckBox(tr("Export with reasons"));
+    m_withReasons->setAccessibleName(m_withReasons->text());
     m_rows = new PredictionModel(this);
     m_view = new QTableView;
     m_view->setAccessibleName(tr("Predictions"));
