@@ -138,7 +138,7 @@ void ImputeOptions::declare(Parameters& parameters)
                        {Method::Constant, "constant", phrase("A constant")},
                        {Method::Own, "own", phrase("\"Missing\" as its own value")},
                        {Method::Drop, "drop", phrase("Drop the training rows")}});
-    parameters.real(number, {"number", phrase("Number"), phrase("The constant for numeric columns.")}, -1e15, 1e15);
+    parameters.real(number, {"number", phrase("Number"), phrase("The constant for numeric columns.")}, -1e18, 1e18);
     parameters.text(label, {"label", phrase("Label"), phrase("The constant for columns of labels.")});
     if (trimmed(label).empty())
         throw UsageError(phrase("impute: label cannot be empty."));

@@ -4,6 +4,7 @@
 #include "widgets/forms/table_panel.h"
 #include "widgets/plots/chart.h"
 
+#include <QLineEdit>
 #include <QTabBar>
 
 namespace thymus::test {
@@ -57,6 +58,12 @@ private slots:
         user.choose("Missing values", "Drop the training rows");
         VERIFY_CONTAINS(user.visibleText(), "leaves none");
         QVERIFY(!user.find<QPushButton>("Export table")->isEnabled());
+
+        user.choose("Missing values", "A constant");
+        user.find<QLineEdit>("Label")->selectAll();
+        QTest::keyClick(user.find<QLineEdit>("Label"), Qt::Key_Delete);
+        QTest::keyClick(user.find<QLineEdit>("Label"), Qt::Key_Return);
+        VERIFY_CONTAINS(user.visibleText(), "cannot be empty");
 
         user.choose("Missing values", "Median or mode");
         QVERIFY(!user.visibleText().contains("leaves none"));

@@ -10,8 +10,9 @@ namespace {
 /// About how many letters fit along the points axis, at the narrowest that it is drawn.
 constexpr double nomogramLetters = 72;
 
-/// Names as many values as fit without touching, the two ends first.
-void nameNomogramValues(Figure& figure, const NomogramAxis& axis, const QStringList& names, double y, double letter)
+/// Names as many values as fit without touching: the chosen one, then the two ends, then the others.
+void nameNomogramValues(Figure& figure, const NomogramAxis& axis, const QStringList& names, const QString& chosen,
+                        double y, double letter)
 {
     std::vector<std::size_t> order(axis.points.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
@@ -19,10 +20,14 @@ void nameNomogramValues(Figure& figure, const NomogramAxis& axis, const QStringL
     order.insert(order.begin(), {static_cast<std::size_t>(low - axis.points.begin()),
                                  static_cast<std::size_t>(high - axis.points.begin())});
 
-    std::vector<std::pair<double, double>> taken;
+    const auto brief = [](const QString& whole) { return whole.size() > 18 ? whole.left(17) + "…" : whole; };
+    const double half = letter * static_cast<double>(brief(chosen).size()) / 2;
+    const double centre =
+        std::min(std::max(axis.current, figure.x.minimum.value_or(0) + half), figure.x.maximum.value_or(0) - half);
+    figure.annotations.push_back({centre, y - 0.08, brief(chosen), Qt::AlignBottom | Qt::AlignHCenter, {}});
+    std::vector<std::pair<double, double>> taken{{centre - half, centre + half}};
     for (const std::size_t value : order) {
-        const QString& whole = names[static_cast<qsizetype>(value)];
-        const QString name = whole.size() > 18 ? whole.left(17) + "…" : whole;
+        const QString name = brief(names[static_cast<qsizetype>(value)]);
         const double x = axis.points[value];
         const double width = letter * static_cast<double>(name.size() + 2);
         // The ends' names lean outwards where there is room, so that a short line can have both.
@@ -35,7 +40,7 @@ void nameNomogramValues(Figure& figure, const NomogramAxis& axis, const QStringL
             continue;
         taken.emplace_back(left, left + width);
         figure.annotations.push_back({x,
-                                      y - 0.04,
+                                      y - 0.08,
                                       name,
                                       Qt::AlignBottom | (!end        ? Qt::AlignHCenter
                                                          : leansLeft ? Qt::AlignRight
@@ -48,13 +53,11 @@ void nameNomogramValues(Figure& figure, const NomogramAxis& axis, const QStringL
 
 Figure nomogramFigure(const ExplainSubject& subject, const Nomogram& nomogram, const Situation& situation, Code target)
 {
-    const QString label = qt(subject.schema().classes()[target]);
+    const QString label = qt(subject.schema().target->name + " = " + subject.schema().classes()[target]);
     Figure figure{
         .title = ExplainTab::tr("Nomogram for %1").arg(label),
-        .hint =
-            ExplainTab::tr(
-                "Values to the right make %1 likelier; one point multiplies its odds by 2.7. Click a value to try it.")
-                .arg(label),
+        .hint = ExplainTab::tr(
+            "Values to the right make it likelier; one point multiplies its odds by 2.7. Click a value to try it."),
         .x = {.label = ExplainTab::tr("Points: change in log odds from the typical value")}};
     double low = -0.1;
     double high = 0.1;
@@ -86,7 +89,8 @@ Figure nomogramFigure(const ExplainSubject& subject, const Nomogram& nomogram, c
             names << qt(situationText(attribute, value));
         }
         addMark(chosen, situation[axis.predictor], axis.current);
-        nameNomogramValues(figure, axis, names, y, 1.2 * (high - low) / nomogramLetters);
+        nameNomogramValues(figure, axis, names, qt(situationText(attribute, situation[axis.predictor])), y,
+                           1.2 * (high - low) / nomogramLetters);
     }
     figure.y.minimum = -0.8;
     figure.series = {std::move(lines), std::move(values), std::move(chosen)};

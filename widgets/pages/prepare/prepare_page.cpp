@@ -116,9 +116,6 @@ QWidget* PreparePage::makePreview()
     m_after = new Chart;
     m_effect = new TablePanel;
     m_models = new TablePanel;
-    // So that the charts, not the tables, get the room of a low window.
-    for (TablePanel* table : {m_effect, m_models})
-        table->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     QHBoxLayout* charts = rowOf({new Card(m_before), new Card(m_after)}, 12);
     charts->setStretch(0, 1);
     charts->setStretch(1, 1);

@@ -1,5 +1,7 @@
 #include "widgets/pages/prepare/step_card.h"
 
+#include "core/base/error.h"
+#include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parameter_form.h"
 
 namespace thymus {
@@ -27,7 +29,14 @@ StepCard::StepCard(const StepEntry& entry)
     body()->addWidget(m_method);
     body()->addWidget(m_form);
     body()->addLayout(m_overrides);
-    connect(m_form, &ParameterForm::edited, this, [this](const Spec& step) { replace(m_column, step); });
+    connect(m_form, &ParameterForm::edited, this, [this](const Spec& step) {
+        try {
+            replace(m_column, step);
+        } catch (const UsageError& refusal) {
+            announceProblem(this, refusal.what());
+            showStep(m_preparation, m_column);
+        }
+    });
 }
 
 std::optional<Spec> StepCard::stepFor(const std::optional<std::string>& column) const
