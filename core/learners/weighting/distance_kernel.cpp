@@ -1,5 +1,8 @@
 #include "core/learners/weighting/distance_kernel.h"
 
+#include <array>
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/learners/weighting/distance_kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -11,19 +14,39 @@ namespace thymus::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 void cappedManhattanLanes(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
-                          float* distances)
+                          std::size_t unitColumns, float* distances)
 {
     static_assert(distanceProbes == 4);
     const hn::CappedTag<float, distanceTileRows> d;
     const auto one = hn::Set(d, 1);
     const std::size_t rows = tileCount * distanceTileRows;
+    std::array<float, distanceProbes> probeSums{};
+    for (std::size_t probe = 0; probe < distanceProbes; ++probe)
+        probeSums[probe] = std::accumulate(probes + probe * columns, probes + probe * columns + unitColumns, 0.0F);
     for (std::size_t row = 0; row < rows; row += hn::Lanes(d)) {
         const float* cells = tiles + (row - row % distanceTileRows) * columns + row % distanceTileRows;
         auto sum0 = hn::Zero(d);
         auto sum1 = sum0;
         auto sum2 = sum0;
         auto sum3 = sum0;
-        for (std::size_t column = 0; column < columns; ++column) {
+        // |a - b| = 2 max(a, b) - a - b.
+        auto own = sum0;
+        for (std::size_t column = 0; column < unitColumns; ++column) {
+            const auto values = hn::LoadU(d, cells + column * distanceTileRows);
+            const auto greater = [&](std::size_t probe)
+                                     HWY_ATTR { return hn::Max(values, hn::Set(d, probes[probe * columns + column])); };
+            own = hn::Add(own, values);
+            sum0 = hn::Add(sum0, greater(0));
+            sum1 = hn::Add(sum1, greater(1));
+            sum2 = hn::Add(sum2, greater(2));
+            sum3 = hn::Add(sum3, greater(3));
+        }
+        const auto two = hn::Set(d, 2);
+        sum0 = hn::MulSub(sum0, two, hn::Add(own, hn::Set(d, probeSums[0])));
+        sum1 = hn::MulSub(sum1, two, hn::Add(own, hn::Set(d, probeSums[1])));
+        sum2 = hn::MulSub(sum2, two, hn::Add(own, hn::Set(d, probeSums[2])));
+        sum3 = hn::MulSub(sum3, two, hn::Add(own, hn::Set(d, probeSums[3])));
+        for (std::size_t column = unitColumns; column < columns; ++column) {
             const auto values = hn::LoadU(d, cells + column * distanceTileRows);
             const auto gap = [&](std::size_t probe) HWY_ATTR {
                 return hn::Min(hn::AbsDiff(values, hn::Set(d, probes[probe * columns + column])), one);
@@ -68,9 +91,9 @@ std::size_t nextDistanceBelow(std::span<const float> distances, std::size_t star
 }
 
 void cappedManhattanDistances(const float* probes, const float* tiles, std::size_t tileCount, std::size_t columns,
-                              float* distances)
+                              std::size_t unitColumns, float* distances)
 {
-    HWY_DYNAMIC_DISPATCH(cappedManhattanLanes)(probes, tiles, tileCount, columns, distances);
+    HWY_DYNAMIC_DISPATCH(cappedManhattanLanes)(probes, tiles, tileCount, columns, unitColumns, distances);
 }
 
 } // namespace thymus

@@ -73,10 +73,14 @@ public:
           m_cells(m_rows.rowCount() * m_columns),
           m_tiles(blockCount(m_rows.rowCount(), distanceTileRows) * distanceTileRows * m_columns)
     {
+        m_predictors.resize(m_columns);
+        std::iota(m_predictors.begin(), m_predictors.end(), 0);
+        const auto isNumeric = [this](std::size_t predictor) { return m_rows.predictor(predictor).isNumeric(); };
+        m_numericColumns = m_columns - std::ranges::stable_partition(m_predictors, isNumeric).size();
         parallelBlocks(m_columns, 16, [&](std::size_t begin, std::size_t end) {
             for (std::size_t column = begin; column < end; ++column) {
                 context.throwIfStopped();
-                const std::vector<float> values = reliefValues(m_rows, column);
+                const std::vector<float> values = reliefValues(m_rows, m_predictors[column]);
                 for (std::size_t row = 0; row < values.size(); ++row) {
                     const std::size_t lane = row % distanceTileRows;
                     m_cells[row * m_columns + column] = values[row];
@@ -87,6 +91,14 @@ public:
     }
 
     const DataView& rows() const { return m_rows; }
+
+    std::vector<double> byPredictor(const std::vector<double>& byColumn) const
+    {
+        std::vector<double> values(m_columns);
+        for (std::size_t column = 0; column < m_columns; ++column)
+            values[m_predictors[column]] = byColumn[column];
+        return values;
+    }
 
     /// For each of up to `distanceProbes` probes in turn, the nearest other rows of each class.
     std::vector<NearestRows> nearestTo(std::span<const RowIndex> probes, std::size_t neighbours) const
@@ -103,7 +115,7 @@ public:
             const std::span<const Code> chunk = labels.subspan(begin, std::min(chunkRows, labels.size() - begin));
             const std::size_t tiles = blockCount(chunk.size(), distanceTileRows);
             cappedManhattanDistances(probeCells.data(), m_tiles.data() + begin * m_columns, tiles, m_columns,
-                                     distances.data());
+                                     m_numericColumns, distances.data());
             for (std::size_t probe = 0; probe < probes.size(); ++probe) {
                 const std::span<float> own = std::span(distances).subspan(probe * tiles * distanceTileRows);
                 if (probes[probe] >= begin && probes[probe] < begin + chunk.size())
@@ -118,7 +130,7 @@ public:
         return nearest;
     }
 
-    /// Adds `factor` times each predictor's mean difference between the probe and its neighbours.
+    /// Adds `factor` times each column's mean difference between the probe and its neighbours.
     void addDifferences(RowIndex probe, const NearestRows& nearest, double factor, std::span<double> sums) const
     {
         const std::span<const float> own = cellsOf(probe);
@@ -143,6 +155,9 @@ private:
     std::size_t m_columns;
     Buffer<float> m_cells;
     std::vector<float> m_tiles;
+    /// Of each column; the numeric ones come first.
+    std::vector<std::size_t> m_predictors;
+    std::size_t m_numericColumns = 0;
 };
 
 struct ReliefSample {
@@ -205,7 +220,7 @@ std::vector<double> reliefWeights(const DataView& training, const ReliefOptions&
             }
         }
     });
-    return columnTotals(sums);
+    return pool.byPredictor(columnTotals(sums));
 }
 
 } // namespace thymus
