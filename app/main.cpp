@@ -9,6 +9,8 @@
 #include <QThreadPool>
 #include <QTranslator>
 
+#include <algorithm>
+#include <array>
 #include <iostream>
 
 namespace {

@@ -4,6 +4,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
+#include <utility>
+
 namespace thymus {
 namespace {
 

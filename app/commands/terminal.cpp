@@ -8,6 +8,7 @@
 #include <unicode/uchar.h>
 
 #include <iostream>
+#include <utility>
 
 #ifdef _WIN32
 #include <io.h>

@@ -19,6 +19,8 @@
 #include <QScreen>
 #include <QSettings>
 
+#include <algorithm>
+
 namespace thymus {
 
 MainWindow::MainWindow()

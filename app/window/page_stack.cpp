@@ -2,6 +2,9 @@
 
 #include <QStackedWidget>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 
 PageStack::PageStack(Workspace& workspace)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <concepts>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 // All strings in the core are UTF-8, and no number depends on the user's locale.
@@ -28,9 +28,9 @@ std::string translated(const char* text, std::span<const std::string> arguments)
 template <class T>
 std::string argumentText(const T& value)
 {
-    if constexpr (std::integral<T>)
+    if constexpr (std::is_integral_v<T>)
         return std::to_string(value);
-    else if constexpr (std::floating_point<T>)
+    else if constexpr (std::is_floating_point_v<T>)
         return formatSignificant(value, 6);
     else
         return std::string(value);

@@ -3,7 +3,9 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace thymus {
 namespace {

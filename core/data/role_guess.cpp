@@ -4,6 +4,8 @@
 #include "core/data/labels.h"
 #include "core/data/summary.h"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace thymus {

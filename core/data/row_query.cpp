@@ -6,6 +6,8 @@
 
 #include <QDateTime>
 
+#include <numeric>
+
 namespace thymus {
 namespace {
 

@@ -4,7 +4,10 @@
 #include "core/math/information.h"
 #include "core/math/sorting.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 
 #include <unordered_map>
 

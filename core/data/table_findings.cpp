@@ -3,6 +3,9 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace thymus {
 namespace {
 

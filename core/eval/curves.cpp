@@ -3,6 +3,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <bit>
+#include <cmath>
 
 namespace thymus {
 namespace {

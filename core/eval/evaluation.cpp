@@ -7,8 +7,10 @@
 #include "core/eval/significance.h"
 #include "core/eval/training.h"
 
+#include <algorithm>
 #include <chrono>
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 namespace {

@@ -4,6 +4,9 @@
 #include "core/data/row_sample.h"
 #include "core/math/softmax.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -5,6 +5,8 @@
 #include "core/learners/catalogue.h"
 #include "core/math/information.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

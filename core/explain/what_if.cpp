@@ -7,6 +7,7 @@
 #include "core/filters/column_filter.h"
 #include "core/math/softmax.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

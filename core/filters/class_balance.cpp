@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/filters/training_filter.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

@@ -7,6 +7,7 @@
 #include "core/filters/training_filter.h"
 #include "core/math/softmax.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

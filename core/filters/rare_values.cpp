@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/filters/column_filter.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

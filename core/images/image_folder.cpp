@@ -9,6 +9,7 @@
 #include <QFile>
 #include <QImageReader>
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <set>

@@ -6,6 +6,8 @@
 #include "core/images/image_folder.h"
 #include "core/io/columns/roles.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

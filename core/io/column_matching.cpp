@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace thymus {

@@ -6,6 +6,7 @@
 #include "core/io/csv/csv_table.h"
 #include "core/io/xlsx/workbook.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace thymus {

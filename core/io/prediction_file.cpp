@@ -6,8 +6,10 @@
 #include "core/io/text_escape.h"
 #include "core/io/xlsx_writer.h"
 
+#include <algorithm>
 #include <charconv>
 #include <deque>
+#include <numeric>
 #include <set>
 
 namespace thymus {

@@ -11,6 +11,9 @@
 
 #include <QDateTime>
 
+#include <algorithm>
+#include <numeric>
+
 namespace thymus {
 namespace {
 

@@ -9,6 +9,7 @@
 #include <QTemporaryDir>
 #include <xlsxwriter.h>
 
+#include <cmath>
 #include <set>
 
 namespace thymus {
@@ -88,7 +89,7 @@ private:
     void writeRow(lxw_worksheet* sheet, lxw_row_t row, const XlsxRow& cells) const
     {
         lxw_format* format = row == 0 ? m_bold : nullptr;
-        for (lxw_col_t column = 0; column < cells.size(); ++column) {
+        for (lxw_col_t column = 0; column < static_cast<lxw_col_t>(cells.size()); ++column) {
             if (const auto* text = std::get_if<std::string>(&cells[column]))
                 require(worksheet_write_string(sheet, row, column, text->c_str(), format));
             else if (const double number = std::get<double>(cells[column]); std::isfinite(number))

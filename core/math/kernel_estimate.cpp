@@ -1,5 +1,6 @@
 #include "core/math/kernel_estimate.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>

@@ -130,7 +130,7 @@ std::vector<std::optional<std::size_t>> columnsOfNodes(const Network& network, c
                 free.emplace(keyOf(schema.predictors[predictor]->name), predictor);
         }
         for (std::size_t node = 0; node < network.size(); ++node) {
-            const std::string key = keyOf(network.nodes[node].name);
+            const auto& key = keyOf(network.nodes[node].name);
             if (!matches[node] && free.count(key) == 1) {
                 matches[node] = free.extract(key).mapped();
                 taken[*matches[node]] = true;

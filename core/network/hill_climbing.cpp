@@ -97,7 +97,8 @@ private:
             }
             bits -= xLog2x(total);
         }
-        return bits * std::numbers::ln2 - m_penalty * static_cast<double>(counts.size() - counts.size() / states);
+        const std::size_t freeParameters = counts.size() - counts.size() / states;
+        return bits * std::numbers::ln2 - m_penalty * static_cast<double>(freeParameters);
     }
 
     double scoreOf(const std::vector<std::size_t>& family) const

@@ -9,6 +9,9 @@
 #include "core/network/propagation.h"
 #include "core/network/sampling.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace thymus {
 namespace {
 

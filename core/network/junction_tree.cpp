@@ -41,6 +41,7 @@ public:
     std::optional<Elimination> run()
     {
         std::vector<Cost> costs;
+        costs.reserve(m_neighbours.size());
         for (std::size_t node = 0; node < m_neighbours.size(); ++node)
             costs.push_back(costOf(node));
         Elimination result;

@@ -5,6 +5,7 @@
 #include "core/eval/plan.h"
 #include "core/learners/catalogue.h"
 
+#include <algorithm>
 #include <atomic>
 
 namespace thymus {

@@ -6,6 +6,7 @@
 #include <boost/math/tools/roots.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <numeric>
 

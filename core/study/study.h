@@ -3,6 +3,8 @@
 #include "core/eval/metrics.h"
 #include "core/study/study_plan.h"
 
+#include <algorithm>
+
 namespace thymus {
 
 /// One learner on one data set.

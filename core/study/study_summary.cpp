@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/eval/significance.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

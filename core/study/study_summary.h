@@ -3,6 +3,8 @@
 #include "core/study/rank_tests.h"
 #include "core/study/study.h"
 
+#include <array>
+
 namespace thymus {
 
 /// The first three are those of `Criterion`.

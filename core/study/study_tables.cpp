@@ -5,6 +5,8 @@
 #include "core/eval/comparison.h"
 #include "core/filters/preparation.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

@@ -1,5 +1,3 @@
-#include "core/project/project.h"
-
 #include "core/base/text.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
@@ -17,6 +15,8 @@
 #include <QTableView>
 #include <QXmlStreamReader>
 #include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 namespace thymus::test {
 

@@ -8,6 +8,8 @@
 #include <QDir>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class ProjectTest : public QObject {

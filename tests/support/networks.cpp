@@ -4,6 +4,7 @@
 #include "core/network/sampling.h"
 #include "tests/support/tables.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus::test {

@@ -13,6 +13,9 @@
 #include <QTest>
 #include <QThreadPool>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus::test {
 namespace {
 

@@ -9,6 +9,8 @@
 
 #include <QAbstractItemModelTester>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class NetworkPageTest : public QObject {

@@ -8,6 +8,8 @@
 #include <QRegularExpression>
 #include <QSettings>
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 
@@ -53,7 +55,7 @@ std::filesystem::path askSavePath(QWidget* parent, const QString& title, const Q
                      [&dialog](const QString& filter) { dialog.setDefaultSuffix(extensionOfFilter(filter)); });
     dialog.selectFile(fileNameFrom(suggestedName) + '.' + dialog.defaultSuffix());
 
-    const std::filesystem::path path = runFileDialog(dialog);
+    std::filesystem::path path = runFileDialog(dialog);
     const QString suffix = QFileInfo(path).suffix().toLower();
     if (path.empty() || std::ranges::count(filters, suffix, extensionOfFilter) > 0)
         return path;

@@ -7,6 +7,8 @@
 
 #include <QLineEdit>
 
+#include <algorithm>
+
 namespace thymus {
 
 ParameterForm::ParameterForm() : m_layout(columnOf({}, 12))

@@ -14,6 +14,7 @@
 #include <QTableView>
 
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 

@@ -7,6 +7,8 @@
 #include <QPainter>
 #include <QStackedWidget>
 
+#include <utility>
+
 namespace thymus {
 namespace {
 

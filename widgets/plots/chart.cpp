@@ -11,6 +11,9 @@
 #include <QMouseEvent>
 #include <QToolTip>
 
+#include <cmath>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 #include <filesystem>
+#include <functional>
 
 class QHBoxLayout;
 class QLabel;

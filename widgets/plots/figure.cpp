@@ -4,6 +4,8 @@
 #include "core/eval/plan.h"
 #include "core/learners/catalogue.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

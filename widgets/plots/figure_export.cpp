@@ -11,6 +11,8 @@
 #include <QRegularExpression>
 #include <QSvgGenerator>
 
+#include <cmath>
+
 namespace thymus {
 namespace {
 

@@ -6,6 +6,7 @@
 #include <QImage>
 
 #include <filesystem>
+#include <functional>
 
 // Exports are in the light theme and at the figure's print size, whatever the window's are. UI thread only.
 namespace thymus {

@@ -2,6 +2,8 @@
 
 #include "widgets/forms/parts.h"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace thymus {

@@ -5,6 +5,7 @@
 
 #include <QImage>
 
+#include <functional>
 #include <variant>
 
 namespace thymus {

@@ -7,6 +7,7 @@
 #include <QTextLayout>
 
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 namespace {

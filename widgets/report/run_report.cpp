@@ -11,6 +11,8 @@
 #include <QDateTime>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

@@ -9,6 +9,7 @@
 #include <QSvgRenderer>
 
 #include <array>
+#include <cmath>
 
 namespace thymus {
 namespace {

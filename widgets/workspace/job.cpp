@@ -6,6 +6,7 @@
 #include <QThreadPool>
 
 #include <atomic>
+#include <utility>
 
 namespace thymus {
 

@@ -5,6 +5,8 @@
 #include <QStandardPaths>
 #include <QUuid>
 
+#include <utility>
+
 namespace thymus {
 
 ProjectKeeper::ProjectKeeper(Workspace& workspace)
@@ -152,7 +154,7 @@ std::filesystem::path ProjectKeeper::abandonedCopy()
 
 QString applicationFolder(const QString& name)
 {
-    const QString folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + '/' + name;
+    QString folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + '/' + name;
     QDir().mkpath(folder);
     return folder;
 }

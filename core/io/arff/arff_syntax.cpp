@@ -4,6 +4,7 @@
 #include "core/data/finding.h"
 #include "core/io/text/byte_scan.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace thymus {

@@ -5,6 +5,9 @@
 #include "core/base/text.h"
 #include "core/io/columns/number_evidence.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "core/data/labels.h"
 #include "core/io/columns/number_evidence.h"
 
+#include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 namespace thymus {

@@ -6,6 +6,8 @@
 #include <QString>
 #include <hwy/cache_control.h>
 
+#include <algorithm>
+
 namespace thymus {
 
 Code LabelSet::append(std::string_view cell)

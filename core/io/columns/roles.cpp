@@ -7,6 +7,8 @@
 #include "core/data/role_guess.h"
 #include "core/io/read_limits.h"
 
+#include <cmath>
+
 namespace thymus {
 namespace {
 

@@ -5,7 +5,9 @@
 #include <QString>
 #include <unicode/udat.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 
 // By hand, because QDateTime and ICU need a pattern for each spelling and microseconds for each try.
 namespace thymus {

@@ -5,6 +5,8 @@
 #include <QString>
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace thymus {

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
 
+#include <algorithm>
 #include <set>
 
 namespace thymus {

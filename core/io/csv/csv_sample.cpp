@@ -6,6 +6,8 @@
 #include "core/io/columns/written_numbers.h"
 #include "core/io/read_limits.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

@@ -3,6 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "core/io/csv/csv_layout.h"
 #include "core/io/csv/csv_syntax.h"
 
+#include <algorithm>
 #include <set>
 
 namespace thymus {

@@ -6,6 +6,8 @@
 #include "core/io/read_limits.h"
 #include "core/io/text/byte_scan.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

@@ -6,7 +6,9 @@
 #include "core/io/read_limits.h"
 #include "core/io/text/byte_scan.h"
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace thymus {
 namespace {
@@ -79,7 +81,7 @@ public:
 std::string serialDateText(double days, bool countsFrom1904)
 {
     const double epoch = countsFrom1904 ? 24'107 : days < 60 ? 25'568 : 25'569;
-    const std::string text = valueText(ColumnType::Date, std::round((days - epoch) * 86'400));
+    std::string text = valueText(ColumnType::Date, std::round((days - epoch) * 86'400));
     if (days >= 1)
         return text;
     return text.size() > 11 ? text.substr(11) : "00:00:00";

@@ -6,6 +6,8 @@
 #include "core/io/csv/csv_table.h"
 #include "core/io/xlsx/sheet_text.h"
 
+#include <algorithm>
+
 // The parts and their elements are those of ECMA-376, part 1, section 18.
 namespace thymus {
 namespace {

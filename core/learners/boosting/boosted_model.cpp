@@ -7,6 +7,7 @@
 #include <boost/math/tools/minima.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

@@ -5,6 +5,7 @@
 #include "core/learners/trees/tree_model.h"
 #include "core/math/softmax.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

@@ -6,6 +6,8 @@
 #include <QtEndian>
 #include <nlohmann/json.hpp>
 
+#include <map>
+
 namespace thymus {
 namespace {
 
@@ -45,7 +47,7 @@ GridTerm::GridTerm(std::vector<GridAxisPtr> axes, Detail detail, std::vector<std
 
 std::string GridTerm::nameOf(const std::vector<GridAxisPtr>& axes, Detail detail, const Schema& schema)
 {
-    const std::string name = termName(predictorsOfAxes(axes), schema);
+    std::string name = termName(predictorsOfAxes(axes), schema);
     if (detail == Detail::Plain)
         return name;
     if (detail == Detail::Trend)

@@ -4,6 +4,8 @@
 
 #include <Eigen/Cholesky>
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

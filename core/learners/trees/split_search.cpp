@@ -8,16 +8,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 namespace {
-
-double knob(const char* n, double d)
-{
-    const char* v = getenv(n);
-    return v ? atof(v) : d;
-}
-const double kSingle = knob("KSINGLE", 1), kSubset = knob("KSUBSET", 1), kNum = knob("KNUM", 1);
 
 using BinList = std::span<const std::uint8_t>;
 

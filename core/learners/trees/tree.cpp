@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 namespace {

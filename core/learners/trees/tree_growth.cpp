@@ -4,8 +4,10 @@
 
 #include <boost/math/special_functions/erf.hpp>
 
+#include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 namespace {

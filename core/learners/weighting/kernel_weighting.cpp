@@ -7,6 +7,8 @@
 #include "core/learners/weighting/weight_scale.h"
 #include "core/math/information.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

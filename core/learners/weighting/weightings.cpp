@@ -9,6 +9,8 @@
 #include "core/learners/weighting/wanbia.h"
 #include "core/learners/weighting/weight_scale.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

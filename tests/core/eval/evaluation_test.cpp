@@ -6,6 +6,8 @@
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class EvaluationTest : public QObject {

@@ -3,6 +3,8 @@
 #include "core/eval/significance.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace thymus::test {
 
 /// The expected values are scikit-learn's and SciPy's for the same inputs.

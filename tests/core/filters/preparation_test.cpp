@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class PreparationTest : public QObject {

@@ -7,6 +7,8 @@
 #include <QImage>
 #include <QTemporaryDir>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class ImagesTest : public QObject {

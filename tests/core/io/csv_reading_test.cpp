@@ -6,6 +6,8 @@
 
 #include <rapidcheck.h>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class CsvReadingTest : public QObject {

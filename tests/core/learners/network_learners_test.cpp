@@ -9,6 +9,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class NetworkLearnersTest : public QObject {

@@ -3,6 +3,9 @@
 #include "tests/support/networks.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+#include <array>
+
 namespace thymus::test {
 
 class InferenceTest : public QObject {

@@ -3,6 +3,8 @@
 #include "tests/support/networks.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class NetworkLayoutTest : public QObject {

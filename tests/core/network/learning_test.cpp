@@ -7,6 +7,7 @@
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
 #include <set>
 
 namespace thymus::test {

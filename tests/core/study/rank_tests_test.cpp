@@ -1,6 +1,9 @@
 #include "core/study/rank_tests.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+#include <map>
+
 namespace thymus::test {
 
 /// Expected values are from scipy.stats 1.18: wilcoxon, friedmanchisquare and studentized_range.

@@ -10,6 +10,8 @@
 #include <QTemporaryDir>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class StudyTest : public QObject {

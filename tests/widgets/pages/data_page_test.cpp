@@ -15,6 +15,8 @@
 #include <QTabWidget>
 #include <QTableView>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class DataPageTest : public QObject {

@@ -8,6 +8,8 @@
 #include <QTabWidget>
 #include <QTreeWidget>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class ExplainPageTest : public QObject {

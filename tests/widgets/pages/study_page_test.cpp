@@ -15,6 +15,8 @@
 #include <QListWidget>
 #include <QTabWidget>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class StudyPageTest : public QObject {

@@ -5,6 +5,10 @@
 
 #include <QGridLayout>
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 namespace thymus {
 namespace {
 

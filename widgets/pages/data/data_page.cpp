@@ -10,6 +10,8 @@
 #include <QSplitter>
 #include <QTabWidget>
 
+#include <utility>
+
 namespace thymus {
 
 DataPage::DataPage(Workspace& workspace)

@@ -4,6 +4,9 @@
 
 #include <QScrollArea>
 
+#include <algorithm>
+#include <map>
+
 namespace thymus {
 namespace {
 

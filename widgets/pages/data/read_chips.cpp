@@ -8,6 +8,7 @@
 #include <QInputDialog>
 #include <QMenu>
 
+#include <algorithm>
 #include <set>
 
 namespace thymus {

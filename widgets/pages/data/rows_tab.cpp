@@ -14,6 +14,9 @@
 #include <QLineEdit>
 #include <QTableView>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

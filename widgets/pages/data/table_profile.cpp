@@ -8,6 +8,9 @@
 
 #include <QHeaderView>
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <random>
 
 namespace thymus {

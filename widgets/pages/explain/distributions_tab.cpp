@@ -7,6 +7,9 @@
 #include <QCheckBox>
 #include <QCoreApplication>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -6,6 +6,9 @@
 
 #include <QTabWidget>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <QStackedLayout>
 
+#include <utility>
+
 namespace thymus {
 
 ExplainTab::ExplainTab(Needs needs)

@@ -10,6 +10,8 @@
 #include <QCoreApplication>
 #include <QScrollArea>
 
+#include <utility>
+
 namespace thymus {
 namespace {
 

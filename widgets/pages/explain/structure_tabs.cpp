@@ -13,6 +13,8 @@
 #include <QTableView>
 #include <QTreeWidget>
 
+#include <algorithm>
+
 // The tabs that only some models have.
 namespace thymus {
 namespace {

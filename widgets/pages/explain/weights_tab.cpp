@@ -8,6 +8,7 @@
 #include <QCheckBox>
 #include <QCoreApplication>
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace thymus {

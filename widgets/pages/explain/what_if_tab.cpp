@@ -8,6 +8,9 @@
 #include <QScrollArea>
 #include <QSlider>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

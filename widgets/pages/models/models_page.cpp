@@ -9,6 +9,9 @@
 #include <QFocusEvent>
 #include <QScrollArea>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 
 ModelCard::ModelCard(const Spec& spec) : m_tick(new QCheckBox), m_settings(new ElidedLabel({}, "accentHint"))

@@ -21,6 +21,8 @@
 #include <QSplitter>
 #include <QTabWidget>
 
+#include <algorithm>
+
 namespace thymus {
 
 NetworkPage::NetworkPage(Workspace& workspace)

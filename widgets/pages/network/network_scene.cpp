@@ -6,6 +6,10 @@
 
 #include <QPainter>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 namespace thymus {
 namespace {
 

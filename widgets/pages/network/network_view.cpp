@@ -9,6 +9,9 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -12,6 +12,7 @@
 #include <QScrollArea>
 #include <QTableView>
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus {

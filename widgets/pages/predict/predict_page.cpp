@@ -15,6 +15,10 @@
 #include <QStackedWidget>
 #include <QTableView>
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 namespace thymus {
 
 PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), tr("Apply a model to new rows."))

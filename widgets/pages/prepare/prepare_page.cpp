@@ -15,6 +15,7 @@
 #include <QTabBar>
 
 #include <set>
+#include <utility>
 
 namespace thymus {
 namespace {

@@ -4,6 +4,9 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parameter_form.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

@@ -10,6 +10,9 @@
 #include <QPlainTextEdit>
 #include <QScrollArea>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 namespace {
 

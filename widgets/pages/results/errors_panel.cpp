@@ -11,6 +11,8 @@
 #include <QSlider>
 #include <QTableView>
 
+#include <utility>
+
 namespace thymus {
 
 ErrorsPanel::ErrorsPanel(Workspace& workspace)

@@ -16,6 +16,9 @@
 #include <QTabBar>
 #include <QTableView>
 
+#include <algorithm>
+#include <utility>
+
 namespace thymus {
 
 ResultsPage::ResultsPage(Workspace& workspace)

@@ -19,6 +19,8 @@
 #include <QTabWidget>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

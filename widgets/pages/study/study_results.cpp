@@ -9,6 +9,8 @@
 
 #include <QScrollArea>
 
+#include <utility>
+
 namespace thymus {
 namespace {
 

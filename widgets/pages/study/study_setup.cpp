@@ -12,6 +12,8 @@
 #include <QListWidget>
 #include <QScrollArea>
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

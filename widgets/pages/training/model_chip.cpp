@@ -4,6 +4,8 @@
 
 #include <QPainter>
 
+#include <algorithm>
+
 namespace thymus {
 
 ModelChip::ModelChip(const QString& name, const Ink& ink, Criterion criterion) : m_ink(ink), m_criterion(criterion)

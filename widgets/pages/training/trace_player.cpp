@@ -5,6 +5,9 @@
 
 #include <QSlider>
 
+#include <algorithm>
+#include <cmath>
+
 namespace thymus {
 
 TracePlayer::TracePlayer()

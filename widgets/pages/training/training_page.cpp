@@ -10,6 +10,8 @@
 
 #include <QScrollArea>
 
+#include <utility>
+
 namespace thymus {
 
 TrainingPage::TrainingPage(Workspace& workspace)

@@ -7,6 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class AdaBoostTest : public QObject {

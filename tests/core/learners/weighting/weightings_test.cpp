@@ -4,6 +4,7 @@
 #include "tests/support/letters.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace thymus::test {
