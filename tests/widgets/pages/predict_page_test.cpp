@@ -38,7 +38,7 @@ private slots:
         VERIFY_CONTAINS(user.visibleText(), "2 of 2");
         // 128/153, and ln(16/5).
         QCOMPARE(cell(user, 1, 2), "83.7%");
-        QCOMPARE(cell(user, 1, 3), "colour = red (+1.16)");
+        QTRY_COMPARE(cell(user, 1, 3), "colour = red (+1.16)");
         user.choose("Order", "Likeliest yes first");
         QCOMPARE(cell(user, 0, 6), "0008");
 

@@ -294,8 +294,12 @@ void PredictPage::showOrder()
             header->moveSection(
                 header->visualIndex(m_rows->columnCount() - static_cast<int>(input.dataset.columnCount())), 1);
         }
-        for (int column = 0; column < std::min(m_rows->columnCount(), fittedColumns); ++column)
-            m_view->resizeColumnToContents(column);
+        for (int column = 0; column < std::min(m_rows->columnCount(), fittedColumns); ++column) {
+            if (m_rows->isReason(column))
+                m_view->setColumnWidth(column, 270);
+            else
+                m_view->resizeColumnToContents(column);
+        }
         m_view->setColumnWidth(0, fontMetrics().horizontalAdvance(QString::number(m_rows->rowCount()) + "0000") + 8);
     });
 }

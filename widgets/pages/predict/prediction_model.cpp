@@ -1,11 +1,40 @@
 #include "widgets/pages/predict/prediction_model.h"
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/theme/theme.h"
 
 namespace thymus {
+
+PredictionModel::PredictionModel(QObject* parent) : QAbstractTableModel(parent)
+{
+    m_soon.setSingleShot(true);
+    connect(&m_soon, &QTimer::timeout, this, &PredictionModel::findReasons);
+}
+
+void PredictionModel::findReasons()
+{
+    if (m_job.isRunning() || m_wanted.empty())
+        return;
+    const std::vector<std::size_t> rows(m_wanted.begin(), m_wanted.end());
+    const auto work = [file = m_file, rows](const RunContext& context) {
+        std::vector<QStringList> reasons(rows.size());
+        parallelFor(rows.size(), [&](std::size_t index) {
+            context.throwIfStopped();
+            reasons[index] = qt(file->reasons(rows[index], reasonCount));
+        });
+        return reasons;
+    };
+    m_job.start(work, [this, rows](const std::vector<QStringList>& reasons) {
+        for (std::size_t index = 0; index < rows.size(); ++index)
+            m_reasons.insert(rows[index], new QStringList(reasons[index]));
+        // Views ask again for the rows that are still in sight.
+        m_wanted.clear();
+        dataChanged(index(0, FirstReason), index(rowCount() - 1, m_firstInput - 1), {Qt::DisplayRole});
+    });
+}
 
 void PredictionModel::setFile(std::shared_ptr<const PredictedFile> file, std::optional<Code> ranked,
                               std::vector<RowIndex> order)
@@ -15,6 +44,8 @@ void PredictionModel::setFile(std::shared_ptr<const PredictedFile> file, std::op
     m_ranked = ranked;
     m_order = std::move(order);
     m_firstInput = FirstReason + (m_file && m_file->hasReasons() ? reasonCount : 0);
+    m_job.stop();
+    m_wanted.clear();
     m_reasons.clear();
     endResetModel();
 }
@@ -51,9 +82,11 @@ QString PredictionModel::textOf(std::size_t row, int column) const
         return qt(m_file->model.schema->classes()[m_file->predicted(row)]);
     if (column == Probability)
         return qt(formatFixed(100 * m_file->probabilities(row, m_ranked.value_or(m_file->predicted(row))), 1)) + '%';
-    if (!m_reasons.contains(row))
-        m_reasons.insert(row, new QStringList(qt(m_file->reasons(row, reasonCount))));
-    return m_reasons[row]->value(column - FirstReason);
+    if (const QStringList* reasons = m_reasons[row])
+        return reasons->value(column - FirstReason);
+    m_wanted.insert(row);
+    m_soon.start(0);
+    return {};
 }
 
 QVariant PredictionModel::data(const QModelIndex& index, int role) const

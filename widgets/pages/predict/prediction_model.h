@@ -1,9 +1,12 @@
 #pragma once
 
 #include "core/io/prediction_file.h"
+#include "widgets/workspace/job.h"
 
 #include <QAbstractTableModel>
 #include <QCache>
+
+#include <set>
 
 namespace thymus {
 
@@ -15,7 +18,9 @@ class PredictionModel : public QAbstractTableModel {
 public:
     static constexpr int reasonCount = 3;
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit PredictionModel(QObject* parent);
+
+    bool isReason(int column) const { return column >= FirstReason && column < m_firstInput; }
 
     /// With a `ranked` class, `order` lists the rows and the probability shown is that class's.
     void setFile(std::shared_ptr<const PredictedFile> file, std::optional<Code> ranked = {},
@@ -29,6 +34,7 @@ public:
 private:
     enum Place { Row, Predicted, Probability, FirstReason };
 
+    void findReasons();
     QString textOf(std::size_t row, int column) const;
     /// Null unless the column shows the file's own cells.
     const Column* inputColumn(int column) const;
@@ -38,7 +44,11 @@ private:
     std::optional<Code> m_ranked;
     std::vector<RowIndex> m_order;
     int m_firstInput = FirstReason;
-    mutable QCache<std::size_t, QStringList> m_reasons{2000};
+    QCache<std::size_t, QStringList> m_reasons{2000};
+    /// Rows whose reasons a view has asked for. A wide model takes too long to explain them while painting.
+    mutable std::set<std::size_t> m_wanted;
+    mutable QTimer m_soon;
+    Job m_job;
 };
 
 } // namespace thymus
