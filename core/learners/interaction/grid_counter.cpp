@@ -10,8 +10,9 @@ namespace thymus {
 namespace {
 
 constexpr std::size_t gridBatchRows = 2048;
-/// A joint term expects its two parts to overlap, so each counts for less than it would alone.
-constexpr float liftPower = 0.7F;
+/// A joint term expects its two parts to overlap, so a single predictor counts for less than it would alone.
+/// A joint part counts in full, or any predictor could join it and take credit for the rest of its evidence.
+constexpr float singleLiftPower = 0.7F;
 
 std::size_t paddedPoints(std::size_t count)
 {
@@ -143,8 +144,8 @@ ClassValues GridCounter::liftsAt(const GridPlan& plan, std::size_t begin, std::s
     }
     const GridPlan part = plan.part(begin, end);
     ClassValues lifts(m_prior.size() * points.stride);
-    jointLifts(lookup({part, count(part), &first, &second}, points, 0, cellsOf(begin, end)), liftPower, lifts.data(),
-               points.stride);
+    jointLifts(lookup({part, count(part), &first, &second}, points, 0, cellsOf(begin, end)),
+               end - begin > 1 ? 1 : singleLiftPower, lifts.data(), points.stride);
     return lifts;
 }
 

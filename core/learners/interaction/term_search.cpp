@@ -75,6 +75,19 @@ std::size_t probeCountFor(const DataView& rows, const InteractionOptions& option
         {rows.rowCount(), wanted, MarginTable::affordableRows(rows.classCount(), termCapacity(rows, options))});
 }
 
+WeightPenalty jointPenalty(const std::vector<Candidate>& terms, double restraint)
+{
+    const double usual = restraint * 0.35 * std::max(8.0, static_cast<double>(terms.size()) / 3);
+    WeightPenalty penalty;
+    for (const Candidate& term : terms) {
+        // A sure term is held back less, or longer terms that contain it would take its place.
+        const double stiffness = usual * std::clamp(std::pow(3 / term.agreement.z, 2), 0.05, 2.0);
+        // A centre below 0 acts as a lasso: a term gains weight only for agreement beyond what chance gives it.
+        penalty.add(1, -1.2 * term.agreement.noise / (2 * stiffness), stiffness);
+    }
+    return penalty;
+}
+
 class TermSearch {
 public:
     TermSearch(const DataView& rows, const InteractionOptions& options, const RunContext& context)
@@ -303,11 +316,7 @@ bool TermSearch::addJoint(std::size_t order)
     if (candidates.empty() || m_context.shouldWrapUp())
         return false;
 
-    WeightPenalty penalty;
-    const double stiffness = m_options.restraint * 0.35 * std::max(8.0, static_cast<double>(candidates.size()) / 3);
-    // A centre below 0 acts as a lasso: a term gains weight only for agreement beyond what chance would give it.
-    for (const Candidate& term : candidates)
-        penalty.add(1, -1.2 * term.agreement.noise / (2 * stiffness), stiffness);
+    const WeightPenalty penalty = jointPenalty(candidates, m_options.restraint);
     enter(candidates, parentLifts, partnerLifts, penalty);
     m_fit.refit(m_options.fit);
     m_latest.clear();
