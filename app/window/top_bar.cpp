@@ -70,8 +70,10 @@ void TopBar::showTable()
         return;
     }
     const Dataset& data = table->dataset;
-    m_size->setText(
-        tr("%1 rows, %2 predictors").arg(countLabel(data.rowCount()), countLabel(data.predictorIndices().size())));
+    const std::size_t predictors = data.predictorIndices().size();
+    m_size->setText(tr("%1 rows, %2")
+                        .arg(countLabel(data.rowCount()),
+                             predictors == 1 ? tr("1 predictor") : tr("%1 predictors").arg(countLabel(predictors))));
     QStringList names;
     for (const ColumnPtr& column : data.columns())
         names << qt(column->name());

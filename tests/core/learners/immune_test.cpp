@@ -7,6 +7,8 @@
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class ImmuneTest : public QObject {

@@ -5,6 +5,8 @@
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
+
 namespace thymus::test {
 
 class InteractionTest : public QObject {

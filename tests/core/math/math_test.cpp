@@ -6,6 +6,7 @@
 #include "core/math/softmax.h"
 #include "tests/support/testing.h"
 
+#include <algorithm>
 #include <numbers>
 
 namespace thymus::test {

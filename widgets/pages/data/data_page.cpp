@@ -102,7 +102,7 @@ void DataPage::showRefusal()
         {tr("Fill them up"), "bad-rows", "pad"},
         {tr("Read without quotes"), "quote", "none"}};
     for (const auto& [label, key, value] : remedies) {
-        if (reason.contains(qt("--" + key + ' ' + value)))
+        if (reason.contains("--" + qt(key) + ' ' + qt(value)))
             m_refusal->addButton(label, [this, remedy = std::tuple(label, key, value)] {
                 editReadOption(workspace(), std::get<0>(remedy), std::get<1>(remedy), std::get<2>(remedy));
             });

@@ -11,7 +11,7 @@ namespace thymus {
 
 void exportRoc(QWidget* origin, const Workspace& workspace, Job& job, const std::filesystem::path& path)
 {
-    const RunPtr run = workspace.currentRun();
+    const RunPtr& run = workspace.currentRun();
     if (extensionOf(path) == ".csv")
         saveInBackground(origin, job, path,
                          [path, run](const RunContext& context) { writeRocCsv(path, run->evaluation, context); });
