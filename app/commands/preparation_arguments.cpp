@@ -30,6 +30,7 @@ void addPreparationOptions(const Command& command, PreparationArguments& argumen
         std::vector<std::string> settings;
         for (const ParameterInfo& parameter : describeStep({entry.id, {}})) {
             std::vector<std::string> keys;
+            keys.reserve(parameter.choices.size());
             for (const ParameterChoice& choice : parameter.choices)
                 keys.push_back(choice.key);
             settings.push_back(parameter.text.key + '=' + (keys.empty() ? parameter.defaultValue : joined(keys, "|")));
