@@ -107,9 +107,10 @@ private:
 void fitValueAxis(Axis& axis, const Trace& trace, bool secondary, bool closeUp)
 {
     const TraceLayout& layout = trace.layout;
-    const std::optional<double> reference = closeUp ? std::nullopt : layout.reference;
-    double low = secondary ? 0 : reference.value_or(HUGE_VAL);
-    double high = secondary ? 0 : reference.value_or(-HUGE_VAL);
+    double low = secondary ? 0 : HUGE_VAL;
+    double high = secondary ? 0 : -HUGE_VAL;
+    if (layout.reference && !secondary && !closeUp)
+        low = high = *layout.reference;
     for (std::size_t index = 0; index < layout.series.size(); ++index) {
         const Style style = layout.series[index].style;
         if (style == Style::Low || (closeUp && style == Style::Thin) || (style == Style::Secondary) != secondary)
