@@ -179,16 +179,16 @@ public:
     std::vector<double> cuts() const
     {
         std::vector<double> cuts;
-        std::vector<std::span<const Row>> spans{m_rows};
+        std::vector<std::pair<std::span<const Row>, std::vector<double>>> spans{{m_rows, classWeights(m_rows)}};
         while (!spans.empty()) {
-            const std::span<const Row> span = spans.back();
+            const auto [span, total] = std::move(spans.back());
             spans.pop_back();
-            const std::vector<double> total = classWeights(span);
             const std::size_t split = bestSplit(span, total);
-            if (split > 0 && passesMdlTest(classWeights(span.first(split)), total)) {
+            std::vector<double> left = classWeights(span.first(split));
+            if (split > 0 && passesMdlTest(left, total)) {
                 cuts.push_back(cutBetween(span[split - 1].value, span[split].value));
-                spans.push_back(span.first(split));
-                spans.push_back(span.subspan(split));
+                spans.emplace_back(span.first(split), std::move(left));
+                spans.emplace_back(span.subspan(split), classWeights(span.subspan(split)));
             }
         }
         std::ranges::sort(cuts);
