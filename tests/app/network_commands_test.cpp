@@ -5,6 +5,10 @@
 #include "tests/support/window_driver.h"
 #include "widgets/forms/parts.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
 namespace thymus::test {
 
 class NetworkCommandsTest : public QObject {

@@ -8,6 +8,9 @@
 #include "widgets/plots/chart.h"
 
 #include <QAbstractItemModelTester>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTableView>
 
 #include <algorithm>
 

@@ -153,7 +153,7 @@ private slots:
             weights[row] = row % 3;
             repeated.insert(repeated.end(), row % 3, row);
         }
-        QCOMPARE(saveModel(*fit("tree", rows.withWeights(weights))), saveModel(*fit("tree", rows.subset(repeated))));
+        QVERIFY(saveModel(*fit("tree", rows.withWeights(weights))) == saveModel(*fit("tree", rows.subset(repeated))));
     }
 
     void pessimisticErrorsFollowTheBinomialLimit()
