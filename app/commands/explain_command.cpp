@@ -36,7 +36,7 @@ void explainModel(const TrainedModel& trained, const NewRowsArguments& input, co
     if (!input.data.empty())
         effects = termEffects(*trained.model, input.read(trained, call.context()).rows, call.context());
     ModelSummary summary = trained.model->summary();
-    std::ranges::stable_sort(summary.weights, std::greater(), &TermWeight::weight);
+    summary.weights = rankedTerms(std::move(summary.weights), effects);
     if (call.wantsJson()) {
         Json answer{{"learner", trained.spec.text()}, {"classes", trained.schema->classes()}, {"notes", summary.notes}};
         for (const TermWeight& term : summary.weights)

@@ -1,9 +1,12 @@
 #include "app/window/manual_window.h"
 
 #include "widgets/forms/parts.h"
+#include "widgets/theme/theme.h"
 
 #include <QDialog>
+#include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 
 namespace thymus {
 namespace {
@@ -23,6 +26,31 @@ public:
             image.setDevicePixelRatio(devicePixelRatioF());
         }
         return image;
+    }
+
+protected:
+    /// Markdown takes no style sheet, so its tables and headings are dressed after loading.
+    void doSetSource(const QUrl& name, QTextDocument::ResourceType type) override
+    {
+        QTextBrowser::doSetSource(name, type);
+        for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
+            if (auto* table = qobject_cast<QTextTable*>(frame)) {
+                QTextTableFormat format = table->format();
+                format.setBorderCollapse(true);
+                format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+                format.setBorderBrush(theme().border);
+                format.setCellPadding(6);
+                format.setTopMargin(8);
+                format.setBottomMargin(12);
+                table->setFormat(format);
+            }
+        }
+        for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+            if (QTextBlockFormat format = block.blockFormat(); format.headingLevel() > 1) {
+                format.setTopMargin(20);
+                QTextCursor(block).setBlockFormat(format);
+            }
+        }
     }
 };
 

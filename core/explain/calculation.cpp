@@ -108,6 +108,15 @@ TermEffects termEffects(const Model& model, const DataView& rows, const RunConte
     return effects;
 }
 
+std::vector<TermWeight> rankedTerms(std::vector<TermWeight> terms, const TermEffects& effects)
+{
+    std::ranges::stable_sort(terms, std::greater(), [&](const TermWeight& term) {
+        const auto found = effects.find(term.name);
+        return std::pair(found == effects.end() ? 0 : found->second.points, term.weight);
+    });
+    return terms;
+}
+
 void addEffectColumn(Table& table, const TermEffects& effects)
 {
     if (effects.empty())

@@ -55,6 +55,8 @@ using TermEffects = std::map<std::string, TermEffect>;
 
 /// On a sample of the rows. A large weight on weak evidence has little effect.
 TermEffects termEffects(const Model& model, const DataView& rows, const RunContext& context);
+/// By falling effect, and by falling weight where effects are equal or not known.
+std::vector<TermWeight> rankedTerms(std::vector<TermWeight> terms, const TermEffects& effects);
 /// For a table whose first column names terms. Adds nothing if there are no effects.
 void addEffectColumn(Table& table, const TermEffects& effects);
 

@@ -221,6 +221,23 @@ private:
     std::filesystem::path m_folder;
 };
 
+Json effectsJson(const TermEffects& effects)
+{
+    Json json = Json::object();
+    for (const auto& [name, effect] : effects)
+        json[name] = Json::array({effect.points, effect.predictors});
+    return json;
+}
+
+TermEffects storedEffects(const Json& json, const Schema& schema)
+{
+    TermEffects effects;
+    const auto predictor = [&](const Json& index) { return storedIndex(index, schema.predictors.size()); };
+    for (const auto& [name, effect] : json.get_ref<const Json::object_t&>())
+        effects[name] = {effect.at(0), fromList(effect.at(1), predictor)};
+    return effects;
+}
+
 Json runJson(const Run& run, const PathKeeper& paths)
 {
     return {{"inputs", paths.storeInputs(run.source, run.experiment.plan)},
@@ -231,6 +248,7 @@ Json runJson(const Run& run, const PathKeeper& paths)
             {"evaluation", evaluationJson(run.evaluation)},
             {"models", listOf(run.models, &TrainedModel::toJson)},
             {"traces", listOf(run.traces, [](const std::vector<Trace>& folds) { return listOf(folds, traceJson); })},
+            {"effects", listOf(run.effects, effectsJson)},
             {"warnings", run.warnings},
             {"finished_at", run.finishedAt},
             {"wrapped_up", run.wrappedUp}};
@@ -249,6 +267,8 @@ RunPtr storedRun(const Json& json, const PathKeeper& paths)
     json.at("wrapped_up").get_to(run->wrappedUp);
     run->evaluation = storedEvaluation(json.at("evaluation"));
     run->models = fromList(json.at("models"), TrainedModel::fromJson);
+    run->effects =
+        fromList(json.at("effects"), [&](const Json& one) { return storedEffects(one, *run->evaluation.schema); });
     run->traces = fromList(json.at("traces"), [](const Json& folds) { return fromList(folds, storedTrace); });
 
     const std::vector<LearnerResult>& results = run->evaluation.results;
@@ -258,7 +278,7 @@ RunPtr storedRun(const Json& json, const PathKeeper& paths)
                       std::ranges::equal(run->models, learners, {}, &TrainedModel::spec) &&
                       std::ranges::all_of(
                           run->models, [&](const TrainedModel& model) { return model.schema->toJson() == schema; }) &&
-                      (run->traces.empty() || run->traces.size() == learners.size()),
+                      run->effects.size() == learners.size() && run->traces.size() == learners.size(),
                   "run");
     run->comparisons = compareModels(run->evaluation);
     return run;

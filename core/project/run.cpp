@@ -88,6 +88,8 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
             context.withSeed(experiment.plan.seed).withProgress(reportFit).withTrace(recorder);
         run.models.push_back(trainModel(rows, experiment.preparation, experiment.learners[learner], fitContext));
         run.models.back().missingMarkers = source.options.missing;
+        const Model& model = *run.models.back().model;
+        run.effects.push_back(model.summary().weights.empty() ? TermEffects() : termEffects(model, rows, fitContext));
         run.traces.push_back({recorder->snapshot()});
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/eval/comparison.h"
+#include "core/explain/calculation.h"
 #include "core/io/model_file.h"
 #include "core/io/read_options.h"
 
@@ -26,7 +27,9 @@ struct Run {
     std::vector<Comparison> comparisons;
     /// Fitted on all rows, in the order of the results; empty unless asked for.
     std::vector<TrainedModel> models;
-    /// By learner: the first few folds' traces, and last that of the fit on all rows. Empty if not watched.
+    /// For each of `models`; empty for one without weights.
+    std::vector<TermEffects> effects;
+    /// By learner: the first few folds' traces if the run was watched, and last that of the fit on all rows.
     std::vector<std::vector<Trace>> traces;
 
     std::vector<std::string> warnings;

@@ -26,19 +26,27 @@ std::string countText(double count)
 
 Table leaderboardTable(const Evaluation& evaluation)
 {
+    const Criterion criterion = evaluation.plan.criterion;
+    // The spread stands after the score that ranks the models.
+    const auto spreadPlace = static_cast<std::ptrdiff_t>(criterion) + 2;
     Table table{phrase("Scores of the models"),
-                {phrase("Model"), phrase("Accuracy (%)"), "±", phrase("AUC"), "±", phrase("Log loss"), phrase("Brier"),
+                {phrase("Model"), phrase("Accuracy (%)"), phrase("AUC"), phrase("Log loss"), phrase("Brier"),
                  phrase("Kappa"), phrase("MCC")}};
+    table.header.insert(table.header.begin() + spreadPlace, "±");
     table.note = phrase("Over the pooled test predictions of %1; ± is the standard deviation over folds.",
                         evaluation.plan.description());
     for (const std::size_t place : evaluation.ranking()) {
         const LearnerResult& result = evaluation.results[place];
         const Metrics& metrics = result.metrics;
-        table.rows.push_back({displayName(result.spec), differenceText(Criterion::Accuracy, metrics.accuracy),
-                              differenceText(Criterion::Accuracy, result.spread(Criterion::Accuracy)),
-                              fourDecimals(metrics.auc), fourDecimals(result.spread(Criterion::Auc)),
-                              fourDecimals(metrics.logLoss), fourDecimals(metrics.brier),
-                              fourDecimals(metrics.confusion.kappa()), fourDecimals(metrics.confusion.mcc())});
+        std::vector<std::string> row{displayName(result.spec),
+                                     differenceText(Criterion::Accuracy, metrics.accuracy),
+                                     fourDecimals(metrics.auc),
+                                     fourDecimals(metrics.logLoss),
+                                     formatFixed(metrics.brier, 3),
+                                     formatFixed(metrics.confusion.kappa(), 3),
+                                     formatFixed(metrics.confusion.mcc(), 3)};
+        row.insert(row.begin() + spreadPlace, differenceText(criterion, result.spread(criterion)));
+        table.rows.push_back(std::move(row));
     }
     return table;
 }
@@ -130,8 +138,7 @@ std::string termKey(const TermWeight& term)
 
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
 {
-    std::vector<TermWeight> weights = run.models[learner].model->summary().weights;
-    std::ranges::stable_sort(weights, std::greater(), &TermWeight::weight);
+    std::vector<TermWeight> weights = rankedTerms(run.models[learner].model->summary().weights, run.effects[learner]);
     const auto& folds = run.evaluation.results[learner].foldWeights;
     std::map<std::string, std::vector<double>> byName;
     for (const std::vector<TermWeight>& fold : folds) {
@@ -143,7 +150,7 @@ Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
                 {phrase("Term"), phrase("Weight"), phrase("Lowest"), phrase("Highest")}};
     table.note = phrase("The weight is fitted on all rows; the lowest and highest are over the folds.");
     if (weights.size() > limit) {
-        table.note += ' ' + phrase("These are the largest %1 of %2.", limit, weights.size());
+        table.note += ' ' + phrase("These are the %1 of %2 with the most effect.", limit, weights.size());
         weights.resize(limit);
     }
     for (const TermWeight& term : weights) {
@@ -153,6 +160,7 @@ Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
         const auto [lowest, highest] = std::ranges::minmax(values);
         table.rows.push_back({term.name, formatFixed(term.weight, 3), formatFixed(lowest, 3), formatFixed(highest, 3)});
     }
+    addEffectColumn(table, run.effects[learner]);
     return table;
 }
 

@@ -16,7 +16,7 @@ Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Dec
                     Code predicted, const Dataset* data);
 /// The same for "a × b" and "b × a", which folds may find in either order.
 std::string termKey(const TermWeight& term);
-/// The largest `limit` weights of the fit on all rows, with their range over the folds.
+/// The weights of the `limit` terms with the most effect in the fit on all rows, with their range over the folds.
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit);
 /// Each parameter's value, defaults included.
 Table settingsTable(const Experiment& experiment);

@@ -59,7 +59,7 @@ private slots:
                                                [](const auto& cells) { return cells[0]; });
             QVERIFY(row != board.rows.end());
             QCOMPARE(row->at(1), formatFixed(100 * result["accuracy"].get<double>(), 2));
-            QCOMPARE(row->at(5), formatFixed(result["log_loss"], 4));
+            QCOMPARE(row->at(4), formatFixed(result["log_loss"], 4));
         }
 
         auto* chart = driver.find<Chart>();

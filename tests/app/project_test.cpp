@@ -56,12 +56,13 @@ private slots:
             QVERIFY(after.evaluation.results[learner].probabilities ==
                     before.evaluation.results[learner].probabilities);
             QVERIFY(after.evaluation.results[learner].foldWeights == before.evaluation.results[learner].foldWeights);
+            QCOMPARE(tableAsCsv(weightTable(after, learner, 9)), tableAsCsv(weightTable(before, learner, 9)));
             QVERIFY(after.models[learner].toJson() == before.models[learner].toJson());
             QVERIFY(std::ranges::equal(after.traces[learner].back().points, before.traces[learner].back().points, {},
                                        &TracePoint::weights, &TracePoint::weights));
         }
         VERIFY_CONTAINS(runThymus({"report", other.file("work.thymus")}).output,
-                        qt(leaderboardTable(before.evaluation).rows[0][5]));
+                        qt(leaderboardTable(before.evaluation).rows[0][4]));
     }
 
     void noticesDataThatChangedOrMoved()

@@ -44,7 +44,7 @@ void ParameterForm::addRow(const ParameterInfo& info)
     QWidget* editor = makeEditor(row, index);
     editor->setObjectName(qt(info.text.key));
     editor->setAccessibleName(name);
-    editor->setFixedWidth(170);
+    editor->setFixedWidth(204);
 
     QString help = qt(info.text.help);
     if (info.kind == ParameterInfo::Kind::Integer || info.kind == ParameterInfo::Kind::Real)

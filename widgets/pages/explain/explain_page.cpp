@@ -91,10 +91,8 @@ void ExplainPage::showModel()
         ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary()};
         if (shown.table)
             subject.data = rowsFitting(*trained.schema, shown.table->dataset);
-        if (subject.data) {
+        if (subject.data)
             subject.scales = whatIfScales(*subject.data, context);
-            subject.effects = termEffects(subject.model(), *subject.data, context);
-        }
         return std::make_shared<const ExplainSubject>(std::move(subject));
     };
     m_job.start(gather, [this](const ExplainSubjectPtr& subject) {

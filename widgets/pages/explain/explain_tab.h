@@ -20,12 +20,12 @@ struct ExplainSubject {
     /// The rows that it was trained on; none if the open table is another.
     std::optional<DataView> data = {};
     std::vector<WhatIfScale> scales = {};
-    TermEffects effects = {};
 
+    const TermEffects& effects() const { return run->effects[learner]; }
     const Model& model() const { return *trained.model; }
     const Schema& schema() const { return *trained.schema; }
     /// Only for tabs that need data, which are not refreshed without it.
-    const DataView& rows() const { return data.value(); } // NOLINT(bugprone-unchecked-optional-access)
+    const DataView& rows() const { return data.value(); }
 };
 
 using ExplainSubjectPtr = std::shared_ptr<const ExplainSubject>;

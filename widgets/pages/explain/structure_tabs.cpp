@@ -119,7 +119,7 @@ protected:
     {
         m_pairs.clear();
         std::ranges::copy_if(subject()->summary.weights, std::back_inserter(m_pairs), isPair);
-        const TermEffects& effects = subject()->effects;
+        const TermEffects& effects = subject()->effects();
         std::ranges::stable_sort(m_pairs, std::greater(), [&](const TermWeight& term) {
             return effects.contains(term.name) ? effects.at(term.name).points : 0.0;
         });

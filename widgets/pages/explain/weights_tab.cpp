@@ -16,9 +16,9 @@ namespace {
 
 constexpr std::size_t mostWeightBars = 20;
 
-std::vector<TermWeight> heaviestTerms(std::vector<TermWeight> weights, std::size_t count)
+std::vector<TermWeight> leadingTerms(std::vector<TermWeight> weights, const TermEffects& effects, std::size_t count)
 {
-    std::ranges::stable_sort(weights, std::greater(), [](const TermWeight& term) { return std::abs(term.weight); });
+    weights = rankedTerms(std::move(weights), effects);
     weights.resize(std::min(count, weights.size()));
     return weights;
 }
@@ -92,7 +92,6 @@ protected:
         m_compare->setToolTip(methods > 1 ? QString() : tr("Tick two or more weighted models on the Models page."));
         const auto work = [subject = subject(), compare = methods > 1 && m_compare->isChecked()](const RunContext&) {
             Table table = weightTable(*subject->run, subject->learner, subject->summary.weights.size());
-            addEffectColumn(table, subject->effects);
             return std::pair(compare ? methodsFigure(*subject) : foldsFigure(*subject), std::move(table));
         };
         job().start(work, [this](std::pair<Figure, Table> views) {
@@ -109,7 +108,8 @@ private:
             figure.y.categories << qt(term.name);
         if (terms.size() < allTerms)
             figure.hint +=
-                ' ' + tr("The largest %1 of %2 are drawn.").arg(countLabel(terms.size()), countLabel(allTerms));
+                ' ' +
+                tr("The %1 of %2 with the most effect are drawn.").arg(countLabel(terms.size()), countLabel(allTerms));
         figure.printSize.setHeight(std::max(300, 130 + 18 * static_cast<int>(terms.size())));
         return figure;
     }
@@ -117,7 +117,7 @@ private:
     static Figure foldsFigure(const ExplainSubject& subject)
     {
         const LearnerResult& result = subject.run->evaluation.results[subject.learner];
-        const std::vector<TermWeight> terms = heaviestTerms(subject.summary.weights, mostWeightBars);
+        const std::vector<TermWeight> terms = leadingTerms(subject.summary.weights, subject.effects(), mostWeightBars);
         Figure figure = frameFor(terms, subject.summary.weights.size(),
                                  tr("A weight scales a term's evidence: 0 ignores it and 1 is plain naive Bayes. Dots "
                                     "that lie far apart mean that it depends on the rows."));
@@ -146,8 +146,9 @@ private:
         std::vector<std::size_t> methods = run.evaluation.ranking();
         std::erase_if(methods,
                       [&](std::size_t learner) { return !hasLearnedWeights(run.evaluation.results[learner]); });
-        const std::vector<TermWeight> terms = heaviestTerms(
-            weightsByPredictor(subject.trained), std::clamp<std::size_t>(60 / methods.size(), 6, mostWeightBars));
+        const std::vector<TermWeight> terms =
+            leadingTerms(weightsByPredictor(subject.trained), subject.effects(),
+                         std::clamp<std::size_t>(60 / methods.size(), 6, mostWeightBars));
         Figure figure = frameFor(terms, subject.schema().predictors.size(),
                                  tr("Each method's largest weight is drawn as 1. Interactions are left out."));
         figure.title = tr("Weights by method");
@@ -155,7 +156,7 @@ private:
         const double thickness = 0.78 / static_cast<double>(methods.size());
         for (const std::size_t learner : methods) {
             const std::vector<TermWeight> all = weightsByPredictor(run.models[learner]);
-            const double largest = all.empty() ? 0 : std::abs(heaviestTerms(all, 1).front().weight);
+            const double largest = all.empty() ? 0 : std::abs(leadingTerms(all, {}, 1).front().weight);
             std::vector<double> weights = weightsOfTerms(terms, all);
             for (double& weight : weights)
                 weight = largest > 0 ? weight / largest : 0;

@@ -201,7 +201,7 @@ void TracePlayer::draw()
     m_evolution->parentWidget()->setVisible(weighted);
     m_convergence->setFigure(convergenceFigure(trace, m_view));
     if (weighted) {
-        m_view.weightLimit = static_cast<std::size_t>(std::clamp((m_charts->height() - 150) / 12, 12, 40));
+        m_view.weightLimit = static_cast<std::size_t>(std::clamp((m_charts->height() - 140) / 11, 12, 40));
         m_weights->setFigure(currentWeightsFigure(trace, m_view));
         m_evolution->setFigure(m_asLines->isChecked() ? weightLinesFigure(trace, m_view)
                                                       : weightHeatFigure(trace, m_view));
