@@ -59,7 +59,11 @@ Page* PageStack::showPage(const QString& id)
         m_stack->addWidget(page);
     }
     m_buttons[m_current]->setChecked(true);
+    // Left alone, the focus would land on the new page's first control, where a stray key could change it.
+    const bool focusInPage = m_stack->currentWidget() != page && m_stack->isAncestorOf(window()->focusWidget());
     m_stack->setCurrentWidget(page);
+    if (focusInPage)
+        page->setFocus();
     return page;
 }
 

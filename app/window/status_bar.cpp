@@ -20,6 +20,7 @@ StatusBar::StatusBar(Workspace& workspace) : m_text(makeLabel({}, "hint")), m_ba
                                      if (!m_jobs.empty() && m_jobs.back().job)
                                          m_jobs.back().job->stop();
                                  })}));
+    m_activity->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     addPermanentWidget(m_activity);
     m_activity->hide();
 

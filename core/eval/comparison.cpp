@@ -125,6 +125,11 @@ private:
             m_verdict.encouraging = false;
             m_verdict.details.push_back(
                 phrase("It is not shown to beat the majority baseline (%1).", evidence(best, baseline)));
+            if (gain(best, baseline).test.low > 0) {
+                m_verdict.details.push_back(phrase("That lead would count alone, but not among %1 comparisons. More "
+                                                   "repeats may settle it.",
+                                                   m_comparisons.size()));
+            }
             const double auc = m_evaluation.results[best].metrics.auc;
             if (m_criterion == Criterion::Accuracy && auc >= 0.7) {
                 m_verdict.details.push_back(phrase("With an AUC of %1 it may still rank rows well: where one class is "

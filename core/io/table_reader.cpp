@@ -45,6 +45,7 @@ LoadedTable namingFile(const std::filesystem::path& path, const RunContext& cont
 ColumnFinder finderOf(const OpenedTable& opened)
 {
     std::vector<std::string> names;
+    names.reserve(opened.attributes.size());
     for (const Attribute& attribute : opened.attributes)
         names.push_back(attribute.name);
     return ColumnFinder(std::move(names));
@@ -57,6 +58,7 @@ LoadedTable loadColumns(OpenedTable opened, std::span<const std::optional<Column
     TypedTable typed = readColumns(opened, types, options, context);
     reportColumns(typed, wanted, opened);
     std::vector<ColumnPtr> columns;
+    columns.reserve(typed.columns.size());
     for (TypedColumn& column : typed.columns)
         columns.push_back(std::move(column.column));
     return {Dataset(std::move(columns), std::vector(types.size(), Role::Ignored), std::move(typed.weights)),

@@ -225,6 +225,7 @@ void writeStudyTables(const std::filesystem::path& path, const Study& study, con
         return;
     }
     std::vector<std::string> parts;
+    parts.reserve(tables.size());
     for (const Table& table : tables)
         parts.push_back(extension == ".tex" ? tableAsLatex(table)
                                             : "## " + table.title + "\n\n" + tableAsMarkdown(table));

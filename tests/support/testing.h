@@ -15,6 +15,11 @@ int runTests(int argc, char** argv);
 /// The message of the `Error` that `action` throws; empty if it throws none.
 QString refusalOf(const std::function<void()>& action);
 
+inline QString failureUnlessContained(const QString& text, const QString& part)
+{
+    return text.contains(part) ? QString() : QString("no \"%1\" in: %2").arg(part, text);
+}
+
 } // namespace thymus::test
 
 #define THYMUS_TEST(Class)                                                                                             \
@@ -31,6 +36,6 @@ QString refusalOf(const std::function<void()>& action);
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString wholeText = (text);                                                                              \
-        QVERIFY2(wholeText.contains(part), qPrintable(wholeText));                                                     \
+        const QString containsFailure = thymus::test::failureUnlessContained(text, part);                              \
+        QVERIFY2(containsFailure.isEmpty(), qPrintable(containsFailure));                                              \
     } while (false)

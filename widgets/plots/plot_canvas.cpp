@@ -236,7 +236,7 @@ private:
         std::vector<int> widths;
         for (const Series& series : m_figure.series) {
             if (!series.name.isEmpty())
-                widths.push_back(QFontMetrics(font).horizontalAdvance(series.name) + 44);
+                widths.push_back(QFontMetrics(font).horizontalAdvance(series.name) + 47);
         }
         const auto count = static_cast<int>(widths.size());
         const int widest = widths.empty() ? 0 : std::ranges::max(widths);
@@ -248,7 +248,7 @@ private:
             one->setFont(font);
             one->setTextColor(m_colours->text);
             one->setIconSize(24, 12);
-            one->setIconTextPadding(6);
+            one->setIconTextPadding(9);
             one->setRowSpacing(2);
             one->setColumnSpacing(14);
             one->setBorderPen(inside ? QPen(m_colours->border) : QPen(Qt::NoPen));

@@ -19,7 +19,7 @@ struct Job::State {
 Job::Job(QObject* parent) : QObject(parent)
 {
     m_ticker.setInterval(40);
-    connect(&m_ticker, &QTimer::timeout, this, &Job::ticked);
+    connect(&m_ticker, &QTimer::timeout, this, &Job::tick);
 }
 
 Job::~Job()
@@ -56,9 +56,22 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
         });
     });
     m_clock.start();
+    m_history = {0};
+    m_secondsNoted = 0;
     m_ticker.start();
     if (!previous)
         runningChanged(true);
+}
+
+void Job::tick()
+{
+    constexpr std::size_t secondsKept = 12;
+    for (; m_secondsNoted < m_clock.elapsed() / 1000; ++m_secondsNoted) {
+        m_history.push_back(progress());
+        if (m_history.size() > secondsKept)
+            m_history.pop_front();
+    }
+    ticked();
 }
 
 void Job::release()
@@ -89,10 +102,10 @@ double Job::progress() const
 
 std::optional<double> Job::secondsLeft() const
 {
-    const double done = progress();
-    if (done < 0.02 || m_clock.elapsed() < 1000)
+    // By the recent pace, since a run's quick models come first and say nothing of the slow ones.
+    if (m_history.size() < 3 || m_history.back() <= m_history.front())
         return std::nullopt;
-    return static_cast<double>(m_clock.elapsed()) / 1000 * (1 - done) / done;
+    return (1 - m_history.back()) * static_cast<double>(m_history.size() - 1) / (m_history.back() - m_history.front());
 }
 
 } // namespace thymus

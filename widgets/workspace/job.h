@@ -6,6 +6,8 @@
 #include <QObject>
 #include <QTimer>
 
+#include <deque>
+
 namespace thymus {
 
 /// Runs one piece of work at a time off the UI thread. Starting again, stopping or destroying the job
@@ -55,10 +57,14 @@ private:
 
     void launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> work);
     void release();
+    void tick();
 
     std::shared_ptr<State> m_state;
     QTimer m_ticker;
     QElapsedTimer m_clock;
+    /// The progress at each of the last few whole seconds.
+    std::deque<double> m_history;
+    qint64 m_secondsNoted = 0;
 };
 
 } // namespace thymus

@@ -30,6 +30,7 @@ std::string probabilityBlock(const Network& network, std::size_t index)
     if (node.parents.empty())
         return "probability ( " + node.name + " ) {\n  table " + joinedNumbers(node.table, ", ") + ";\n}\n";
     std::vector<std::string> words;
+    words.reserve(node.parents.size());
     for (const std::size_t parent : node.parents)
         words.push_back(network.nodes[parent].name);
     std::string text = "probability ( " + node.name + " | " + joined(words) + " ) {\n";

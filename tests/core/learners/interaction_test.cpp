@@ -25,6 +25,7 @@ class InteractionTest : public QObject {
             labels.emplace_back(random.uniform() < rule(values) ? "yes" : "no");
         }
         std::vector<ColumnPtr> columns;
+        columns.reserve(cells.size() + 1);
         for (const std::vector<double>& column : cells)
             columns.push_back(numericColumn("x" + std::to_string(columns.size()), column));
         columns.push_back(nominalColumn("class", labels));

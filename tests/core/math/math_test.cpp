@@ -25,6 +25,7 @@ class MathTest : public QObject {
     static double exactLogDensity(const std::vector<WeightedValue>& sample, double width, double value)
     {
         std::vector<double> exponents;
+        exponents.reserve(sample.size());
         for (const WeightedValue& item : sample)
             exponents.push_back(-0.5 * std::pow((value - item.value) / width, 2));
         return softmax(exponents) -

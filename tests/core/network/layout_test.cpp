@@ -13,6 +13,7 @@ class NetworkLayoutTest : public QObject {
     static std::vector<Box> boxesOf(const Network& network)
     {
         std::vector<Size> sizes;
+        sizes.reserve(network.nodes.size());
         for (const NetworkNode& node : network.nodes)
             sizes.push_back({140, 30 + 16 * static_cast<double>(node.states.size())});
         std::vector<Box> boxes;
@@ -60,7 +61,7 @@ private slots:
         star[0].clear();
         const std::vector<Box> boxes = boxesOf(randomNetwork(41, 0, 1).withArcs(star));
         QVERIFY(std::ranges::max(boxes, {}, &Box::right).right - std::ranges::min(boxes, {}, &Box::left).left <
-                40 * 140 / 2);
+                40 * 140 / 2.0);
     }
 };
 

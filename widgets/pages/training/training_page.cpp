@@ -72,6 +72,7 @@ void TrainingPage::refresh()
     const bool wasLive = std::exchange(m_live, nullptr) != nullptr;
     m_liveTraces.reset();
     if (!requireRun()) {
+        setSubtitle({});
         m_run.reset();
         return;
     }
