@@ -58,6 +58,13 @@ public:
         m_verdict.headline = models > 1
                                  ? phrase("%1 scores best: %2 %3.", name(best), criterionName(m_criterion), score)
                                  : phrase("%1: %2 %3.", name(best), criterionName(m_criterion), score);
+        if (!m_comparisons.empty() && std::isnan(m_comparisons.front().adjustedP)) {
+            m_verdict.details.push_back(phrase("This evaluation allows no test of differences in %1. For one, rank by "
+                                               "accuracy or use cross-validation with larger folds.",
+                                               criterionName(m_criterion)));
+            m_verdict.encouraging = !baseline || gain(best, *baseline).test.mean > 0;
+            return m_verdict;
+        }
         if (models > 1)
             describeLead(best, m_ranking[1]);
         if (baseline && models > 0)
@@ -104,8 +111,6 @@ private:
         };
         const std::string size =
             m_criterion == Criterion::Accuracy ? phrase("%1 points", text(pair.test.mean)) : text(pair.test.mean);
-        if (std::isnan(pair.adjustedP))
-            return phrase("%1; this evaluation allows no test", size);
         return phrase("%1, 95% interval %2 to %3, adjusted p %4", size, text(pair.test.low), text(pair.test.high),
                       std::string(pair.adjustedP < 0.001 ? "" : "= ") + pValueText(pair.adjustedP));
     }

@@ -44,7 +44,8 @@ void ParameterForm::addRow(const ParameterInfo& info)
     QWidget* editor = makeEditor(row, index);
     editor->setObjectName(qt(info.text.key));
     editor->setAccessibleName(name);
-    editor->setFixedWidth(204);
+    editor->setMinimumWidth(130);
+    editor->setMaximumWidth(204);
 
     QString help = qt(info.text.help);
     if (info.kind == ParameterInfo::Kind::Integer || info.kind == ParameterInfo::Kind::Real)
@@ -52,7 +53,10 @@ void ParameterForm::addRow(const ParameterInfo& info)
     QLabel* label = makeParagraph(info.text.symbol.empty() ? name : name + " (" + qt(info.text.symbol) + ')');
     label->setToolTip(plainToolTip(tr("On the command line: %1").arg(qt(info.text.key))));
     QHBoxLayout* line = rowOf({label, editor, row.reset}, 4);
+    // The editor takes all that it may, and gives way before the label loses a letter.
+    label->setMinimumWidth(96);
     line->setStretch(0, 1);
+    line->setStretch(1, 100);
     QVBoxLayout* block = columnOf({makeParagraph(help, "hint")}, 2);
     block->insertLayout(0, line);
     const bool nested = info.text.key.find('.') != std::string::npos;

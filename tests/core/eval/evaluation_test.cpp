@@ -111,6 +111,15 @@ private slots:
         VERIFY_CONTAINS(verdictText(evaluation), "Weighting did not");
     }
 
+    void verdictClaimsNothingWhereThereIsNoTest()
+    {
+        const Experiment experiment =
+            experimentOf({"majority", "nb"}, {.method = Method::Split, .criterion = Criterion::Auc});
+        const QString text = verdictText(evaluate(DataView(randomTable({})), experiment, RunContext()));
+        VERIFY_CONTAINS(text, "allows no test of differences in AUC");
+        QVERIFY2(!text.contains("beat"), qPrintable(text));
+    }
+
     void verdictCreditsARealGain()
     {
         const DataView rows(randomTable({}));
