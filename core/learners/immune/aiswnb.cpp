@@ -58,7 +58,7 @@ void AiswnbOptions::declare(Parameters& parameters)
     parameters.choice(search.affinity, {"affinity", phrase("Affinity"), phrase("What makes one antibody better."), "f"},
                       {{Affinity::Accuracy, "acc", phrase("Accuracy")},
                        {Affinity::Auc, "auc", phrase("Area under the ROC curve")},
-                       {Affinity::LogLikelihood, "cll", phrase("Conditional log likelihood")}});
+                       {Affinity::LogLikelihood, "cll", phrase("Log likelihood")}});
     parameters.integer(
         search.population,
         {"population", phrase("Population"), phrase("How many antibodies (weight vectors) compete."), "L"}, 2, 1000);
