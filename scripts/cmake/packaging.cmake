@@ -22,7 +22,8 @@ install(TARGETS thymus_core EXPORT ThymusTargets COMPONENT development)
 install(EXPORT ThymusTargets NAMESPACE Thymus:: DESTINATION ${package} COMPONENT development)
 install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/thymus COMPONENT development FILES_MATCHING PATTERN *.h)
 write_basic_package_version_file(ThymusConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/ThymusConfig.cmake cmake/core_dependencies.cmake ${PROJECT_BINARY_DIR}/ThymusConfigVersion.cmake
+install(FILES scripts/cmake/ThymusConfig.cmake scripts/cmake/core_dependencies.cmake
+    ${PROJECT_BINARY_DIR}/ThymusConfigVersion.cmake
     DESTINATION ${package} COMPONENT development)
 
 set(CPACK_GENERATOR DEB)
