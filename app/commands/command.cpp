@@ -19,6 +19,12 @@ struct CommonOptions {
     bool json = false;
 };
 
+bool isCommandOf(CLI::App& app, const std::string& word)
+{
+    return word.starts_with('-') ||
+           !app.get_subcommands([&](CLI::App* command) { return command->check_name(word); }).empty();
+}
+
 void runAction(const Command::Action& action, const CommonOptions& options)
 {
     std::optional<ThreadLimit> limit;
@@ -123,7 +129,7 @@ int runCommandLine(int argc, char** argv)
     app.set_version_flag("--version", "Thymus " THYMUS_VERSION);
     addCommands(Command(app));
     try {
-        if (argc > 1 && !namesCommand(argv[1])) {
+        if (argc > 1 && !isCommandOf(app, argv[1])) {
             std::vector<std::string> names;
             for (const CLI::App* command : app.get_subcommands({}))
                 names.push_back(command->get_name());
@@ -146,8 +152,7 @@ bool namesCommand(const std::string& word)
 {
     CLI::App app;
     addCommands(Command(app));
-    return word.starts_with('-') ||
-           !app.get_subcommands([&](CLI::App* command) { return command->check_name(word); }).empty();
+    return isCommandOf(app, word);
 }
 
 } // namespace thymus

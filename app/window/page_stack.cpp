@@ -50,26 +50,21 @@ Page* PageStack::showPage(const QString& id)
     const auto entry = std::ranges::find(m_entries, id, &PageEntry::id);
     if (entry == m_entries.end())
         return nullptr;
-    m_current = static_cast<std::size_t>(entry - m_entries.begin());
-    Page*& page = m_pages[m_current];
+    const auto place = static_cast<std::size_t>(entry - m_entries.begin());
+    Page*& page = m_pages[place];
     if (!page) {
         page = entry->make(m_workspace);
         page->setObjectName(id);
         connect(page, &Page::jobStarted, this, &PageStack::jobStarted);
         m_stack->addWidget(page);
     }
-    m_buttons[m_current]->setChecked(true);
+    m_buttons[place]->setChecked(true);
     // Left alone, the focus would land on the new page's first control, where a stray key could change it.
     const bool focusInPage = m_stack->currentWidget() != page && m_stack->isAncestorOf(window()->focusWidget());
     m_stack->setCurrentWidget(page);
     if (focusInPage)
         page->setFocus();
     return page;
-}
-
-QString PageStack::currentId() const
-{
-    return m_entries[m_current].id;
 }
 
 } // namespace thymus

@@ -16,7 +16,6 @@ public:
     const std::vector<PageEntry>& entries() const { return m_entries; }
     /// Null if there is no such page.
     Page* showPage(const QString& id);
-    QString currentId() const;
     /// Above every page.
     Banner& banner() const { return *m_banner; }
 
@@ -30,7 +29,6 @@ private:
     std::vector<Page*> m_pages;
     QStackedWidget* m_stack;
     Banner* m_banner;
-    std::size_t m_current = 0;
 };
 
 } // namespace thymus

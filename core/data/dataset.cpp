@@ -59,11 +59,4 @@ Dataset Dataset::withRoles(std::vector<Role> roles) const
     return changed;
 }
 
-Dataset Dataset::withColumn(std::size_t index, ColumnPtr column) const
-{
-    Dataset changed = *this;
-    changed.m_columns[index] = std::move(column);
-    return changed;
-}
-
 } // namespace thymus

@@ -34,7 +34,6 @@ public:
     std::optional<std::size_t> find(std::string_view name) const;
 
     Dataset withRoles(std::vector<Role> roles) const;
-    Dataset withColumn(std::size_t index, ColumnPtr column) const;
 
 private:
     std::vector<ColumnPtr> m_columns;

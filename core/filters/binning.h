@@ -31,7 +31,6 @@ public:
     const std::vector<double>& cuts() const { return m_cuts; }
     /// Where missing cells go; `missingCode` if they are skipped.
     Code missingBin() const { return m_missingBin; }
-    bool hasOwnMissingBin() const { return m_ownMissingBin; }
 
     Code binOfNumber(double value) const;
     Code binOfCode(Code code) const;

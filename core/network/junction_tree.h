@@ -73,7 +73,6 @@ public:
     const std::vector<Clique>& cliques() const { return m_cliques; }
     const Home& home(std::size_t node) const { return m_homes[node]; }
     const Place& place(std::size_t node) const { return m_places[node]; }
-    std::size_t nodeCount() const { return m_places.size(); }
     std::size_t cellCount() const { return m_cellCount; }
     std::size_t messageCellCount() const { return m_messageCellCount; }
 

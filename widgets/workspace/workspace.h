@@ -33,7 +33,6 @@ public:
     const std::shared_ptr<const LoadedTable>& table() const { return m_table; }
     /// Why there is no table, if reading failed.
     const QString& loadError() const { return m_loadError; }
-    const std::vector<std::string>& loadWarnings() const { return m_loadWarnings; }
     /// Empty until it has been worked out.
     const std::string& dataHash() const { return m_dataHash; }
     Job& loadJob() { return m_loadJob; }

@@ -74,14 +74,6 @@ std::vector<Binning> binningsOf(const BayesParts& model, const DataView& trainin
     return binnings;
 }
 
-Matrix evidenceByTerm(const BayesParts& model, const DataView& rows)
-{
-    Matrix evidence(model.terms.size(), rows.rowCount() * rows.classCount());
-    for (std::size_t term = 0; term < model.terms.size(); ++term)
-        model.terms[term]->addEvidence(rows, 1, evidence.row(term));
-    return evidence;
-}
-
 void addNaiveBayes(Catalogue& catalogue)
 {
     catalogue.learners.push_back({

@@ -20,10 +20,6 @@ LearnerPtr makeWeightedBayes(const BayesOptions& options, Weighting weighting);
 std::vector<Binning> binningsOf(const BayesParts& model, const DataView& training, const BayesOptions& options,
                                 const RunContext& context);
 
-/// Every term's unweighted evidence for a small batch: a matrix row for each term, holding a row of classes for
-/// each of `rows`.
-Matrix evidenceByTerm(const BayesParts& model, const DataView& rows);
-
 /// `nb`, and the loader for all that `makeWeightedBayes` trains.
 void addNaiveBayes(Catalogue& catalogue);
 
