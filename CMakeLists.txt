@@ -3,6 +3,7 @@ project(Thymus VERSION 0.1.0 DESCRIPTION "A workbench for Bayesian classifiers" 
 
 option(THYMUS_TESTS "Build the tests" ON)
 option(THYMUS_WERROR "Treat warnings as errors" OFF)
+option(THYMUS_FUZZ "Instrument the core for libFuzzer, and build the fuzzer" OFF)
 option(THYMUS_UNITY "Compile each folder as one unit: a quick full build. Turn it off for quick small changes" ON)
 set(THYMUS_UI_OPTIMISATION -O1 CACHE STRING "Optimisation of the window's code, which does no heavy work")
 

@@ -2,6 +2,9 @@ find_package(rapidcheck REQUIRED)
 
 add_executable(thymus_tests)
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS support core widgets app)
+file(GLOB fuzzing CONFIGURE_DEPENDS fuzz/*.cpp)
+target_sources(thymus_tests PRIVATE ${fuzzing})
+set_source_files_properties(${fuzzing} PROPERTIES UNITY_GROUP thymus_tests_fuzz)
 thymus_sources(thymus_tests FOLDERS ${folders} PRECOMPILE <QtWidgets> <QTest> <rapidcheck.h>)
 thymus_optimise(thymus_tests -O0)
 set_target_properties(thymus_tests PROPERTIES AUTOMOC ON)
@@ -20,6 +23,16 @@ foreach(source IN LISTS sources)
         add_test(NAME ${name} COMMAND thymus_tests ${name} -silent)
     endforeach()
 endforeach()
+
+# The driver is always compiled, so that it stays in step. Linking it takes clang: see scripts/fuzz.
+add_library(thymus_fuzz_driver OBJECT fuzz/driver/libfuzzer.cpp)
+target_include_directories(thymus_fuzz_driver PUBLIC ${PROJECT_SOURCE_DIR})
+if(THYMUS_FUZZ)
+    target_compile_options(thymus_core PRIVATE -fsanitize=fuzzer-no-link)
+    add_executable(thymus_fuzz fuzz/targets.cpp fuzz/json_damage.cpp support/workbook.cpp)
+    target_link_libraries(thymus_fuzz PRIVATE thymus_fuzz_driver thymus_core Qt6::Core)
+    target_link_options(thymus_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 # Installs the core, and builds and runs the example against it.
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)

@@ -95,13 +95,6 @@ std::string describedValues(const Column& column, const ColumnSummary& summary)
     return listedBriefly(labels, shown);
 }
 
-/// A file's text must not move the cursor or set the colours of a terminal.
-std::string printable(std::string text)
-{
-    std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-    return text;
-}
-
 std::string descriptionText(const Description& description)
 {
     const Dataset& dataset = description.table.dataset;
@@ -125,8 +118,8 @@ std::string descriptionText(const Description& description)
     for (std::size_t index = 0; index < dataset.columnCount(); ++index) {
         const Column& column = dataset.column(index);
         const ColumnSummary& summary = description.summary.columns[index];
-        rows.push_back({printable(column.name()), typeKey(column.attribute().type), roleKey(dataset.role(index)),
-                        printable(describedValues(column, summary)), std::to_string(summary.missing)});
+        rows.push_back({column.name(), typeKey(column.attribute().type), roleKey(dataset.role(index)),
+                        describedValues(column, summary), std::to_string(summary.missing)});
     }
     text += '\n' + alignedTable(rows, 4) + '\n';
     for (const Finding& finding : description.findings) {

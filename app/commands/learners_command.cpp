@@ -11,10 +11,7 @@ std::string allowedValues(const ParameterInfo& parameter)
 {
     if (parameter.kind == ParameterInfo::Kind::Integer || parameter.kind == ParameterInfo::Kind::Real)
         return phrase("%1 to %2", parameter.minimum, parameter.maximum);
-    std::vector<std::string> keys;
-    keys.reserve(parameter.choices.size());
-    for (const ParameterChoice& choice : parameter.choices)
-        keys.push_back(choice.key);
+    const std::vector<std::string> keys = parameter.choiceKeys();
     return keys.empty() ? phrase("text") : joined(keys, "|");
 }
 

@@ -77,7 +77,7 @@ void learnAndWrite(const ObservedNetwork& observed, const NetworkArguments& argu
         return;
     }
     if (!hidden.empty())
-        call.print(phrase("Hidden, since no row has a value for them: %1.", someNames(hidden)) + '\n');
+        call.print(phrase("Hidden, since no row has a value for them: %1.", listedBriefly(hidden)) + '\n');
     call.print(result.summary() + '\n');
     call.print(phrase("Saved %1 nodes and %2 arcs to %3.", result.network.size(), result.network.arcCount(),
                       arguments.output) +

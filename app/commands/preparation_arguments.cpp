@@ -29,10 +29,7 @@ void addPreparationOptions(const Command& command, PreparationArguments& argumen
     for (const StepEntry& entry : preparationSteps()) {
         std::vector<std::string> settings;
         for (const ParameterInfo& parameter : describeStep({entry.id, {}})) {
-            std::vector<std::string> keys;
-            keys.reserve(parameter.choices.size());
-            for (const ParameterChoice& choice : parameter.choices)
-                keys.push_back(choice.key);
+            const std::vector<std::string> keys = parameter.choiceKeys();
             settings.push_back(parameter.text.key + '=' + (keys.empty() ? parameter.defaultValue : joined(keys, "|")));
         }
         steps.push_back(entry.id + ':' + joined(settings, ","));

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <unicode/uchar.h>
 
+#include <algorithm>
 #include <iostream>
 #include <utility>
 
@@ -73,6 +74,12 @@ void Invocation::printJson(Json answer) const
     print(jsonText(answer, 2) + '\n');
 }
 
+std::string printable(std::string text)
+{
+    std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+    return text;
+}
+
 std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns)
 {
     std::vector<std::size_t> widths;
@@ -85,7 +92,7 @@ std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std:
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             const std::string padding(widths[column] - cellWidth(row[column]), ' ');
-            text += column < textColumns ? row[column] + padding : padding + row[column];
+            text += column < textColumns ? printable(row[column]) + padding : padding + printable(row[column]);
             text += "  ";
         }
         text.erase(text.find_last_not_of(' ') + 1);

@@ -46,7 +46,10 @@ private:
     Terminal* m_terminal;
 };
 
-/// Rows as aligned text. The first `textColumns` are set to the left and the rest to the right.
+/// A file's text must not move the cursor or set the colours of a terminal.
+std::string printable(std::string text);
+
+/// Rows as aligned, printable text. The first `textColumns` are set to the left and the rest to the right.
 std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns = 1);
 
 } // namespace thymus

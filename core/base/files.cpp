@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 
 #include <QCryptographicHash>

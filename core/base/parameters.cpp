@@ -8,6 +8,13 @@
 
 namespace thymus {
 
+std::vector<std::string> ParameterInfo::choiceKeys() const
+{
+    std::vector<std::string> keys(choices.size());
+    std::ranges::transform(choices, keys.begin(), &ParameterChoice::key);
+    return keys;
+}
+
 ParameterInfo& Parameters::declare(ParameterText text, ParameterInfo::Kind kind, std::string defaultValue)
 {
     const auto given = m_spec.parameters.find(text.key);
@@ -38,12 +45,9 @@ std::size_t Parameters::choose(ParameterText text, ParameterInfo::Kind kind, std
 {
     ParameterInfo& info = declare(std::move(text), kind, choices.at(current).key);
     info.choices = std::move(choices);
-    std::vector<std::string> keys;
-    for (const ParameterChoice& choice : info.choices) {
-        if (choice.key == info.value)
-            return keys.size();
-        keys.push_back(choice.key);
-    }
+    const std::vector<std::string> keys = info.choiceKeys();
+    if (const auto found = std::ranges::find(keys, info.value); found != keys.end())
+        return found - keys.begin();
     throw UsageError(
         phrase("%1: %2 cannot be \"%3\". Use one of: %4.", m_spec.id, info.text.key, info.value, joined(keys)));
 }

@@ -31,6 +31,8 @@ struct ParameterInfo {
     double minimum = 0;
     double maximum = 0;
     std::vector<ParameterChoice> choices;
+
+    std::vector<std::string> choiceKeys() const;
 };
 
 /// Binds the fields of an options struct to a spec. Each call describes one parameter, takes the field's

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
 #include <QString>
+#include <fmt/compile.h>
 
 #include <array>
 #include <charconv>
@@ -18,11 +19,24 @@ std::string charsOf(double value, Format... format)
 
 } // namespace
 
+void appendNumber(std::string& text, double value)
+{
+    // Whole numbers of 17 digits are often identifiers, which should not get an exponent.
+    if (std::abs(value) >= 1e16 && std::abs(value) < 1e17) {
+        text += charsOf(value, std::chars_format::fixed);
+        return;
+    }
+    // Twice as fast as to_chars, which would also write 100000 as 1e+05.
+    std::array<char, 32> buffer;
+    text.append(buffer.data(),
+                static_cast<std::size_t>(fmt::format_to(buffer.data(), FMT_COMPILE("{}"), value) - buffer.data()));
+}
+
 std::string formatNumber(double value)
 {
-    // Left alone, to_chars writes 100000 as 1e+05.
-    const bool ordinary = std::abs(value) >= 1e-4 && std::abs(value) < 1e17;
-    return ordinary ? charsOf(value, std::chars_format::fixed) : charsOf(value);
+    std::string text;
+    appendNumber(text, value);
+    return text;
 }
 
 std::string formatFixed(double value, int decimals)
@@ -58,11 +72,6 @@ std::string_view trimmed(std::string_view text)
     return text.substr(first, text.find_last_not_of(padding) - first + 1);
 }
 
-std::string looseName(std::string_view name)
-{
-    return QString::fromUtf8(name).simplified().normalized(QString::NormalizationForm_KC).toCaseFolded().toStdString();
-}
-
 std::string joined(const std::vector<std::string>& parts, std::string_view separator)
 {
     std::string text;
@@ -72,6 +81,22 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
         text += part;
     }
     return text;
+}
+
+std::string quotedBriefly(std::string_view text)
+{
+    std::size_t end = std::min<std::size_t>(text.size(), 40);
+    while (end < text.size() && (text[end] & 0xC0) == 0x80)
+        ++end;
+    return '"' + std::string(text.substr(0, end)) + (end < text.size() ? "…\"" : "\"");
+}
+
+std::string listedBriefly(const std::vector<std::string>& items, std::size_t shown)
+{
+    if (items.size() <= shown)
+        return joined(items);
+    const std::vector<std::string> first(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(shown));
+    return phrase("%1 and %2 more", joined(first), items.size() - shown);
 }
 
 std::string detail::translated(const char* text, std::span<const std::string> arguments)

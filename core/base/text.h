@@ -12,15 +12,19 @@ namespace thymus {
 
 /// The shortest text that reads back as the same number.
 std::string formatNumber(double value);
+void appendNumber(std::string& text, double value);
 std::string formatFixed(double value, int decimals);
 std::string formatSignificant(double value, int digits);
 /// The whole text as a finite number with a decimal point.
 std::optional<double> parseNumber(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
-/// A key under which names that differ only in case or padding are equal.
-std::string looseName(std::string_view name);
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
+/// "1, 2, 3 and 40 more".
+std::string listedBriefly(const std::vector<std::string>& items, std::size_t shown = 12);
+/// A user's text in quotation marks, cut short if it is long.
+std::string quotedBriefly(std::string_view text);
 
 namespace detail {
 std::string translated(const char* text, std::span<const std::string> arguments);

@@ -8,30 +8,6 @@
 #include <cmath>
 
 namespace thymus {
-namespace {
-
-Ranking rankCells(std::span<const double> numbers)
-{
-    Ranking ranking{{}, Buffer<Code>(numbers.size(), missingCode)};
-    // Each cell carries its row's number as its weight.
-    Buffer<WeightedValue> cells(numbers.size());
-    std::size_t count = 0;
-    for (RowIndex row = 0; row < numbers.size(); ++row) {
-        if (!std::isnan(numbers[row]))
-            cells[count++] = {.weight = static_cast<double>(row), .value = numbers[row]};
-    }
-    cells.resize(count);
-    sortByValue(cells);
-    for (const WeightedValue& cell : cells) {
-        if (ranking.values.empty() || cell.value != ranking.values.back())
-            ranking.values.push_back(cell.value);
-        ranking.ranks[static_cast<RowIndex>(cell.weight)] = static_cast<Code>(ranking.values.size() - 1);
-    }
-    ranking.values.shrink_to_fit();
-    return ranking;
-}
-
-} // namespace
 
 std::string typeKey(ColumnType type)
 {
@@ -88,13 +64,15 @@ std::string Column::cellText(std::size_t row) const
 {
     if (isMissing(row))
         return {};
-    return isNumeric() ? valueText(m_attribute->type, m_numbers[row]) : m_attribute->labels[m_codes[row]];
+    if (isNumeric())
+        return valueText(m_attribute->type, m_numbers[row]);
+    return m_codes[row] == unseenCode ? phrase("(unseen)") : m_attribute->labels[m_codes[row]];
 }
 
-const Ranking& Column::ranking() const
+std::span<const RowIndex> Column::risingRows() const
 {
-    std::call_once(m_ranked, [this] { m_ranking = rankCells(m_numbers); });
-    return m_ranking;
+    std::call_once(m_sorted, [this] { m_risingRows = risingOrder(m_numbers); });
+    return m_risingRows;
 }
 
 } // namespace thymus

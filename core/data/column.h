@@ -22,6 +22,9 @@ using Code = std::int32_t;
 using RowIndex = std::uint32_t;
 
 inline constexpr Code missingCode = -1;
+/// In rows given to a trained model: a label that its schema lacks. Unlike a missing cell, it is never filled in and
+/// is evidence of nothing.
+inline constexpr Code unseenCode = -2;
 inline constexpr double missingNumber = std::numeric_limits<double>::quiet_NaN();
 
 struct Attribute {
@@ -35,14 +38,6 @@ struct Attribute {
     /// Numbers and dates (seconds since 1970, UTC) are stored as numbers; the rest as codes.
     bool isNumeric() const { return type == ColumnType::Numeric || type == ColumnType::Date; }
     bool operator==(const Attribute&) const = default;
-};
-
-/// A numeric column's cells as places among its distinct values.
-struct Ranking {
-    /// Rising.
-    std::vector<double> values;
-    /// For each row; `missingCode` for a missing cell.
-    Buffer<Code> ranks;
 };
 
 /// Immutable cells, shared by every table and view that holds them. Numbers are finite or missing.
@@ -65,16 +60,16 @@ public:
     /// Empty for a missing cell; dates in ISO 8601.
     std::string cellText(std::size_t row) const;
 
-    /// Sorted on first use and shared by all folds and learners. It holds the values of test rows too: use
-    /// only those that the training rows point to.
-    const Ranking& ranking() const;
+    /// The rows that have a number, by rising number. Sorted on first use and shared by all folds and learners. It
+    /// holds test rows too: learners use it through `SortedRows`.
+    std::span<const RowIndex> risingRows() const;
 
 private:
     std::shared_ptr<const Attribute> m_attribute;
     Buffer<double> m_numbers;
     Buffer<Code> m_codes;
-    mutable std::once_flag m_ranked;
-    mutable Ranking m_ranking;
+    mutable std::once_flag m_sorted;
+    mutable Buffer<RowIndex> m_risingRows;
 };
 
 using ColumnPtr = std::shared_ptr<const Column>;

@@ -87,6 +87,18 @@ std::vector<double> DataView::classWeights() const
     return totals;
 }
 
+std::vector<double> DataView::labelWeights(std::size_t index) const
+{
+    const ColumnView cells = predictor(index);
+    const std::span<const double> rowWeights = weights();
+    std::vector<double> totals(cells.attribute().labels.size());
+    for (std::size_t row = 0; row < m_count; ++row) {
+        if (cells.code(row) >= 0)
+            totals[cells.code(row)] += rowWeights[row];
+    }
+    return totals;
+}
+
 DataView DataView::slice(std::size_t begin, std::size_t end) const
 {
     DataView view = *this;

@@ -24,7 +24,7 @@ public:
     bool isMissing(std::size_t row) const { return isNumeric() ? std::isnan(number(row)) : code(row) == missingCode; }
     std::string cellText(std::size_t row) const { return m_column->cellText(m_rows[row]); }
 
-    /// The whole column and this view's rows in it, for loops that need the ranking or raw arrays.
+    /// The whole column and this view's rows in it, for loops that need its order or raw arrays.
     const Column& column() const { return *m_column; }
     std::span<const RowIndex> rows() const { return m_rows; }
 
@@ -61,6 +61,8 @@ public:
 
     /// Sums of row weights by class.
     std::vector<double> classWeights() const;
+    /// The same by a predictor's label.
+    std::vector<double> labelWeights(std::size_t index) const;
 
     /// Copies nothing.
     DataView slice(std::size_t begin, std::size_t end) const;

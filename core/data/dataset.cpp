@@ -1,6 +1,6 @@
 #include "core/data/dataset.h"
 
-#include "core/base/text.h"
+#include "core/base/names.h"
 
 #include <algorithm>
 
@@ -39,17 +39,17 @@ std::vector<std::size_t> Dataset::predictorIndices() const
     return indices;
 }
 
+std::vector<std::string> Dataset::columnNames() const
+{
+    std::vector<std::string> names(m_columns.size());
+    std::ranges::transform(m_columns, names.begin(), &Column::name);
+    return names;
+}
+
 std::optional<std::size_t> Dataset::find(std::string_view name) const
 {
     const auto exact = std::ranges::find(m_columns, name, &Column::name);
-    if (exact != m_columns.end())
-        return exact - m_columns.begin();
-
-    const std::string wanted = looseName(name);
-    const auto matches = [&](const ColumnPtr& column) { return looseName(column->name()) == wanted; };
-    if (std::ranges::count_if(m_columns, matches) != 1)
-        return std::nullopt;
-    return std::ranges::find_if(m_columns, matches) - m_columns.begin();
+    return exact != m_columns.end() ? exact - m_columns.begin() : findName(columnNames(), name);
 }
 
 Dataset Dataset::withRoles(std::vector<Role> roles) const

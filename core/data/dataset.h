@@ -30,6 +30,7 @@ public:
 
     std::optional<std::size_t> classIndex() const;
     std::vector<std::size_t> predictorIndices() const;
+    std::vector<std::string> columnNames() const;
     /// The exact name, or else the only one that differs in case or padding.
     std::optional<std::size_t> find(std::string_view name) const;
 

@@ -31,9 +31,4 @@ inline constexpr std::size_t findingsOfOneKind = 6;
 /// Adds findings of one kind. Past the first few, one line counts the rest.
 void addCapped(Findings& all, const Findings& ofOneKind);
 
-/// A user's text in quotation marks, cut short if it is long.
-std::string quotedBriefly(std::string_view text);
-/// "1, 2, 3 and 40 more".
-std::string listedBriefly(const std::vector<std::string>& items, std::size_t shown = 5);
-
 } // namespace thymus

@@ -3,10 +3,11 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/labels.h"
+#include "core/math/sorting.h"
 
 #include <QDateTime>
 
-#include <numeric>
+#include <cmath>
 
 namespace thymus {
 namespace {
@@ -98,22 +99,18 @@ private:
     bool m_equal = false;
 };
 
-/// A counting sort, on places that the column already has.
 std::vector<RowIndex> sortedByColumn(const std::vector<RowIndex>& rows, const ColumnPtr& given, bool descending)
 {
     const ColumnPtr column = given->isNumeric() ? given : asNominal(given, given->attribute().labels.size());
-    const std::span<const Code> places = column->isNumeric() ? column->ranking().ranks : column->codes();
-    const std::size_t count = column->isNumeric() ? column->ranking().values.size() : column->attribute().labels.size();
-    const auto keyOf = [&](RowIndex row) -> std::size_t {
-        return places[row] == missingCode ? count : descending ? count - 1 - places[row] : places[row];
-    };
-    std::vector<RowIndex> starts(count + 2);
-    for (const RowIndex row : rows)
-        ++starts[keyOf(row) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    const double sign = descending ? -1 : 1;
+    Buffer<double> keys(rows.size());
+    std::ranges::transform(rows, keys.begin(), [&](RowIndex row) {
+        if (column->isMissing(row))
+            return HUGE_VAL;
+        return sign * (column->isNumeric() ? column->numbers()[row] : column->codes()[row]);
+    });
     std::vector<RowIndex> sorted(rows.size());
-    for (const RowIndex row : rows)
-        sorted[starts[keyOf(row)]++] = row;
+    std::ranges::transform(risingOrder(keys), sorted.begin(), [&](RowIndex place) { return rows[place]; });
     return sorted;
 }
 

@@ -1,5 +1,7 @@
 #include "core/data/schema.h"
 
+#include "core/data/table_limits.h"
+
 #include <nlohmann/json.hpp>
 
 namespace thymus {
@@ -52,7 +54,8 @@ Json Schema::toJson() const
 Schema Schema::fromJson(const Json& json)
 {
     Schema schema{{}, storedAttribute(json.at("class"))};
-    requireStored(schema.classCount() > 0, "classes");
+    requireStored(schema.classCount() > 0 && schema.classCount() <= maxTableClasses, "classes");
+    requireStored(json.at("predictors").size() <= maxTableColumns, "predictors");
     for (const Json& predictor : json.at("predictors"))
         schema.predictors.push_back(storedAttribute(predictor));
     return schema;

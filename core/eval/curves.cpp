@@ -1,5 +1,7 @@
 #include "core/eval/curves.h"
 
+#include "core/math/ratio.h"
+
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <bit>
@@ -47,8 +49,10 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
     ClassCurve curve;
     for (std::size_t row = 0; row < predictions.size(); ++row) {
         const Code truth = predictions.truth[row];
-        curve.positives += truth == positive ? predictions.weight(row) : 0;
-        curve.negatives += truth != positive && truth != missingCode ? predictions.weight(row) : 0;
+        // Multiplied, since the processor cannot guess a branch on the class.
+        const auto isPositive = static_cast<double>(truth == positive);
+        curve.positives += isPositive * predictions.weight(row);
+        curve.negatives += (static_cast<double>(truth != missingCode) - isPositive) * predictions.weight(row);
     }
     if (curve.positives <= 0 || curve.negatives <= 0)
         return curve;
@@ -57,37 +61,39 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
     OperatingPoint open = closed;
     if (detail != CurveDetail::None)
         curve.points.push_back(closed);
+    const double perPositive = 1 / curve.positives;
+    const double perNegative = 1 / curve.negatives;
     double area = 0;
     double precisionSum = 0;
-    const auto closeTie = [&](bool last) {
-        const double gained = open.truePositives - closed.truePositives;
-        area += (open.falsePositives - closed.falsePositives) * (closed.truePositives + gained / 2);
-        if (gained > 0)
-            precisionSum += gained * open.truePositives / (open.truePositives + open.falsePositives);
-        const auto movedFrom = [&](const OperatingPoint& point) {
-            return curve.recall(open) - curve.recall(point) + curve.falsePositiveRate(open) -
-                       curve.falsePositiveRate(point) >
+    const auto closeTie = [&](const OperatingPoint& from, const OperatingPoint& to, bool last) {
+        const double gained = to.truePositives - from.truePositives;
+        area += (to.falsePositives - from.falsePositives) * (from.truePositives + gained / 2);
+        precisionSum += ratioOrZero(gained * to.truePositives, to.truePositives + to.falsePositives);
+        const auto isFarFrom = [&](const OperatingPoint& point) {
+            return (to.truePositives - point.truePositives) * perPositive +
+                       (to.falsePositives - point.falsePositives) * perNegative >
                    1e-3;
         };
         if (detail == CurveDetail::Full ||
-            (detail == CurveDetail::Drawing && (last || movedFrom(curve.points.back())))) {
+            (detail == CurveDetail::Drawing && (last || isFarFrom(curve.points.back())))) {
             // The corner before a long step is part of the shape.
-            if (curve.points.back().threshold != closed.threshold && movedFrom(closed))
-                curve.points.push_back(closed);
-            curve.points.push_back(open);
+            if (curve.points.back().threshold != from.threshold && isFarFrom(from))
+                curve.points.push_back(from);
+            curve.points.push_back(to);
         }
-        closed = open;
     };
     visitByFallingProbability(predictions, positive, [&](std::uint64_t key, double weight) {
         const auto probability = std::bit_cast<double>(key >> 1);
-        if (probability != open.threshold && std::isfinite(open.threshold))
-            closeTie(false);
+        if (probability != open.threshold && std::isfinite(open.threshold)) {
+            closeTie(closed, open, false);
+            closed = open;
+        }
         open.threshold = probability;
         const auto isPositive = static_cast<double>(key & 1);
         open.truePositives += isPositive * weight;
         open.falsePositives += (1 - isPositive) * weight;
     });
-    closeTie(true);
+    closeTie(closed, open, true);
     curve.auc = area / (curve.positives * curve.negatives);
     curve.averagePrecision = precisionSum / curve.positives;
     return curve;

@@ -3,16 +3,12 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/math/information.h"
+#include "core/math/ratio.h"
 
 #include <numeric>
 
 namespace thymus {
 namespace {
-
-double ratioOrZero(double numerator, double denominator)
-{
-    return denominator > 0 ? numerator / denominator : 0;
-}
 
 double dotProduct(const std::vector<double>& left, const std::vector<double>& right)
 {

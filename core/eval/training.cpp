@@ -1,6 +1,7 @@
 #include "core/eval/training.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/eval/plan.h"
 #include "core/learners/pipeline.h"
@@ -75,12 +76,10 @@ Code defaultPositiveClass(const Column& target)
 
 Code classCode(const Attribute& target, const std::string& label)
 {
-    auto found = std::ranges::find(target.labels, label);
-    if (found == target.labels.end())
-        found = std::ranges::find(target.labels, looseName(label), looseName);
-    if (found == target.labels.end())
+    const std::optional<std::size_t> found = findName(target.labels, label);
+    if (!found)
         throw UsageError(phrase("There is no class \"%1\". Use one of: %2.", label, joined(target.labels)));
-    return static_cast<Code>(found - target.labels.begin());
+    return static_cast<Code>(*found);
 }
 
 } // namespace thymus

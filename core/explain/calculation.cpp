@@ -5,6 +5,7 @@
 #include "core/math/softmax.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace thymus {
@@ -32,6 +33,31 @@ void sortBySize(std::vector<Contribution>& parts, Contrast contrast)
 {
     std::ranges::stable_sort(parts, std::greater(),
                              [&](const Contribution& part) { return std::abs(contrast.pointsOf(part)); });
+}
+
+std::vector<Contribution> pooledParts(const Schema& schema, std::vector<Contribution> parts)
+{
+    // Places are sorted, since the parts are slow to move.
+    std::vector<std::size_t> order(parts.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    if (!std::ranges::is_sorted(parts, {}, &Contribution::predictors))
+        std::ranges::stable_sort(order, {}, [&](std::size_t place) -> const auto& { return parts[place].predictors; });
+    std::vector<Contribution> pooled;
+    pooled.reserve(parts.size());
+    for (const std::size_t place : order) {
+        Contribution& part = parts[place];
+        if (pooled.empty() || part.predictors.empty() || pooled.back().predictors != part.predictors) {
+            pooled.push_back(std::move(part));
+            continue;
+        }
+        Contribution& sum = pooled.back();
+        for (std::size_t label = 0; label < sum.evidence.size(); ++label)
+            sum.evidence[label] = sum.weight * sum.evidence[label] + part.weight * part.evidence[label];
+        sum.weight = 1;
+        if (sum.predictors.size() == 1)
+            sum.name = schema.predictors[sum.predictors.front()]->name;
+    }
+    return pooled;
 }
 
 } // namespace
@@ -68,21 +94,7 @@ std::optional<Calculation> calculate(const Model& model, const DataView& rows, s
 
 std::vector<Contribution> pooledByPredictors(const Schema& schema, std::vector<Contribution> parts, Contrast contrast)
 {
-    std::ranges::stable_sort(parts, {}, &Contribution::predictors);
-    std::vector<Contribution> pooled;
-    pooled.reserve(parts.size());
-    for (Contribution& part : parts) {
-        if (pooled.empty() || part.predictors.empty() || pooled.back().predictors != part.predictors) {
-            pooled.push_back(std::move(part));
-            continue;
-        }
-        Contribution& sum = pooled.back();
-        for (std::size_t label = 0; label < sum.evidence.size(); ++label)
-            sum.evidence[label] = sum.weight * sum.evidence[label] + part.weight * part.evidence[label];
-        sum.weight = 1;
-        if (sum.predictors.size() == 1)
-            sum.name = schema.predictors[sum.predictors.front()]->name;
-    }
+    std::vector<Contribution> pooled = pooledParts(schema, std::move(parts));
     sortBySize(pooled, contrast);
     return pooled;
 }
@@ -144,12 +156,18 @@ std::vector<std::string> mainReasons(const Model& model, const DataView& rows, s
     std::optional<Explanation> explanation = model.explain(rows, row);
     if (!explanation)
         return {};
-    std::vector<std::string> reasons;
-    for (const Contribution& part :
-         pooledByPredictors(rows.schema(), std::move(explanation->contributions), contrast)) {
-        if (const double points = contrast.pointsOf(part); points >= leastPoints && reasons.size() < count)
-            reasons.push_back(contributionText(part) + " (" + signedFigure(points, 2) + ')');
+    const std::vector<Contribution> parts = pooledParts(rows.schema(), std::move(explanation->contributions));
+    // Negated, so that the strongest sort first.
+    std::vector<std::pair<double, const Contribution*>> favouring;
+    for (const Contribution& part : parts) {
+        if (const double points = contrast.pointsOf(part); points >= leastPoints)
+            favouring.emplace_back(-points, &part);
     }
+    std::vector<std::string> reasons(std::min(count, favouring.size()));
+    std::ranges::partial_sort(favouring, favouring.begin() + std::ssize(reasons));
+    for (std::size_t rank = 0; rank < reasons.size(); ++rank)
+        reasons[rank] =
+            contributionText(*favouring[rank].second) + " (" + signedFigure(-favouring[rank].first, 2) + ')';
     return reasons;
 }
 

@@ -61,9 +61,7 @@ void addBinHeights(Distribution& distribution, const DataView& rows, std::size_t
     edges.insert(edges.begin(), distribution.grid.front());
     edges.push_back(distribution.grid.back());
 
-    std::vector<Code> bins(rows.rowCount());
-    binning.apply(rows.predictor(predictor), bins);
-    Matrix& heights = distribution.bins = countByClass(bins, binning.binCount(), rows);
+    Matrix& heights = distribution.bins = binning.countByClass(rows, predictor);
     const std::vector<double> totals = columnTotals(heights);
     for (std::size_t bin = 0; bin < heights.rows(); ++bin) {
         for (std::size_t label = 0; label < heights.columns(); ++label)

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/explain/calculation.h"
-#include "core/filters/column_filter.h"
 #include "core/math/softmax.h"
 
 #include <algorithm>
@@ -187,7 +186,7 @@ std::vector<WhatIfScale> whatIfScales(const DataView& rows, const RunContext& co
     parallelFor(scales.size(), [&](std::size_t predictor) {
         context.throwIfStopped();
         const ColumnView cells = sample.predictor(predictor);
-        scales[predictor] = cells.isNumeric() ? numberScale(cells) : labelScale(labelWeights(sample, predictor));
+        scales[predictor] = cells.isNumeric() ? numberScale(cells) : labelScale(sample.labelWeights(predictor));
     });
     return scales;
 }

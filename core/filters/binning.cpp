@@ -79,12 +79,7 @@ Binning Binning::fit(const DataView& training, std::size_t predictor, const Binn
         binning.m_binCount = binning.m_cuts.size() + 1;
         binning.m_missingBin = fill ? binning.binOfNumber(*fill) : missingCode;
     } else {
-        const std::span<const double> weights = training.weights();
-        std::vector<double> counts(cells.attribute().labels.size());
-        for (std::size_t row = 0; row < cells.size(); ++row) {
-            if (cells.code(row) != missingCode)
-                counts[cells.code(row)] += weights[row];
-        }
+        const std::vector<double> counts = training.labelWeights(predictor);
         for (const double count : counts) {
             const bool known = count > 0 || cells.attribute().declared;
             binning.m_binOfLabel.push_back(known ? static_cast<Code>(binning.m_binCount++) : missingCode);
@@ -128,7 +123,9 @@ Code Binning::binOfNumber(double value) const
 
 Code Binning::binOfCode(Code code) const
 {
-    return code == missingCode ? m_missingBin : m_binOfLabel[code];
+    if (code < 0)
+        return code == missingCode ? m_missingBin : missingCode;
+    return m_binOfLabel[code];
 }
 
 Code Binning::binOf(const ColumnView& cells, std::size_t row) const

@@ -23,7 +23,16 @@ AttributePtr attributeAfter(const ColumnChange& change, const AttributePtr& befo
     return before;
 }
 
-/// Null if no cell changes, so that the column, and its ranking, stay shared.
+Code recoded(const Recode& recode, Code code)
+{
+    if (code == missingCode)
+        return recode.missingTo;
+    if (recode.codes.empty())
+        return code;
+    return code == unseenCode ? static_cast<Code>(recode.labels.size()) - 1 : recode.codes[code];
+}
+
+/// Null if no cell changes, so that the column, and its order, stay shared.
 ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, const AttributePtr& attribute)
 {
     if (const auto* binning = std::get_if<Binning>(&change)) {
@@ -40,10 +49,8 @@ ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, con
     if (const auto* recode = std::get_if<Recode>(&change);
         recode && (!recode->labels.empty() || hasMissingCell(cells))) {
         Buffer<Code> codes(cells.size());
-        for (std::size_t row = 0; row < codes.size(); ++row) {
-            const Code code = cells.code(row);
-            codes[row] = code == missingCode ? recode->missingTo : recode->codes.empty() ? code : recode->codes[code];
-        }
+        for (std::size_t row = 0; row < codes.size(); ++row)
+            codes[row] = recoded(*recode, cells.code(row));
         return std::make_shared<const Column>(attribute, std::move(codes));
     }
     return nullptr;
@@ -160,18 +167,6 @@ bool hasMissingCell(const ColumnView& cells)
             return true;
     }
     return false;
-}
-
-std::vector<double> labelWeights(const DataView& rows, std::size_t predictor)
-{
-    const ColumnView cells = rows.predictor(predictor);
-    const std::span<const double> weights = rows.weights();
-    std::vector<double> totals(cells.attribute().labels.size());
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-        if (cells.code(row) != missingCode)
-            totals[cells.code(row)] += weights[row];
-    }
-    return totals;
 }
 
 std::string freshLabel(std::string wanted, const std::vector<std::string>& labels)

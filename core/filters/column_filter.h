@@ -16,7 +16,7 @@ struct FillNumber {
 struct Recode {
     /// Empty keeps the column's own labels.
     std::vector<std::string> labels;
-    /// One for each of the column's own labels; empty keeps the codes.
+    /// One for each of the column's own labels, and any other joins the last of `labels`. Empty keeps the codes.
     std::vector<Code> codes;
     Code missingTo = missingCode;
 };
@@ -33,8 +33,7 @@ FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema);
 std::optional<std::vector<double>> cutsMadeBy(const FittedFilter& filter, std::size_t predictor);
 
 bool hasMissingCell(const ColumnView& cells);
-/// Row weights by label.
-std::vector<double> labelWeights(const DataView& rows, std::size_t predictor);
+
 /// `wanted`, with stars added until no label has that name.
 std::string freshLabel(std::string wanted, const std::vector<std::string>& labels);
 

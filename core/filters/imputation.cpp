@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/sorted_rows.h"
 #include "core/filters/column_filter.h"
 #include "core/filters/discretization.h"
 #include "core/filters/training_filter.h"
@@ -18,19 +19,15 @@ using ImputeMethod = ImputeOptions::Method;
 /// Weighted; halfway between two values when they split the weight evenly.
 std::optional<double> medianOf(const DataView& rows, std::size_t predictor)
 {
-    const ColumnView cells = rows.predictor(predictor);
-    const Ranking& ranking = cells.column().ranking();
-    const std::span<const double> weights = rows.weights();
-    std::vector<double> upTo(ranking.values.size());
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-        if (const Code rank = ranking.ranks[cells.rows()[row]]; rank != missingCode)
-            upTo[rank] += weights[row];
-    }
-    std::partial_sum(upTo.begin(), upTo.end(), upTo.begin());
-    if (upTo.empty() || upTo.back() <= 0)
+    const SortedRows sorted(rows, predictor);
+    if (sorted.size() == 0)
         return std::nullopt;
+    Buffer<double> upTo(sorted.size());
+    for (std::size_t place = 0; place < sorted.size(); ++place)
+        upTo[place] = rows.weights()[sorted.row(place)];
+    std::partial_sum(upTo.begin(), upTo.end(), upTo.begin());
     const auto [lower, upper] = std::ranges::equal_range(upTo, upTo.back() / 2);
-    return std::midpoint(ranking.values[lower - upTo.begin()], ranking.values[upper - upTo.begin()]);
+    return std::midpoint(sorted.value(lower - upTo.begin()), sorted.value(upper - upTo.begin()));
 }
 
 ColumnChange fillWithLabel(const Attribute& attribute, const std::string& label)
@@ -65,7 +62,7 @@ ColumnChange labelImputation(const DataView& training, std::size_t predictor, co
     const ColumnView cells = training.predictor(predictor);
     if (options.method == ImputeMethod::Mean || options.method == ImputeMethod::Median ||
         options.method == ImputeMethod::Em) {
-        const std::vector<double> weights = labelWeights(training, predictor);
+        const std::vector<double> weights = training.labelWeights(predictor);
         if (!weights.empty() && weights[argMax(weights)] > 0)
             return Recode{{}, {}, static_cast<Code>(argMax(weights))};
     } else if (options.method == ImputeMethod::Constant) {

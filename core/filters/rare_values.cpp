@@ -14,7 +14,7 @@ ColumnChange poolRareLabels(const DataView& training, std::size_t predictor, con
     const Attribute& attribute = training.predictor(predictor).attribute();
     if (options.method == RareOptions::Method::None || attribute.isNumeric())
         return {};
-    const std::vector<double> weights = labelWeights(training, predictor);
+    const std::vector<double> weights = training.labelWeights(predictor);
     const double least = options.method == RareOptions::Method::Count
                              ? options.count
                              : std::accumulate(weights.begin(), weights.end(), 0.0) * options.percent / 100;

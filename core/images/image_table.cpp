@@ -68,9 +68,7 @@ LoadedTable readImageTable(const std::filesystem::path& path, const ReadOptions&
 
 ReadOptions withImageRoles(ReadOptions options, const Dataset& images)
 {
-    std::vector<std::string> names;
-    for (const ColumnPtr& column : images.columns())
-        names.push_back(column->name());
+    const std::vector<std::string> names = images.columnNames();
     const ColumnFinder finder(names);
     std::vector<bool> given(names.size());
     for (const auto& list :

@@ -1,12 +1,12 @@
 #include "core/io/column_matching.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace thymus {
 namespace {
@@ -14,29 +14,15 @@ namespace {
 constexpr std::size_t unseenExamples = 5;
 constexpr std::size_t absentNamesShown = 20;
 
-/// For each wanted text, its place among the offered ones: the same text, or else the only one with its key.
 std::vector<Code> placesAmong(const std::vector<std::string>& offered, const std::vector<std::string>& wanted,
-                              std::string (*keyOf)(std::string_view))
+                              NameIndex::KeyOf keyOf)
 {
-    std::unordered_map<std::string_view, Code> exact;
-    for (Code place = 0; place < std::ssize(offered); ++place)
-        exact.emplace(offered[place], place);
-    std::unordered_map<std::string, Code> loose;
-    const auto loosePlace = [&](const std::string& text) {
-        const bool indexed = !loose.empty();
-        for (Code place = 0; !indexed && place < std::ssize(offered); ++place) {
-            if (const auto [entry, fresh] = loose.emplace(keyOf(offered[place]), place); !fresh)
-                entry->second = missingCode;
-        }
-        const auto found = loose.find(keyOf(text));
-        return found == loose.end() ? missingCode : found->second;
-    };
-    std::vector<Code> places;
-    places.reserve(wanted.size());
-    for (const std::string& text : wanted) {
-        const auto found = exact.find(text);
-        places.push_back(found == exact.end() ? loosePlace(text) : found->second);
-    }
+    const NameIndex index(offered, keyOf);
+    std::vector<Code> places(wanted.size());
+    std::ranges::transform(wanted, places.begin(), [&](const std::string& text) {
+        const std::optional<std::size_t> place = index.find(text);
+        return place ? static_cast<Code>(*place) : missingCode;
+    });
     return places;
 }
 
@@ -53,9 +39,7 @@ std::string labelMatchKey(std::string_view label)
 /// One for each predictor, and last the class. No column of the file serves twice.
 std::vector<ColumnMatch> matchNames(const Dataset& table, const Schema& schema)
 {
-    std::vector<std::string> offered;
-    for (const ColumnPtr& column : table.columns())
-        offered.push_back(column->name());
+    const std::vector<std::string> offered = table.columnNames();
     std::vector<std::string> wanted = schema.predictorNames();
     wanted.push_back(schema.target->name);
     const std::vector<Code> places = placesAmong(offered, wanted, looseName);
@@ -84,6 +68,7 @@ Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, C
         codes[row] = given[row] == missingCode ? missingCode : places[given[row]];
         if (codes[row] != missingCode || given[row] == missingCode)
             continue;
+        codes[row] = unseenCode;
         ++match.unseenCells;
         if (match.unseenLabels.size() < unseenExamples &&
             std::ranges::count(match.unseenLabels, labels[given[row]]) == 0)
@@ -125,23 +110,18 @@ void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::s
         if (!match.fileColumn)
             absent.push_back('"' + match.name + '"');
     }
-    const std::size_t count = absent.size();
-    if (count == 0)
+    if (absent.empty())
         return;
-    if (count > absentNamesShown) {
-        absent.resize(absentNamesShown);
-        absent.push_back(phrase("and %1 more", count - absentNamesShown));
-    }
-    if (count == predictors.size())
+    const std::string names = listedBriefly(absent, absentNamesShown);
+    if (absent.size() == predictors.size())
         throw Error(phrase("%1 has none of the model's predictors: %2. Check that it is the right file and that its "
                            "first row names the columns.",
-                           fileName, joined(absent)));
+                           fileName, names));
     if (!options.allowMissingColumns)
         throw Error(phrase("%1 lacks what the model needs: %2. Add or rename the columns, or choose to treat them as "
                            "missing (--allow-missing-columns).",
-                           fileName, joined(absent)));
-    context.warn(
-        phrase("%1 lacks these predictors, which count as missing in every row: %2.", fileName, joined(absent)));
+                           fileName, names));
+    context.warn(phrase("%1 lacks these predictors, which count as missing in every row: %2.", fileName, names));
 }
 
 } // namespace
@@ -174,9 +154,8 @@ std::string MatchedRows::summary() const
         found += match.fileColumn ? 1 : 0;
         unseen += match.unseenCells;
     }
-    return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values, which count "
-                  "as missing: %4.",
-                  found, predictors.size(), unusedColumns().size(), unseen);
+    return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values: %4.", found,
+                  predictors.size(), unusedColumns().size(), unseen);
 }
 
 Table MatchedRows::matchTable() const
@@ -214,15 +193,15 @@ MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::sh
         columns[index] = matchedColumn(dataset, attribute, matches[index], fileName);
     });
     std::vector<Code> labels(columns.back()->codes().begin(), columns.back()->codes().end());
+    std::ranges::replace(labels, unseenCode, missingCode);
     ColumnMatch target = std::move(matches.back());
     columns.pop_back();
     matches.pop_back();
 
     for (const ColumnMatch& match : matches) {
         if (match.unseenCells > 0)
-            context.warn(
-                phrase("%1: values of \"%2\" that the model has not seen count as missing (cells: %3, such as %4).",
-                       fileName, match.name, match.unseenCells, joined(match.unseenLabels)));
+            context.warn(phrase("%1: \"%2\" has values that the model has not seen (cells: %3, such as %4).", fileName,
+                                match.name, match.unseenCells, joined(match.unseenLabels)));
     }
     if (target.unseenCells > 0)
         context.warn(

@@ -16,7 +16,7 @@ struct ColumnMatch {
     std::string name;
     /// None if the file lacks it.
     std::optional<std::size_t> fileColumn = {};
-    /// Cells with a label that the model does not know. They count as missing.
+    /// Cells with a label that the model does not know. A predictor's get `unseenCode`.
     std::size_t unseenCells = 0;
     /// The first few such labels.
     std::vector<std::string> unseenLabels = {};

@@ -92,7 +92,7 @@ void makeNamesUnique(OpenedTable& table)
     }
     if (!renamed.empty()) {
         table.findings.push_back(
-            {Finding::Level::Note, phrase("Repeated column names were numbered: %1.", listedBriefly(renamed))});
+            {Finding::Level::Note, phrase("Repeated column names were numbered: %1.", listedBriefly(renamed, 5))});
     }
 }
 

@@ -7,7 +7,6 @@
 #include "core/io/xlsx_writer.h"
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <numeric>
 #include <set>
@@ -24,9 +23,7 @@ std::vector<std::string> predictionHeader(const PredictedFile& file, std::size_t
     for (std::size_t reason = 1; reason <= reasons; ++reason)
         added.push_back("reason " + std::to_string(reason));
 
-    std::vector<std::string> header;
-    for (const ColumnPtr& column : file.input.table.dataset.columns())
-        header.push_back(column->name());
+    std::vector<std::string> header = file.input.table.dataset.columnNames();
     std::set<std::string> taken(header.begin(), header.end());
     for (const std::string& name : added) {
         if (!taken.contains(name))
@@ -44,14 +41,6 @@ std::vector<std::string> paddedReasons(const PredictedFile& file, std::size_t ro
     std::vector<std::string> reasons = count > 0 ? file.reasons(row, count) : std::vector<std::string>();
     reasons.resize(count);
     return reasons;
-}
-
-void appendProbabilities(std::string& text, std::span<const double> probabilities)
-{
-    for (const double probability : probabilities) {
-        std::array<char, 32> buffer{','};
-        text.append(buffer.data(), std::to_chars(buffer.data() + 1, buffer.data() + buffer.size(), probability).ptr);
-    }
 }
 
 /// A number only if nothing is lost: postcodes keep their zeros and account numbers their digits.
@@ -199,7 +188,8 @@ void writePredictionsAsCsv(const ByteSink& sink, const PredictedFile& file, std:
             const std::size_t row = batch.firstRow + index;
             appendCsvCells(text, batch.row(index));
             text += labels[file.predicted(row)];
-            appendProbabilities(text, file.probabilities.row(row));
+            for (const double probability : file.probabilities.row(row))
+                appendNumber(text += ',', probability);
             for (const std::string& reason : paddedReasons(file, row, reasons))
                 appendCsvCell(text += ',', reason);
             text += '\n';

@@ -109,9 +109,10 @@ void writePreparedRows(const ByteSink& sink, const DataView& rows, const std::ve
             text += arff ? "?" : "";
         else if (!column.isNumeric())
             text += labels[index][column.code(row)];
+        else if (column.attribute().type == ColumnType::Date)
+            text += arff ? arffDateText(column.number(row)) : column.cellText(row);
         else
-            text += arff && column.attribute().type == ColumnType::Date ? arffDateText(column.number(row))
-                                                                        : column.cellText(row);
+            appendNumber(text, column.number(row));
     };
     const std::size_t pieceRows = 1 + (std::size_t{1} << 16) / columns.size();
     const auto format = [&](std::size_t piece, std::string& text) {

@@ -6,22 +6,6 @@
 
 namespace thymus {
 
-double xLog2x(double x)
-{
-    constexpr std::size_t tableSize = 1 << 16;
-    static const std::vector<double> table = [] {
-        std::vector<double> values(tableSize);
-        for (std::size_t count = 1; count < tableSize; ++count)
-            values[count] = static_cast<double>(count) * std::log2(static_cast<double>(count));
-        return values;
-    }();
-    if (x <= 0)
-        return 0;
-    if (x < tableSize && static_cast<int>(x) == x)
-        return table[static_cast<int>(x)];
-    return x * std::log2(x);
-}
-
 double entropy(std::span<const double> counts)
 {
     double total = 0;

@@ -7,10 +7,12 @@
 
 namespace thymus {
 
+inline constexpr double widestSquare = 1e12;
+
 /// -z²/2, held finite however far out z lies.
 inline double gaussianExponent(double z)
 {
-    return -0.5 * std::min(z * z, 1e12);
+    return -0.5 * std::min(z * z, widestSquare);
 }
 
 /// Silverman's rule, 0.9 min(deviation, IQR / 1.34) n^-1/5, for a sorted sample.

@@ -2,8 +2,9 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <algorithm>
 #include <bit>
-#include <cstdint>
+#include <cmath>
 
 namespace thymus {
 namespace {
@@ -43,6 +44,38 @@ void sortByValue(std::span<WeightedValue> items)
 void sortNumbers(std::span<double> numbers)
 {
     threadSorter()(numbers.data(), numbers.size(), hwy::SortAscending());
+}
+
+Buffer<std::uint32_t> risingOrder(std::span<const double> values)
+{
+    // A value's last bits make room for its place, since single words sort three times as fast as pairs.
+    const std::uint64_t placeMask = std::bit_ceil(values.size()) - 1;
+    Buffer<std::uint64_t> keys(values.size());
+    std::size_t count = 0;
+    for (std::size_t place = 0; place < values.size(); ++place) {
+        keys[count] = (orderedBits(values[place]) & ~placeMask) | place;
+        count += std::isnan(values[place]) ? 0 : 1;
+    }
+    threadSorter()(keys.data(), count, hwy::SortAscending());
+
+    Buffer<std::uint32_t> order(count);
+    bool inOrder = true;
+    double last = -HUGE_VAL;
+    for (std::size_t index = 0; index < count; ++index) {
+        order[index] = static_cast<std::uint32_t>(keys[index] & placeMask);
+        inOrder = inOrder && values[order[index]] >= last;
+        last = values[order[index]];
+    }
+    // Values that differ in those bits alone.
+    for (std::size_t begin = 0, end = 0; !inOrder && begin < count; begin = end) {
+        while (end < count && (keys[end] ^ keys[begin]) <= placeMask)
+            ++end;
+        const std::span<std::uint32_t> run = std::span(order).subspan(begin, end - begin);
+        const auto valueAt = [values](std::uint32_t place) { return values[place]; };
+        if (!std::ranges::is_sorted(run, {}, valueAt))
+            std::ranges::stable_sort(run, {}, valueAt);
+    }
+    return order;
 }
 
 } // namespace thymus

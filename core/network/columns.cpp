@@ -1,6 +1,7 @@
 #include "core/network/columns.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 
@@ -42,7 +43,7 @@ void chooseCuts(NetworkNode& node, const DataView& rows, std::size_t predictor, 
     node.cuts = findCuts(rows, predictor, CutMethod::Frequency, static_cast<int>(node.states.size()));
     context.warn(
         phrase("The numbers of %1 were cut into ranges of equal frequency, which from low to high stand for %2.",
-               node.name, someNames(node.states)));
+               node.name, listedBriefly(node.states)));
 }
 
 std::vector<State> readNode(NetworkNode& node, const DataView& rows, std::size_t predictor, const RunContext& context)
@@ -165,7 +166,7 @@ ObservedNetwork observe(Network network, const DataView& rows, const RunContext&
             throw Error(phrase("Row %1 has \"%2\" for %3, which is not one of that node's states (%4). Correct the "
                                "cell, mark it as missing, or add the state.",
                                rows.sourceRows()[*row] + 1, cells.cellText(*row), network.nodes[node].name,
-                               someNames(network.nodes[node].states)));
+                               listedBriefly(network.nodes[node].states)));
         }
     }
     return {std::move(network), std::move(observed)};
@@ -190,7 +191,7 @@ ObservedNetwork observeTable(const Network& network, const Dataset& table, const
     const std::vector<std::string> hidden = hiddenNodes(observed);
     if (hidden.size() == observed.network.size()) {
         throw Error(phrase("No column has values for a node of the network. The nodes are %1; the columns are %2.",
-                           someNames(hidden), someNames(schema.predictorNames())));
+                           listedBriefly(hidden), listedBriefly(schema.predictorNames())));
     }
     std::vector<std::string> unused = schema.predictorNames();
     for (const auto& predictor : columnsOfNodes(observed.network, schema)) {
@@ -201,7 +202,7 @@ ObservedNetwork observeTable(const Network& network, const Dataset& table, const
     if (!hidden.empty() && !unused.empty()) {
         context.warn(phrase("These nodes are hidden: %1. If one of the unused columns (%2) belongs to them, give it "
                             "the node's name.",
-                            someNames(hidden), someNames(unused)));
+                            listedBriefly(hidden), listedBriefly(unused)));
     }
     return observed;
 }

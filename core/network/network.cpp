@@ -1,6 +1,7 @@
 #include "core/network/network.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/data/finding.h"
 
@@ -52,12 +53,7 @@ void checkStates(const NetworkNode& node)
 void checkTable(const Network& network, std::size_t index)
 {
     const NetworkNode& node = network.nodes[index];
-    const std::size_t needed = network.tableSize(index);
-    if (node.table.size() != needed) {
-        throw Error(phrase("The table of %1 has %2 numbers, but needs %3: one for each state, for each combination "
-                           "of its parents' states.",
-                           node.name, node.table.size(), needed));
-    }
+    network.requireTableSize(index, node.table.size());
     for (std::size_t row = 0; row < node.rowCount(); ++row) {
         const auto cells = node.row(row);
         const double sum = std::accumulate(cells.begin(), cells.end(), 0.0);
@@ -73,21 +69,6 @@ void checkTable(const Network& network, std::size_t index)
 
 } // namespace
 
-std::optional<std::size_t> findName(const std::vector<std::string>& names, std::string_view wanted)
-{
-    if (const auto exact = std::ranges::find(names, wanted); exact != names.end())
-        return exact - names.begin();
-    const std::string key = looseName(wanted);
-    if (std::ranges::count(names, key, looseName) != 1)
-        return std::nullopt;
-    return std::ranges::find(names, key, looseName) - names.begin();
-}
-
-std::string someNames(const std::vector<std::string>& names)
-{
-    return listedBriefly(names, 12);
-}
-
 void normalise(std::span<double> row)
 {
     const double sum = std::accumulate(row.begin(), row.end(), 0.0);
@@ -99,7 +80,7 @@ State NetworkNode::stateNamed(std::string_view state) const
 {
     if (const auto index = findName(states, state))
         return static_cast<State>(*index);
-    throw Error(phrase("%1 has no state \"%2\". Its states are %3.", name, state, someNames(states)));
+    throw Error(phrase("%1 has no state \"%2\". Its states are %3.", name, state, listedBriefly(states)));
 }
 
 std::size_t Network::arcCount() const
@@ -130,7 +111,7 @@ std::size_t Network::nodeNamed(std::string_view node) const
     std::ranges::transform(nodes, names.begin(), &NetworkNode::name);
     if (const auto index = findName(names, node))
         return *index;
-    throw Error(phrase("The network has no node \"%1\". Its nodes are %2.", node, someNames(names)));
+    throw Error(phrase("The network has no node \"%1\". Its nodes are %2.", node, listedBriefly(names)));
 }
 
 std::size_t Network::tableSize(std::size_t node) const
@@ -143,6 +124,15 @@ std::size_t Network::tableSize(std::size_t node) const
                            maxNodeParents, maxTableCells));
     }
     return cells;
+}
+
+void Network::requireTableSize(std::size_t node, std::size_t count) const
+{
+    if (count != tableSize(node)) {
+        throw Error(phrase("The table of %1 has %2 numbers, but needs %3: one for each state, for each combination "
+                           "of its parents' states.",
+                           nodes[node].name, count, tableSize(node)));
+    }
 }
 
 std::vector<State> Network::parentStates(std::size_t node, std::size_t row) const

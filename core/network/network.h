@@ -69,6 +69,8 @@ struct Network {
 
     /// The cells that the node's table needs. Throws `Error` past the limits.
     std::size_t tableSize(std::size_t node) const;
+    /// Throws `Error` unless `count` numbers fill the node's table.
+    void requireTableSize(std::size_t node, std::size_t count) const;
     /// The parents' states in a row of the node's table.
     std::vector<State> parentStates(std::size_t node, std::size_t row) const;
     /// The same in words, such as "Flu = yes, Allergy = no".
@@ -89,10 +91,6 @@ struct Network {
     bool operator==(const Network&) const = default;
 };
 
-/// The exact name, or else the only one that differs in case or padding.
-std::optional<std::size_t> findName(const std::vector<std::string>& names, std::string_view wanted);
-/// For messages: the first few, separated by commas.
-std::string someNames(const std::vector<std::string>& names);
 /// Scales to a sum of 1. Zeros become uniform.
 void normalise(std::span<double> row);
 

@@ -1,5 +1,6 @@
 #include "core/network/state_reader.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
 
 #include <QRegularExpression>
@@ -24,21 +25,14 @@ std::optional<double> numberSpelledBy(const std::string& state, std::size_t stat
 StateReader::StateReader(const NetworkNode& node, const Attribute& attribute)
     : m_cuts(node.cuts), m_hasRanges(!node.cuts.empty() || (node.states.size() == 1 && !parseNumber(node.states[0])))
 {
-    std::map<std::string_view, State> exact;
-    std::map<std::string, State> loose;
-    for (const std::string& name : node.states) {
-        const auto state = static_cast<State>(exact.size());
-        exact.emplace(name, state);
-        if (const auto [place, isNew] = loose.emplace(looseName(name), state); !isNew)
-            place->second = unknownState;
-        if (const auto number = numberSpelledBy(name, node.states.size()))
-            m_stateOfNumber.emplace(*number, state);
+    for (std::size_t state = 0; state < node.states.size(); ++state) {
+        if (const auto number = numberSpelledBy(node.states[state], node.states.size()))
+            m_stateOfNumber.emplace(*number, static_cast<State>(state));
     }
+    const NameIndex states(node.states);
     for (const std::string& label : attribute.labels) {
-        if (const auto same = exact.find(label); same != exact.end())
-            m_stateOfLabel.push_back(same->second);
-        else if (const auto alike = loose.find(looseName(label)); alike != loose.end())
-            m_stateOfLabel.push_back(alike->second);
+        if (const std::optional<std::size_t> state = states.find(label))
+            m_stateOfLabel.push_back(static_cast<State>(*state));
         else
             m_stateOfLabel.push_back(stateOfNumber(parseNumber(label).value_or(missingNumber)));
     }

@@ -18,7 +18,7 @@ public:
     {
         return cells.isNumeric() ? stateOfNumber(cells.number(row)) : stateOfCode(cells.code(row));
     }
-    State stateOfCode(Code code) const { return code == missingCode ? unknownState : m_stateOfLabel[code]; }
+    State stateOfCode(Code code) const { return code < 0 ? unknownState : m_stateOfLabel[code]; }
     std::vector<State> statesOf(const ColumnView& cells) const;
 
 private:

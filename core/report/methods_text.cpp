@@ -1,5 +1,6 @@
 #include "core/report/methods_text.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/filters/preparation.h"
 #include "core/report/table.h"
@@ -38,16 +39,6 @@ Citation holmCitation()
             1979};
 }
 
-std::string shortList(std::vector<std::string> names)
-{
-    constexpr std::size_t shown = 12;
-    if (const std::size_t count = names.size(); count > shown + 1) {
-        names.resize(shown);
-        names.push_back(phrase("and %1 more", count - shown));
-    }
-    return joined(names);
-}
-
 std::string dataParagraph(const Run& run)
 {
     const Schema& schema = *run.evaluation.schema;
@@ -56,9 +47,9 @@ std::string dataParagraph(const Run& run)
         phrase("The data set %1 has %2 rows and %3 predictors (%4 numeric and %5 nominal). The class is "
                "\"%6\", with the values %7.",
                run.source.path.filename().string(), run.rowCount, schema.predictors.size(), numeric,
-               std::ssize(schema.predictors) - numeric, schema.target->name, shortList(schema.classes()));
+               std::ssize(schema.predictors) - numeric, schema.target->name, listedBriefly(schema.classes()));
     if (!run.ignoredColumns.empty())
-        text += ' ' + phrase("Set aside: %1.", shortList(run.ignoredColumns));
+        text += ' ' + phrase("Set aside: %1.", listedBriefly(run.ignoredColumns));
     return text;
 }
 

@@ -1,10 +1,32 @@
 #include "core/report/point_files.h"
 
 #include "core/base/files.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/ordered_output.h"
 #include "core/io/text_escape.h"
 
+#include <ranges>
+
 namespace thymus {
+namespace {
+
+void writeCurve(const ByteSink& write, const std::string& lineStart, const ClassCurve& curve, const RunContext& context)
+{
+    constexpr std::size_t piecePoints = 8192;
+    const auto format = [&](std::size_t piece, std::string& text) {
+        for (const OperatingPoint& point :
+             std::span(curve.points).subspan(piece * piecePoints) | std::views::take(piecePoints)) {
+            appendNumber(text += lineStart, point.threshold);
+            appendNumber(text += ',', curve.falsePositiveRate(point));
+            appendNumber(text += ',', curve.recall(point));
+            text += '\n';
+        }
+    };
+    writeInOrder(blockCount(curve.points.size(), piecePoints), format, write, context.withProgress({}));
+}
+
+} // namespace
 
 void writeRocCsv(const std::filesystem::path& path, const Evaluation& evaluation, const RunContext& context)
 {
@@ -16,10 +38,7 @@ void writeRocCsv(const std::filesystem::path& path, const Evaluation& evaluation
                 context.throwIfStopped();
                 const std::string start = csvCell(result.spec.text()) + ',' + csvCell(classes[label]) + ',';
                 const ClassCurve curve = classCurve(evaluation.predictions(result), label, CurveDetail::Full);
-                for (const OperatingPoint& point : curve.points) {
-                    write(start + formatNumber(point.threshold) + ',' + formatNumber(curve.falsePositiveRate(point)) +
-                          ',' + formatNumber(curve.recall(point)) + '\n');
-                }
+                writeCurve(write, start, curve, context);
             }
         }
     });

@@ -15,8 +15,8 @@ private slots:
     void modelsAnswerAsTheyDid_data()
     {
         QTest::addColumn<QString>("name");
-        for (const char* name :
-             {"nb", "kernel", "prepared", "aiswnb", "nbawkde", "interaction", "adaboost", "tan", "network"})
+        for (const char* name : {"nb", "kernel", "prepared", "aiswnb", "nbawkde", "interaction", "adaboost", "tan",
+                                 "network", "majority", "wanbia", "tree", "imputed"})
             QTest::newRow(name) << name;
     }
 
@@ -44,10 +44,21 @@ private slots:
         QCOMPARE(run.traces.at(0).back().points.size(), 4U);
         QCOMPARE(project.settings.decision.falseNegativeCost, 3.0);
     }
+
+    void studyOpensWholeWithoutItsCellsOrData()
+    {
+        const Study study = readStudyFile(m_folder / "pair.thymus-study");
+        QCOMPARE(study.plan.learnerLabels(), (std::vector<std::string>{"nb", "tree"}));
+        QCOMPARE(study.doneCells(), 4U);
+        QCOMPARE(study.rows.at(1).name, "iris");
+        QCOMPARE(study.rows[1].cells[0]->scores.accuracy, 0.94);
+        QCOMPARE(study.rows[1].cells[1]->folds.size(), 3U);
+    }
 };
 
 THYMUS_TEST(StoredFilesTest)
 
 } // namespace thymus::test
 
+#include "core/study/study.h"
 #include "stored_files_test.moc"

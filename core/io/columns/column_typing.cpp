@@ -1,5 +1,6 @@
 #include "core/io/columns/column_typing.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/data/labels.h"
 #include "core/io/columns/number_evidence.h"

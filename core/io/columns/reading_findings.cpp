@@ -107,7 +107,7 @@ void addLabelFindings(const TypedTable& typed, const std::vector<bool>& wanted, 
     for (const auto& [marker, names] : keptIn) {
         findings.push_back(
             {Finding::Level::Note,
-             phrase("\"%1\" is kept as a real value among the words of %2.", marker, listedBriefly(names)),
+             phrase("\"%1\" is kept as a real value among the words of %2.", marker, listedBriefly(names, 5)),
              {phrase("Treat as missing"), "missing", marker},
              names[0]});
     }

@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/data/labels.h"
 #include "core/data/role_guess.h"
-#include "core/io/read_limits.h"
+#include "core/data/table_limits.h"
 
 #include <cmath>
 
@@ -43,10 +43,7 @@ ColumnPtr asClass(const ColumnPtr& column)
 
 std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOptions& options)
 {
-    std::vector<std::string> names;
-    for (const ColumnPtr& column : table.columns())
-        names.push_back(column->name());
-    const ColumnFinder finder(std::move(names));
+    const ColumnFinder finder(table.columnNames());
     std::vector<std::optional<Role>> roles(table.columnCount());
     const auto give = [&](const std::string& name, Role role) {
         std::optional<Role>& given = roles[finder.require(name)];
@@ -109,22 +106,6 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromA
             columns[column] = asNominal(columns[column], maxTableRows);
     }
     return {std::move(columns), std::move(roles), {table.weights().begin(), table.weights().end()}};
-}
-
-ColumnFinder::ColumnFinder(std::vector<std::string> names) : m_names(std::move(names))
-{
-    for (std::size_t index = 0; index < m_names.size(); ++index)
-        m_exact.emplace(m_names[index], index);
-}
-
-std::optional<std::size_t> ColumnFinder::find(const std::string& name) const
-{
-    if (const auto exact = m_exact.find(name); exact != m_exact.end())
-        return exact->second;
-    for (std::size_t index = m_loose.size(); index < m_names.size(); ++index)
-        m_loose.emplace(looseName(m_names[index]), index);
-    const std::string key = looseName(name);
-    return m_loose.count(key) == 1 ? std::optional(m_loose.find(key)->second) : std::nullopt;
 }
 
 std::size_t ColumnFinder::require(const std::string& nameOrNumber) const

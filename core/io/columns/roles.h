@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/names.h"
 #include "core/base/run_context.h"
 #include "core/data/dataset.h"
 #include "core/data/finding.h"
@@ -15,16 +16,16 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromA
 /// Finds columns by the exact name, or the only one that differs in case or padding, or a number from 1.
 class ColumnFinder {
 public:
-    explicit ColumnFinder(std::vector<std::string> names);
+    explicit ColumnFinder(std::vector<std::string> names) : m_names(std::move(names)), m_index(m_names) {}
+    ColumnFinder(const ColumnFinder&) = delete;
 
-    std::optional<std::size_t> find(const std::string& name) const;
+    std::optional<std::size_t> find(const std::string& name) const { return m_index.find(name); }
     /// Throws an `Error` that lists the names.
     std::size_t require(const std::string& nameOrNumber) const;
 
 private:
     std::vector<std::string> m_names;
-    std::map<std::string, std::size_t> m_exact;
-    mutable std::multimap<std::string, std::size_t> m_loose;
+    NameIndex m_index;
 };
 
 } // namespace thymus

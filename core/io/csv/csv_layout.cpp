@@ -1,5 +1,6 @@
 #include "core/io/csv/csv_layout.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
 

@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/table_limits.h"
 #include "core/io/columns/written_dates.h"
 #include "core/io/columns/written_numbers.h"
-#include "core/io/read_limits.h"
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/io/network/bif.h"
 #include "core/io/network/interchange.h"
@@ -270,7 +271,7 @@ private:
     {
         NetworkNode& node = m_draft.node(index);
         const std::vector<double> cells = numbers();
-        m_draft.requireTableSize(index, cells.size());
+        m_draft.network().requireTableSize(index, cells.size());
         for (std::size_t cell = 0; cell < cells.size(); ++cell)
             node.row(cell % node.rowCount())[cell / node.rowCount()] = cells[cell];
     }

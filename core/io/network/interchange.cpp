@@ -100,16 +100,6 @@ std::size_t NetworkDraft::addFamily(const std::string& child, const std::vector<
     return index;
 }
 
-void NetworkDraft::requireTableSize(std::size_t node, std::size_t count) const
-{
-    const NetworkNode& child = m_network.nodes[node];
-    if (count != child.table.size()) {
-        throw Error(phrase("The table of %1 has %2 numbers, but needs %3: one for each state, for each combination "
-                           "of its parents' states.",
-                           child.name, count, child.table.size()));
-    }
-}
-
 Network NetworkDraft::finish()
 {
     if (m_network.nodes.empty())

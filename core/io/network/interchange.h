@@ -19,9 +19,6 @@ public:
 
     const Network& network() const { return m_network; }
     NetworkNode& node(std::size_t index) { return m_network.nodes[index]; }
-    /// Throws unless `count` numbers fill the node's table.
-    void requireTableSize(std::size_t node, std::size_t count) const;
-
     /// Scales rows that rounding has moved off 1, applies the properties, and checks the whole.
     Network finish();
 

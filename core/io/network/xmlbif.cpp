@@ -23,7 +23,7 @@ public:
             for (const Definition& definition : m_definitions) {
                 line = definition.line;
                 const std::size_t node = m_draft.addFamily(definition.child, definition.parents);
-                m_draft.requireTableSize(node, definition.table.size());
+                m_draft.network().requireTableSize(node, definition.table.size());
                 m_draft.node(node).table = definition.table;
             }
         } catch (const Error& error) {

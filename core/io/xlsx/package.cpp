@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/read_limits.h"
+#include "core/data/table_limits.h"
 #include "core/io/text/byte_scan.h"
 
 #include <orcus/sax_parser.hpp>

@@ -1,6 +1,7 @@
 #include "core/io/xlsx/workbook.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
 #include "core/io/csv/csv_table.h"
@@ -144,9 +145,8 @@ WorkbookIndex readWorkbookIndex(const Package& package)
 
 std::size_t namedSheet(const WorkbookIndex& index, const std::string& wanted)
 {
-    const auto named = std::ranges::find(index.names, looseName(wanted), looseName);
-    if (named != index.names.end())
-        return named - index.names.begin();
+    if (const std::optional<std::size_t> named = findName(index.names, wanted))
+        return *named;
     for (std::size_t sheet = 0; sheet < index.names.size(); ++sheet) {
         if (std::to_string(sheet + 1) == wanted)
             return sheet;
@@ -202,7 +202,7 @@ OpenedTable openWorkbook(const TextBytes& bytes, const ReadOptions& options,
     table.format.settings.sheet = index.names[chosen];
     if (options.sheet.empty() && index.names.size() > 1) {
         table.findings.push_back({Finding::Level::Note, phrase("The sheet \"%1\" was read. The workbook has: %2.",
-                                                               index.names[chosen], listedBriefly(index.names))});
+                                                               index.names[chosen], listedBriefly(index.names, 5))});
     }
     if (sheet.uncomputed > 0) {
         table.findings.push_back(

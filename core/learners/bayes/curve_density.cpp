@@ -1,5 +1,7 @@
 #include "core/learners/bayes/curve_density.h"
 
+#include "core/learners/bayes/gaussian_kernel.h"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -36,20 +38,28 @@ ColumnMoments scaledMoments(const DataView& rows, const ColumnView& cells, doubl
 {
     ColumnMoments moments{scale, std::vector<ShiftedSums>(rows.classCount())};
     const std::span<const Code> labels = rows.labels();
-    const double* weights = rows.isWeighted() ? rows.weights().data() : nullptr;
-    for (std::size_t row = 0; row < labels.size(); ++row) {
-        const double value = scale * (std::isnan(cells.number(row)) ? fill : cells.number(row));
-        const double weight = weights != nullptr ? weights[row] : 1;
-        if (std::isnan(value) || labels[row] == missingCode || weight <= 0)
-            continue;
-        ShiftedSums& sums = moments.classes[labels[row]];
-        if (std::isnan(sums.origin))
-            sums.origin = value;
-        const double offset = value - sums.origin;
-        sums.weight += weight;
-        sums.sum += weight * offset;
-        sums.squares += weight * offset * offset;
-    }
+    const auto addRows = [&, fill, classes = moments.classes.data()](double factor, const auto& weightOf) {
+        for (std::size_t row = 0; row < labels.size(); ++row) {
+            double value = cells.number(row);
+            if (std::isnan(value) && std::isnan(value = fill))
+                continue;
+            const double weight = weightOf(row);
+            if (labels[row] == missingCode || weight <= 0)
+                continue;
+            ShiftedSums& sums = classes[labels[row]];
+            if (std::isnan(sums.origin)) [[unlikely]]
+                sums.origin = factor * value;
+            const double offset = factor * value - sums.origin;
+            sums.weight += weight;
+            sums.sum += weight * offset;
+            sums.squares += weight * offset * offset;
+        }
+    };
+    // The usual case gets a loop of its own, with the ones multiplied out.
+    if (scale == 1 && !rows.isWeighted())
+        addRows(1, [](std::size_t /*row*/) { return 1.0; });
+    else
+        addRows(scale, [weights = rows.weights()](std::size_t row) { return weights[row]; });
     for (const ShiftedSums& sums : moments.classes) {
         if (sums.weight <= 0)
             continue;
@@ -185,6 +195,7 @@ GaussianDensity::GaussianDensity(std::size_t predictor, double fill, std::vector
     : CurveDensity(predictor, fill), m_bells(std::move(bells))
 {
     for (const Bell& bell : m_bells) {
+        m_means.push_back(bell.mean);
         m_inverseDeviations.push_back(1 / bell.deviation);
         m_logPeaks.push_back(-std::log(bell.deviation * std::sqrt(2 * std::numbers::pi)));
     }
@@ -202,17 +213,8 @@ void GaussianDensity::addEvidence(const DataView& rows, double weight, std::span
     Buffer<double> values(cells.size());
     for (std::size_t row = 0; row < values.size(); ++row)
         values[row] = filled(cells.number(row));
-    const std::size_t classes = m_bells.size();
-    for (std::size_t c = 0; c < classes; ++c) {
-        // Copied, since the compiler must assume that a write to `scores` changes the members.
-        const double peak = m_logPeaks[c];
-        const double mean = m_bells[c].mean;
-        const double inverse = m_inverseDeviations[c];
-        for (std::size_t row = 0; row < values.size(); ++row) {
-            if (!std::isnan(values[row]))
-                scores[row * classes + c] += weight * (peak + gaussianExponent((values[row] - mean) * inverse));
-        }
-    }
+    addBellEvidence({m_means.data(), m_inverseDeviations.data(), m_logPeaks.data(), m_bells.size()}, values, weight,
+                    scores.data());
 }
 
 Json GaussianDensity::state() const

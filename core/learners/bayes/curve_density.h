@@ -48,6 +48,7 @@ public:
 
 private:
     std::vector<Bell> m_bells;
+    std::vector<double> m_means;
     std::vector<double> m_inverseDeviations;
     std::vector<double> m_logPeaks;
 };

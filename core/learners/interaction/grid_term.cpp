@@ -1,10 +1,7 @@
 #include "core/learners/interaction/grid_term.h"
 
+#include "core/base/json_lists.h"
 #include "core/base/text.h"
-
-#include <QByteArray>
-#include <QtEndian>
-#include <nlohmann/json.hpp>
 
 #include <map>
 
@@ -22,10 +19,7 @@ std::vector<std::size_t> predictorsOfAxes(const std::vector<GridAxisPtr>& axes)
 
 TermPtr storedGridTerm(const Json& state, const std::vector<GridAxisPtr>& allAxes, std::size_t classes)
 {
-    const auto bytes = QByteArray::fromBase64Encoding(
-        QByteArray::fromStdString(state.at("evidence").get<std::string>()), QByteArray::AbortOnBase64DecodingErrors);
-    std::vector<std::int16_t> evidence(bytes.decoded.size() / 2);
-    qFromLittleEndian<std::int16_t>(bytes.decoded.data(), std::ssize(evidence), evidence.data());
+    std::vector<std::int16_t> evidence = unpacked<std::int16_t>(state.at("evidence"));
     std::vector<GridAxisPtr> axes;
     std::size_t size = classes;
     for (const Json& index : state.at("axes")) {
@@ -33,7 +27,7 @@ TermPtr storedGridTerm(const Json& state, const std::vector<GridAxisPtr>& allAxe
         size *= axes.back()->slotCount();
         requireStored(size <= evidence.size(), "table size");
     }
-    requireStored(bytes && !axes.empty() && size == evidence.size(), "table size");
+    requireStored(!axes.empty() && size == evidence.size(), "table size");
     const auto detail = static_cast<GridTerm::Detail>(storedIndex(state.at("detail"), 4));
     return std::make_shared<GridTerm>(std::move(axes), detail, std::move(evidence));
 }
@@ -77,9 +71,7 @@ void GridTerm::addEvidence(const DataView& rows, double weight, std::span<double
 
 Json GridTerm::state() const
 {
-    QByteArray bytes(2 * std::ssize(m_evidence), Qt::Uninitialized);
-    qToLittleEndian<std::int16_t>(m_evidence.data(), std::ssize(m_evidence), bytes.data());
-    return {{"detail", m_detail}, {"evidence", bytes.toBase64().toStdString()}};
+    return {{"detail", m_detail}, {"evidence", packed(m_evidence)}};
 }
 
 Json InteractionModel::state() const

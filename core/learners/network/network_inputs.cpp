@@ -30,10 +30,8 @@ std::vector<std::size_t> informativePredictors(const DataView& rows, const std::
     std::vector<double> information(binnings.size());
     parallelFor(chosen.size(), [&](std::size_t place) {
         context.throwIfStopped();
-        const Binning& binning = binnings[chosen[place]];
-        std::vector<Code> bins(rows.rowCount());
-        binning.apply(rows.predictor(chosen[place]), bins);
-        information[chosen[place]] = mutualInformation(countByClass(bins, binning.binCount(), rows));
+        const std::size_t predictor = chosen[place];
+        information[predictor] = mutualInformation(binnings[predictor].countByClass(rows, predictor));
     });
     std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t predictor) { return information[predictor]; });
     chosen.resize(std::min(chosen.size(), limit));

@@ -79,7 +79,7 @@ public:
         std::vector<std::string> notes{
             phrase("The network has %1 nodes and %2 arcs.", network.size(), network.arcCount())};
         if (const auto hidden = hiddenNodes(observed); !hidden.empty()) {
-            notes.push_back(phrase("These nodes have no column, so they are hidden: %1.", someNames(hidden)));
+            notes.push_back(phrase("These nodes have no column, so they are hidden: %1.", listedBriefly(hidden)));
             context.warn(notes.back());
         }
         if (!fromFile || !m_options.keepTables)

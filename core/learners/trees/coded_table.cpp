@@ -21,11 +21,7 @@ CodedTable::Coding codeNumbers(const DataView& training, std::size_t column, std
 CodedTable::Coding codeLabels(const DataView& training, std::size_t column, std::span<Code> bins)
 {
     const ColumnView cells = training.predictor(column);
-    std::vector<double> counts(cells.attribute().labels.size());
-    for (std::size_t row = 0; row < bins.size(); ++row) {
-        if (cells.code(row) != missingCode)
-            counts[cells.code(row)] += training.weights()[row];
-    }
+    const std::vector<double> counts = training.labelWeights(column);
     std::vector<Code> kept;
     for (std::size_t label = 0; label < counts.size(); ++label) {
         if (counts[label] > 0)

@@ -1,6 +1,7 @@
 #include "core/learners/trees/split_search.h"
 
 #include "core/base/parallel.h"
+#include "core/learners/trees/group_histograms.h"
 #include "core/learners/trees/split_kernel.h"
 #include "core/math/information.h"
 #include "core/math/softmax.h"
@@ -32,76 +33,28 @@ public:
     void run(const CodedTable& table, std::size_t group, const SplitTask& task, std::span<Split> splits)
     {
         m_task = &task;
-        std::array<std::size_t, CodedTable::groupWidth> offsets{};
-        m_width = 0;
-        for (std::size_t lane = 0; lane < offsets.size(); ++lane)
-            offsets[lane] = std::exchange(m_width, m_width + binCountOf(table, group * offsets.size() + lane));
-        m_counts.resize(std::max(m_counts.size(), m_width * task.runs.size()));
         m_first.resize(std::max(m_first.size(), splitRowLength * task.runs.size()));
-        count(table.group(group), offsets);
-
-        for (std::size_t lane = 0; lane < offsets.size(); ++lane) {
-            const std::size_t column = group * offsets.size() + lane;
-            m_column = m_counts.data() + offsets[lane];
-            const std::span<std::uint8_t> bins = takeOccupied(offsets[lane], binCountOf(table, column));
+        m_histograms.count(table, group, task.runs);
+        const std::size_t first = group * CodedTable::groupWidth;
+        for (m_lane = 0; m_lane < CodedTable::groupWidth && first + m_lane < table.columnCount(); ++m_lane) {
+            const std::span<std::uint8_t> bins = m_histograms.occupiedBins(m_lane);
             if (bins.size() > 1) {
-                m_best = &splits[column];
-                m_best->column = column;
-                table.coding(column).numeric ? searchNumbers(bins) : searchLabels(bins);
-            }
-            for (std::size_t c = 0; c < task.runs.size(); ++c) {
-                for (const std::uint8_t bin : bins)
-                    m_column[c * m_width + bin] = 0;
+                m_best = &splits[first + m_lane];
+                m_best->column = first + m_lane;
+                table.coding(m_best->column).numeric ? searchNumbers(bins) : searchLabels(bins);
             }
         }
+        m_histograms.clear(table, group, task.runs);
     }
 
 private:
-    static std::size_t binCountOf(const CodedTable& table, std::size_t column)
-    {
-        return column < table.columnCount() ? table.coding(column).binCount() : 1;
-    }
+    /// The margin is above the rounding error of single precision.
+    bool beatsBest(double gain) const { return gain > m_best->gain + 2e-6 * m_task->weight; }
 
-    void count(std::span<const CodedTable::Cells> cells, std::array<std::size_t, CodedTable::groupWidth> offsets)
+    void gather(BinList bins, bool running)
     {
         for (std::size_t c = 0; c < m_task->runs.size(); ++c) {
-            std::array<double*, CodedTable::groupWidth> counts{};
-            for (std::size_t lane = 0; lane < counts.size(); ++lane)
-                counts[lane] = m_counts.data() + c * m_width + offsets[lane];
-            const std::span<const WeightedPlace> rows = m_task->runs[c].rows;
-            for (const auto [place, weight] : rows) {
-                for (std::size_t lane = 0; lane < counts.size(); ++lane)
-                    counts[lane][cells[place][lane]] += weight;
-            }
-            // From the bins or from the rows, whichever are fewer.
-            if (m_width < rows.size() * counts.size()) {
-                std::transform(m_occupied.begin(), m_occupied.begin() + static_cast<std::ptrdiff_t>(m_width), counts[0],
-                               m_occupied.begin(), [](bool marked, double count) { return marked | (count > 0); });
-                continue;
-            }
-            for (const WeightedPlace row : rows) {
-                for (std::size_t lane = 0; lane < counts.size(); ++lane)
-                    m_occupied[offsets[lane] + cells[row.place][lane]] = true;
-            }
-        }
-    }
-
-    /// The bins that hold rows, rising; their marks are cleared.
-    std::span<std::uint8_t> takeOccupied(std::size_t offset, std::size_t binCount)
-    {
-        std::size_t found = 0;
-        for (std::size_t bin = 0; bin < binCount; ++bin) {
-            m_bins[found] = static_cast<std::uint8_t>(bin);
-            found += std::exchange(m_occupied[offset + bin], false) ? 1 : 0;
-        }
-        return std::span(m_bins).first(found);
-    }
-
-    /// Scores each bin alone against the rest, or, if `running`, each start of the list against its end.
-    void score(BinList bins, bool running)
-    {
-        for (std::size_t c = 0; c < m_task->runs.size(); ++c) {
-            const double* counts = m_column + c * m_width;
+            const double* counts = m_histograms.weights(m_lane, c);
             float* first = m_first.data() + c * splitRowLength;
             if (running) {
                 double sum = 0;
@@ -112,25 +65,20 @@ private:
                                        [counts](std::uint8_t bin) { return static_cast<float>(counts[bin]); });
             }
         }
-        scoreSplits(m_first.data(), m_task->classTotals, bins.size(), m_firstWeights.data(), m_bits.data());
     }
 
-    /// Keeps the best of the first `count` scored splits if it beats the column's best so far.
-    void keepBest(BinList bins, bool running, std::size_t count, double leastSide, double costBits)
+    /// Tries each bin alone against the rest, or, if `running`, each start of the list against its end.
+    void trySplits(BinList bins, bool running, double leastSide, double costBits)
     {
+        if (!beatsBest(m_task->bits - costBits))
+            return;
+        gather(bins, running);
         const auto low = static_cast<float>(leastSide * (1 - 1e-6));
         const auto high = static_cast<float>(m_task->weight * (1 + 1e-7) - low);
-        std::size_t best = count;
-        float leastBits = std::numeric_limits<float>::infinity();
-        for (std::size_t index = 0; index < count; ++index) {
-            if (m_bits[index] < leastBits && m_firstWeights[index] >= low && m_firstWeights[index] <= high) {
-                leastBits = m_bits[index];
-                best = index;
-            }
-        }
-        // The margin is above the rounding error of single precision.
-        const double gain = m_task->bits - leastBits - costBits;
-        if (best == count || gain <= m_best->gain + 2e-6 * m_task->weight)
+        const auto [best, bits] = scoreSplits(
+            {m_first.data(), m_task->classTotals, bins.size() - (running ? 1 : 0), low, high}, m_firstWeights.data());
+        const double gain = m_task->bits - bits - costBits;
+        if (!beatsBest(gain))
             return;
         *m_best = {m_best->column, gain, m_firstWeights[best], {}, {}};
         for (std::size_t index = 0; index < bins.size(); ++index)
@@ -142,45 +90,36 @@ private:
         const bool anyMissing = bins.front() == CodedTable::missingBin;
         const std::size_t count = bins.size() - 1;
         const double costBits = std::log2(static_cast<double>(anyMissing ? 2 * count - 1 : count));
-        if (anyMissing)
-            std::ranges::rotate(bins, bins.begin() + 1);
-        score(bins, true);
-        keepBest(bins, true, count, m_task->leastNumberSide, costBits);
         if (anyMissing) {
+            std::ranges::rotate(bins, bins.begin() + 1);
+            trySplits(bins, true, m_task->leastNumberSide, costBits);
             std::ranges::rotate(bins, bins.end() - 1);
-            score(bins, true);
-            keepBest(bins, true, count, m_task->leastNumberSide, costBits);
         }
+        trySplits(bins, true, m_task->leastNumberSide, costBits);
     }
 
     void searchLabels(std::span<std::uint8_t> bins)
     {
         const auto labels = static_cast<double>(bins.size());
-        score(bins, false);
-        keepBest(bins, false, bins.size(), m_task->leastLabelSide, std::log2(labels - 1));
-        if (bins.size() < 4)
-            return;
+        trySplits(bins, false, m_task->leastLabelSide, std::log2(labels - 1));
         // In order of the heaviest class's share, the best subset for two classes is a start of the list
         // (Breiman and others, 1984). It is one of 2^(labels - 1), and pays for that.
+        const double subsetBits = labels - 1;
+        if (bins.size() < 4 || !beatsBest(m_task->bits - subsetBits))
+            return;
         std::array<float, CodedTable::maxBins> shares; // NOLINT(*-member-init): set before it is read
         for (std::size_t index = 0; index < bins.size(); ++index)
             shares[bins[index]] = m_first[m_task->heaviestRun * splitRowLength + index] / m_firstWeights[index];
         std::ranges::sort(bins, {}, [&](std::uint8_t bin) { return std::pair(shares[bin], bin); });
-        score(bins, true);
-        keepBest(bins, true, bins.size() - 1, m_task->leastLabelSide, labels - 1);
+        trySplits(bins, true, m_task->leastLabelSide, subsetBits);
     }
 
     const SplitTask* m_task = nullptr;
+    GroupHistograms m_histograms;
+    std::size_t m_lane = 0;
     Split* m_best = nullptr;
-    /// A row of `m_width` bins for each class. All zero between searches.
-    std::vector<double> m_counts;
-    std::size_t m_width = 0;
-    double* m_column = nullptr;
-    std::array<bool, CodedTable::maxBins * CodedTable::groupWidth> m_occupied{};
-    std::array<std::uint8_t, CodedTable::maxBins> m_bins{};
     std::vector<float> m_first;
     std::array<float, splitRowLength> m_firstWeights{};
-    std::array<float, splitRowLength> m_bits{};
 };
 
 SplitTask makeSplitTask(std::span<const ClassRun> runs, const SplitRules& rules, std::size_t classCount)

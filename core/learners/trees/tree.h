@@ -34,8 +34,13 @@ struct Tree {
     /// The child that a row goes to; `cells` is the node's predictor.
     static std::size_t childOf(const TreeNode& node, const ColumnView& cells, std::size_t row)
     {
-        if (!cells.isNumeric())
-            return node.firstChild + (std::ranges::binary_search(node.firstLabels, cells.code(row)) ? 0 : 1);
+        if (!cells.isNumeric()) {
+            // Counting a few labels takes no branch that depends on the cell.
+            const std::vector<Code>& labels = node.firstLabels;
+            const bool first = labels.size() <= 16 ? std::ranges::count(labels, cells.code(row)) > 0
+                                                   : std::ranges::binary_search(labels, cells.code(row));
+            return node.firstChild + (first ? 0 : 1);
+        }
         const double value = cells.number(row);
         return node.firstChild + ((std::isnan(value) ? node.missingGoesFirst : value <= node.threshold) ? 0 : 1);
     }

@@ -13,11 +13,9 @@ namespace {
 
 std::string labelListText(const std::vector<Code>& codes, const Attribute& attribute)
 {
-    constexpr std::size_t shown = 6;
-    std::vector<std::string> labels;
-    for (const Code code : std::span(codes).first(std::min(shown, codes.size())))
-        labels.push_back(attribute.labels[code]);
-    return codes.size() > shown ? phrase("%1 and %2 more", joined(labels), codes.size() - shown) : joined(labels);
+    std::vector<std::string> labels(codes.size());
+    std::ranges::transform(codes, labels.begin(), [&](Code code) { return attribute.labels[code]; });
+    return listedBriefly(labels, 6);
 }
 
 std::string branchText(const TreeNode& node, bool first, const Attribute& attribute)

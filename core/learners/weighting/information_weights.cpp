@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/data/row_sample.h"
 #include "core/math/information.h"
+#include "core/math/ratio.h"
 
 #include <algorithm>
 #include <numeric>
@@ -14,11 +15,6 @@ double meanOfAll(std::span<const double> values)
 {
     return std::accumulate(values.begin(), values.end(), 0.0) /
            static_cast<double>(std::max<std::size_t>(1, values.size()));
-}
-
-double ratioOrZero(double part, double whole)
-{
-    return whole > 0 ? part / whole : 0;
 }
 
 struct SharedInformation {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace thymus::test {
@@ -22,7 +23,75 @@ class BinningTest : public QObject {
             {numericColumn("x", values), nominalColumn("class", std::vector<std::string>(values.size(), "a"))}));
     }
 
+    using ClassWeightsByValue = std::vector<std::pair<double, Numbers>>;
+
+    /// As the paper states it: every cut is tried, and its entropy worked out afresh.
+    static void addPlainMdlCuts(std::span<const ClassWeightsByValue::value_type> values, Numbers& cuts)
+    {
+        struct Side {
+            double rows = 0;
+            double entropy = 0;
+            double classes = 0;
+        };
+        const auto sideOf = [](auto part) {
+            Numbers weights(part[0].second.size());
+            for (const auto& [value, own] : part)
+                std::ranges::transform(weights, own, weights.begin(), std::plus());
+            Side side{std::reduce(weights.begin(), weights.end())};
+            for (const double weight : weights) {
+                side.entropy -= weight > 0 ? weight / side.rows * std::log2(weight / side.rows) : 0;
+                side.classes += weight > 0 ? 1 : 0;
+            }
+            return side;
+        };
+        const Side all = sideOf(values);
+        std::size_t best = 0;
+        double bestGain = 0;
+        double cost = 0;
+        for (std::size_t cut = 1; cut < values.size(); ++cut) {
+            const Side left = sideOf(values.first(cut));
+            const Side right = sideOf(values.subspan(cut));
+            const double gain = all.rows * all.entropy - left.rows * left.entropy - right.rows * right.entropy;
+            if (gain > bestGain + 1e-9) {
+                std::tie(best, bestGain) = std::pair(cut, gain);
+                cost = std::log2((all.rows - 1) * (std::pow(3, all.classes) - 2)) - all.classes * all.entropy +
+                       left.classes * left.entropy + right.classes * right.entropy;
+            }
+        }
+        if (best > 0 && bestGain > cost) {
+            addPlainMdlCuts(values.first(best), cuts);
+            cuts.push_back(std::midpoint(values[best - 1].first, values[best].first));
+            addPlainMdlCuts(values.subspan(best), cuts);
+        }
+    }
+
 private slots:
+    void mdlSkipsNoCutThatAFullSearchFinds()
+    {
+        std::size_t cutCount = 0;
+        for (std::uint64_t seed = 0; seed < 24; ++seed) {
+            Random random(seed);
+            const std::size_t classes = 2 + seed % 5;
+            Numbers values;
+            Numbers weights;
+            std::vector<std::string> labels;
+            std::map<double, Numbers> byValue;
+            for (std::size_t row = 0; row < 100 + 100 * seed; ++row) {
+                const std::size_t label = row % classes;
+                values.push_back(std::round((seed % 3 == 0 ? 2 : 12) * (random.normal() + 0.2 * label * (seed % 4))));
+                weights.push_back(seed % 2 == 0 ? 1 : random.uniform(0.1, 3));
+                labels.push_back(std::to_string(label));
+                byValue.try_emplace(values.back(), classes).first->second[label] += weights.back();
+            }
+            Numbers wanted;
+            addPlainMdlCuts(ClassWeightsByValue(byValue.begin(), byValue.end()), wanted);
+            const DataView rows(tableOf({numericColumn("x", values), nominalColumn("class", labels)}));
+            QCOMPARE(findCuts(rows.withWeights(weights), 0, CutMethod::Mdl, 0), wanted);
+            cutCount += wanted.size();
+        }
+        QVERIFY(cutCount > 40);
+    }
+
     void mdlFindsThePublishedCutsOfIris()
     {
         const DataView iris(readTable(sourceFile("resources/samples/iris.csv"), {}, RunContext()).dataset);
@@ -113,20 +182,19 @@ private slots:
         VERIFY_CONTAINS(refusalOf([&] { Binning::fromJson(state, rows.predictor(0).attribute()); }), "cuts");
     }
 
-    void rankingOrdersEveryKindOfNumber()
+    void risingRowsOrderEveryKindOfNumber()
     {
         const ColumnPtr column = numericColumn("x", {2, -0.0, missingNumber, -1e300, 0, 2, 5e-324});
-        QCOMPARE(column->ranking().values, (Numbers{-1e300, 0, 5e-324, 2}));
-        QVERIFY(column->ranking().ranks == (Buffer<Code>{3, 1, missingCode, 0, 1, 3, 2}));
+        QVERIFY(std::ranges::equal(column->risingRows(), std::vector<RowIndex>{3, 1, 4, 6, 0, 5}));
 
+        // Neighbours that differ in their last bits alone.
         Random random(3);
         Numbers values(3000);
-        std::ranges::generate(values, [&] { return std::round(100 * random.normal()); });
-        const ColumnPtr many = numericColumn("x", values);
-        const Ranking& ranking = many->ranking();
-        QVERIFY(std::ranges::adjacent_find(ranking.values, std::greater_equal()) == ranking.values.end());
-        for (std::size_t row = 0; row < values.size(); ++row)
-            QVERIFY(ranking.values[ranking.ranks[row]] == values[row]);
+        std::ranges::generate(values, [&] { return std::round(random.normal()) + 0x1p-50 * random.below(900); });
+        std::vector<RowIndex> wanted(values.size());
+        std::iota(wanted.begin(), wanted.end(), 0);
+        std::ranges::stable_sort(wanted, {}, [&](RowIndex row) { return values[row]; });
+        QVERIFY(std::ranges::equal(numericColumn("x", values)->risingRows(), wanted));
     }
 };
 

@@ -2,8 +2,6 @@
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
 
-#include <zip.h>
-
 namespace thymus::test {
 
 class ArffReadingTest : public QObject {
@@ -74,38 +72,15 @@ private slots:
 class XlsxReadingTest : public QObject {
     Q_OBJECT
 
-    /// The first sheet is a cover; the second has these rows.
     static std::string workbook(const std::string& rows, const std::string& properties = {})
     {
-        const auto link = [](const std::string& id, const std::string& type, const std::string& target) {
-            return "<Relationship Id='" + id + "' Type='x/" + type + "' Target='" + target + "'/>";
-        };
-        const std::map<std::string, std::string> parts{
-            {"_rels/.rels", "<r>" + link("a", "officeDocument", "xl/workbook.xml") + "</r>"},
-            {"xl/_rels/workbook.xml.rels",
-             "<r>" + link("a", "worksheet", "one.xml") + link("b", "worksheet", "/xl/two.xml") +
-                 link("c", "sharedStrings", "s.xml") + link("d", "styles", "f.xml") + "</r>"},
-            {"xl/workbook.xml", "<?xml version='1.0'?><workbook>" + properties +
-                                    "<sheet name='Cover' r:id='a'/><sheet name='R&amp;D' r:id='b'/></workbook>"},
-            {"xl/s.xml",
-             "<sst><si><t>x</t></si><si><r><t>a, </t></r><r><t>\"b\"</t></r><rPh><t>hint</t></rPh></si></sst>"},
-            {"xl/f.xml",
-             "<s><numFmt numFmtId='164' formatCode='0.0&quot; days&quot;'/><cellStyleXfs><xf numFmtId='14'/>"
-             "</cellStyleXfs><cellXfs><xf numFmtId='0'/><xf numFmtId='22'/><xf numFmtId='164'/></cellXfs></s>"},
-            {"xl/one.xml", "<w><row>" + word("Notes") + "</row><row>" + word("draft") + "</row></w>"},
-            {"xl/two.xml", "<w>" + rows + "</w>"}};
         const std::filesystem::path path = scratchFile("", "book.xlsx");
-        zip_t* archive = zip_open(path.string().c_str(), ZIP_TRUNCATE, nullptr);
-        for (const auto& [name, text] : parts)
-            zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
-        zip_close(archive);
+        writeWorkbook(path, rows, properties);
         return std::string(FileBytes(path).view());
     }
 
-    static std::string word(const std::string& text) { return "<c t='inlineStr'><is><t>" + text + "</t></is></c>"; }
-
     const std::string m_rows =
-        "<row r='2'><c r='B2' t='s'><v>0</v></c>" + word("day") + word("ok") + word("class") + "</row>" +
+        "<row r='2'><c r='B2' t='s'><v>0</v></c>" + wordCell("day") + wordCell("ok") + wordCell("class") + "</row>" +
         "<row><c r='B3' s='2'><v>5.0999999999999996</v></c><c s='1'><v>45322.5</v></c><c t='b'><v>1</v></c><c "
         "t='s'><v>1</v></c></row>"
         "<row r='5'><c r='B5'><f>B3*2</f><v>10.2</v></c><c r='E5' t='str'><f>A1</f><v>c</v></c></row>"
@@ -168,3 +143,4 @@ THYMUS_TEST(XlsxReadingTest)
 } // namespace thymus::test
 
 #include "arff_xlsx_reading_test.moc"
+#include "tests/support/workbook.h"

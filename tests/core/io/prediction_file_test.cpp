@@ -60,6 +60,46 @@ private slots:
         QCOMPARE(file.scores().value().accuracy, 0.5);
     }
 
+    void anUnseenValueCountsAsInCrossValidation_data()
+    {
+        QTest::addColumn<QString>("learner");
+        QTest::addColumn<QString>("filter");
+        for (const char* learner : {"aiswnb", "interaction", "nb:missing=impute", "tan", "tree", "network"})
+            QTest::newRow(learner) << learner << "rare:method=none";
+        for (const char* filter : {"impute", "impute:method=own", "impute:method=em", "rare"})
+            QTest::newRow(filter) << "nb" << filter;
+    }
+
+    void anUnseenValueCountsAsInCrossValidation()
+    {
+        QFETCH(QString, learner);
+        QFETCH(QString, filter);
+        // A blank colour points to "no", so taking the new label for a blank would show.
+        const auto table = [](const std::vector<std::string>& lastColour) {
+            std::vector<std::string> colours{"pink", "pink"};
+            std::vector<std::string> classes{"no", "no"};
+            for (std::size_t row = 0; row < 60; ++row) {
+                colours.emplace_back(std::array{"red", "red", "blue", ""}[row % 4]);
+                classes.emplace_back(row % 4 < 3 ? "yes" : "no");
+            }
+            colours.insert(colours.end(), lastColour.begin(), lastColour.end());
+            classes.resize(colours.size(), "yes");
+            return DataView(tableOf({nominalColumn("colour", colours), nominalColumn("class", classes)}));
+        };
+        const auto train = [&](const DataView& rows) {
+            return trainModel(rows, {Spec::parse(filter.toStdString())}, Spec::parse(learner.toStdString()),
+                              RunContext());
+        };
+        const DataView whole = table({"white"});
+        const Matrix inFold = predictProbabilities(*train(whole.slice(0, 62)).model, whole.slice(62, 63), RunContext());
+
+        const std::filesystem::path path = m_folder.filePath("white.csv").toStdString();
+        writeFile(path, "colour,note\nwhite,a\n");
+        const TrainedModel trained = train(table({}));
+        const PredictedFile file = predictRows(trained, readRowsFor(trained, path, {}, {}, RunContext()), RunContext());
+        COMPARE_NEAR(file.probabilities(0, 0), inFold(0, 0), 1e-12);
+    }
+
     void anAbsentPredictorNeedsConsent()
     {
         const char* csv = "colour,other\nred,1\nblue,2\n";

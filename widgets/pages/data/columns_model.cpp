@@ -1,5 +1,6 @@
 #include "widgets/pages/data/columns_model.h"
 
+#include "core/base/text.h"
 #include "core/math/information.h"
 #include "widgets/forms/parts.h"
 

@@ -1,6 +1,7 @@
 #include "widgets/pages/network/network_document.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/io/table_reader.h"
 #include "core/network/editing.h"
 #include "widgets/forms/parts.h"

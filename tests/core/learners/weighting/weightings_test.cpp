@@ -63,8 +63,8 @@ class WeightingsTest : public QObject {
                     gaps.push_back(cells.code(a) != cells.code(b) ? 1 : 0);
                     continue;
                 }
-                const std::vector<double>& values = cells.column().ranking().values;
-                gaps.push_back(std::abs(cells.number(a) - cells.number(b)) / (values.back() - values.front()));
+                const auto [low, high] = std::ranges::minmax(cells.column().numbers());
+                gaps.push_back(std::abs(cells.number(a) - cells.number(b)) / (high - low));
             }
             return gaps;
         };

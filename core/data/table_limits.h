@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// What the table reader refuses. docs/files.md states the same figures.
+// What the readers refuse. docs/limits.md states the same figures.
 namespace thymus {
 
 inline constexpr std::size_t maxTableColumns = 100'000;
