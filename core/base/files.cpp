@@ -9,45 +9,79 @@
 #include <QSaveFile>
 
 #include <algorithm>
+#include <future>
 
-#ifdef __linux__
-#include <fcntl.h>
+#if __has_include(<unistd.h>)
+#include <unistd.h>
 #endif
 
 namespace thymus {
 namespace {
 
-/// A hint. The commit waits for the disk, which can do its work while the rest of a large file is being made.
-void startWritingBack([[maybe_unused]] const QSaveFile& file)
-{
-#ifdef __linux__
-    sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+/// A commit waits until the whole file is on the disk. This lets the disk work while a large one is being made.
+class EarlySync {
+public:
+    explicit EarlySync(int handle) : m_handle(handle) {}
+
+    void noteWritten(std::size_t bytes)
+    {
+        constexpr std::size_t worthwhile = 16 << 20;
+        m_waiting += bytes;
+        if (m_waiting < worthwhile ||
+            (m_sync.valid() && m_sync.wait_for(std::chrono::seconds(0)) == std::future_status::timeout))
+            return;
+        finish();
+        m_waiting = 0;
+        m_sync = std::async(std::launch::async | std::launch::deferred, syncToDisk, m_handle);
+    }
+
+    /// A failure so far, if any.
+    std::error_code finish()
+    {
+        if (const int failure = m_sync.valid() ? m_sync.get() : 0; failure != 0)
+            m_failure = {failure, std::generic_category()};
+        return m_failure;
+    }
+
+private:
+    static int syncToDisk([[maybe_unused]] int handle)
+    {
+#if __has_include(<unistd.h>)
+        // Some file systems cannot sync at all.
+        if (fsync(handle) != 0 && errno != EINVAL)
+            return errno;
 #endif
-}
+        return 0;
+    }
+
+    int m_handle;
+    std::size_t m_waiting = 0;
+    std::future<int> m_sync;
+    std::error_code m_failure;
+};
 
 } // namespace
 
 void writeFile(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce)
 {
     QSaveFile file(QString::fromStdU16String(path.u16string()));
+    const auto refusal = [&](const std::string& cause) {
+        return Error(phrase("Cannot write %1: %2.", path.string(), cause));
+    };
     const auto require = [&](bool done) {
         if (!done)
-            throw Error(phrase("Cannot write %1: %2.", path.string(), file.errorString().toStdString()));
+            throw refusal(file.errorString().toStdString());
     };
     require(file.open(QIODevice::WriteOnly));
-    constexpr qint64 writeBackBytes = 16 << 20;
-    qint64 waiting = 0;
+    EarlySync sync(file.handle());
     produce([&](std::string_view bytes) {
-        const auto size = static_cast<qint64>(bytes.size());
-        require(file.write(bytes.data(), size) == size);
-        waiting += size;
-        if (waiting >= writeBackBytes) {
-            startWritingBack(file);
-            waiting = 0;
-        }
+        require(file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes));
+        sync.noteWritten(bytes.size());
     });
     // Flushed apart, so that a full disk is known before the old file is replaced.
     require(file.flush());
+    if (const std::error_code failure = sync.finish())
+        throw refusal(failure.message());
     require(file.commit());
 }
 

@@ -1,7 +1,6 @@
 #include "core/base/text.h"
 
 #include <QString>
-#include <fmt/compile.h>
 
 #include <array>
 #include <charconv>
@@ -21,15 +20,13 @@ std::string charsOf(double value, Format... format)
 
 void appendNumber(std::string& text, double value)
 {
-    // Whole numbers of 17 digits are often identifiers, which should not get an exponent.
-    if (std::abs(value) >= 1e16 && std::abs(value) < 1e17) {
-        text += charsOf(value, std::chars_format::fixed);
-        return;
-    }
-    // Twice as fast as to_chars, which would also write 100000 as 1e+05.
+    // Left alone, to_chars writes 100000 as 1e+05.
+    const bool ordinary = std::abs(value) >= 1e-4 && std::abs(value) < 1e17;
     std::array<char, 32> buffer;
-    text.append(buffer.data(),
-                static_cast<std::size_t>(fmt::format_to(buffer.data(), FMT_COMPILE("{}"), value) - buffer.data()));
+    char* const end = buffer.data() + buffer.size();
+    const auto written = ordinary ? std::to_chars(buffer.data(), end, value, std::chars_format::fixed)
+                                  : std::to_chars(buffer.data(), end, value);
+    text.append(buffer.data(), static_cast<std::size_t>(written.ptr - buffer.data()));
 }
 
 std::string formatNumber(double value)

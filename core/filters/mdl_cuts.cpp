@@ -3,7 +3,10 @@
 #include "core/math/information.h"
 
 #include <algorithm>
+#include <array>
+#include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 namespace {
@@ -102,11 +105,11 @@ public:
         : m_running(running),
           m_begin(begin),
           m_end(end),
-          m_left(weightsBetween(begin, end)),
-          m_right(m_left),
-          m_weight(sumOfWeights(m_left)),
-          m_tie(1e-9 + 1e-14 * xLog2x(m_weight)),
-          m_leastBits(m_weight * entropy(m_left) - std::max(0.0, leastSaving(m_left)) + 1000 * m_tie)
+          m_total(weightsBetween(begin, end)),
+          m_sides(m_total.size()),
+          m_weight(sumOfWeights(m_total)),
+          m_tie(1e-9 + 1e-14 * m_bits(m_weight)),
+          m_leastBits(m_weight * entropy(m_total) - std::max(0.0, leastSaving(m_total)) + 1000 * m_tie)
     {
         visit(begin, end);
     }
@@ -115,80 +118,116 @@ public:
     std::size_t best() const { return m_best; }
 
 private:
-    /// No cut from one place to the other has fewer bits. A side of weight N has N log N less the sum of n log n
-    /// over its classes. With the convex N log N replaced by a tangent, each class's share is concave in its own
-    /// n, and so is least at one of the two places.
-    double lowerBound(const CutPlace& from, const CutPlace& to) const
-    {
-        double middle = 0;
-        for (std::size_t c = 0; c < m_left.size(); ++c)
-            middle += std::midpoint(from.before[c], to.before[c]) - m_begin.before[c];
-        const double leftSlope = std::log2(middle);
-        const double rightSlope = std::log2(m_weight - middle);
+    struct Tangent {
+        double slope;
+        double intercept;
+    };
+
+    /// Of one class.
+    struct Sides {
+        double left = 0;
+        double right = 0;
         double bits = 0;
-        for (std::size_t c = 0; c < m_left.size(); ++c) {
-            const auto shareAt = [&](const CutPlace& cut) {
-                const double left = cut.before[c] - m_begin.before[c];
-                const double right = m_end.before[c] - cut.before[c];
-                return left * leftSlope + right * rightSlope - xLog2x(left) - xLog2x(right);
-            };
-            bits += std::min(shareAt(from), shareAt(to));
+    };
+
+    /// For each half, bits that no cut in it goes below. A side of weight N has N log N less the sum of n log n
+    /// over its classes. With the convex N log N replaced by a tangent, each class's share is concave in its own
+    /// n, and so is least at one end of the half.
+    std::array<double, 2> lowerBounds(const std::array<CutPlace, 3>& places) const
+    {
+        std::array<double, 3> lefts{};
+        for (std::size_t c = 0; c < m_total.size(); ++c) {
+            for (std::size_t end = 0; end < 3; ++end)
+                lefts[end] += places[end].before[c] - m_begin.before[c];
         }
-        // Where weights differ so much that a side rounds to nothing, there is no bound.
-        return std::isfinite(bits) ? bits : 0;
+        // Any tangent will do. A whole number's logarithm comes from the table.
+        const auto tangentNear = [this](double weight) {
+            const double point = weight > 8 && weight < 1e9 ? static_cast<int>(weight) : weight;
+            return Tangent{m_bits(point) / point + std::numbers::log2e, -point * std::numbers::log2e};
+        };
+        std::array<Tangent, 2> left{};
+        std::array<Tangent, 2> right{};
+        std::array<double, 2> bounds{};
+        for (std::size_t half = 0; half < 2; ++half) {
+            left[half] = tangentNear((lefts[half] + lefts[half + 1]) / 2);
+            right[half] = tangentNear(m_weight - (lefts[half] + lefts[half + 1]) / 2);
+            bounds[half] = left[half].intercept + right[half].intercept;
+        }
+        for (std::size_t c = 0; c < m_total.size(); ++c) {
+            const auto sidesAt = [&](const CutPlace& cut) {
+                const double before = cut.before[c] - m_begin.before[c];
+                const double after = m_end.before[c] - cut.before[c];
+                return std::array{before, after, m_bits(before) + m_bits(after)};
+            };
+            const std::array sides{sidesAt(places[0]), sidesAt(places[1]), sidesAt(places[2])};
+            for (std::size_t half = 0; half < 2; ++half) {
+                const auto share = [&](const std::array<double, 3>& at) {
+                    return at[0] * left[half].slope + at[1] * right[half].slope - at[2];
+                };
+                bounds[half] += std::min(share(sides[half]), share(sides[half + 1]));
+            }
+        }
+        return bounds;
     }
 
     void visit(const CutPlace& from, const CutPlace& to)
     {
-        const SortedRows& sorted = m_running.sorted();
-        if (sorted.value(from.place) == sorted.value(std::min(to.place, m_end.place - 1)))
-            return;
         const std::size_t firstBlock = from.place / m_running.blockRows();
         const std::size_t lastBlock = (to.place - 1) / m_running.blockRows();
         if (firstBlock == lastBlock) {
             scan(from, to);
             return;
         }
+        // A long run of one value has no cut.
+        const SortedRows& sorted = m_running.sorted();
+        if (lastBlock - firstBlock > 3 && sorted.value(from.place) == sorted.value(std::min(to.place, m_end.place - 1)))
+            return;
         const std::size_t block = (firstBlock + lastBlock + 1) / 2;
         const std::array<CutPlace, 3> places{{from, {block * m_running.blockRows(), m_running.beforeBlock(block)}, to}};
-        const std::array bounds{lowerBound(places[0], places[1]), lowerBound(places[1], places[2])};
+        const std::array<double, 2> bounds = lowerBounds(places);
         const std::size_t likelier = bounds[1] < bounds[0] ? 1 : 0;
         for (const std::size_t half : {likelier, 1 - likelier}) {
-            if (bounds[half] <= m_leastBits + 1000 * m_tie)
+            // A bound is NaN where weights differ so much that a side rounds to nothing.
+            if (!(bounds[half] > m_leastBits + 1000 * m_tie))
                 visit(places[half], places[half + 1]);
         }
     }
 
     void scan(const CutPlace& from, const CutPlace& to)
     {
+        const XLog2x bitsOf = m_bits;
         double classBits = 0;
-        for (std::size_t c = 0; c < m_left.size(); ++c) {
-            m_left[c] = from.before[c] - m_begin.before[c];
-            m_right[c] = m_end.before[c] - from.before[c];
-            classBits += xLog2x(m_left[c]) + xLog2x(m_right[c]);
+        double moved = 0;
+        for (std::size_t c = 0; c < m_total.size(); ++c) {
+            Sides& sides = m_sides[c];
+            sides = {from.before[c] - m_begin.before[c], m_end.before[c] - from.before[c]};
+            classBits += sides.bits = bitsOf(sides.left) + bitsOf(sides.right);
+            moved += sides.left;
         }
-        double moved = sumOfWeights(m_left);
         const SortedRows& sorted = m_running.sorted();
-        for (std::size_t next = from.place + 1; next <= std::min(to.place, m_end.place - 1); ++next) {
+        for (std::size_t next = from.place + 1, last = std::min(to.place, m_end.place - 1); next <= last; ++next) {
             // Moving a row to the left changes only its own class's share of the entropy.
-            const Code label = m_running.label(next - 1);
+            Sides& sides = m_sides[m_running.label(next - 1)];
             const double weight = m_running.weight(next - 1);
-            const double before = xLog2x(m_left[label]) + xLog2x(m_right[label]);
-            classBits += xLog2x(m_left[label] += weight) + xLog2x(m_right[label] -= weight) - before;
+            const double own = bitsOf(sides.left += weight) + bitsOf(sides.right -= weight);
+            classBits += own - std::exchange(sides.bits, own);
             moved += weight;
-            const double bits = xLog2x(moved) + xLog2x(m_weight - moved) - classBits;
-            if (bits < m_leastBits + (next < m_best ? m_tie : -m_tie) && sorted.value(next - 1) < sorted.value(next)) {
+            const double bits = bitsOf(moved) + bitsOf(m_weight - moved) - classBits;
+            if (bits >= m_leastBits + m_tie) [[likely]]
+                continue;
+            if ((next < m_best || bits < m_leastBits - m_tie) && sorted.value(next - 1) < sorted.value(next)) {
                 m_leastBits = bits;
                 m_best = next;
             }
         }
     }
 
+    XLog2x m_bits;
     const RunningWeights& m_running;
     CutPlace m_begin;
     CutPlace m_end;
-    ClassWeights m_left;
-    ClassWeights m_right;
+    ClassWeights m_total;
+    std::vector<Sides> m_sides;
     double m_weight;
     /// Differences in bits below this are rounding.
     double m_tie;

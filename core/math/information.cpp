@@ -6,15 +6,27 @@
 
 namespace thymus {
 
+XLog2x::XLog2x()
+{
+    static const std::vector<double> table = [] {
+        std::vector<double> values(tableSize);
+        for (int count = 1; count < tableSize; ++count)
+            values[count] = count * std::log2(count);
+        return values;
+    }();
+    m_table = table.data();
+}
+
 double entropy(std::span<const double> counts)
 {
+    const XLog2x bits;
     double total = 0;
     double sum = 0;
     for (const double count : counts) {
         total += count;
-        sum += xLog2x(count);
+        sum += bits(count);
     }
-    return total > 0 ? std::max(0.0, (xLog2x(total) - sum) / total) : 0;
+    return total > 0 ? std::max(0.0, (bits(total) - sum) / total) : 0;
 }
 
 double mutualInformation(const Matrix& joint)

@@ -88,14 +88,15 @@ private:
     /// BIC of one family, from counts in which the child changes fastest.
     double scoreOf(const std::vector<double>& counts, std::size_t states) const
     {
+        const XLog2x bitsOf;
         double bits = 0;
         for (std::size_t start = 0; start < counts.size(); start += states) {
             double total = 0;
             for (std::size_t cell = start; cell < start + states; ++cell) {
-                bits += xLog2x(counts[cell]);
+                bits += bitsOf(counts[cell]);
                 total += counts[cell];
             }
-            bits -= xLog2x(total);
+            bits -= bitsOf(total);
         }
         const std::size_t freeParameters = counts.size() - counts.size() / states;
         return bits * std::numbers::ln2 - m_penalty * static_cast<double>(freeParameters);

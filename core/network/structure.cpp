@@ -23,6 +23,7 @@ constexpr std::size_t maxPairCells = std::size_t{1} << 20;
 /// I(A; B | C) in bits, from counts laid out as [c][a][1 + b], where slot 0 holds the rows that lack b.
 double conditionalInformation(std::span<const double> counts, std::size_t statesA, std::size_t statesB)
 {
+    const XLog2x bitsOf;
     double sum = 0;
     double total = 0;
     std::vector<double> byB(statesB);
@@ -34,17 +35,17 @@ double conditionalInformation(std::span<const double> counts, std::size_t states
             double inRow = 0;
             for (std::size_t b = 0; b < statesB; ++b) {
                 if (row[b] > 0) {
-                    sum += xLog2x(row[b]);
+                    sum += bitsOf(row[b]);
                     byB[b] += row[b];
                     inRow += row[b];
                 }
             }
-            sum -= xLog2x(inRow);
+            sum -= bitsOf(inRow);
             inGroup += inRow;
         }
         for (const double count : byB)
-            sum -= xLog2x(count);
-        sum += xLog2x(inGroup);
+            sum -= bitsOf(count);
+        sum += bitsOf(inGroup);
         total += inGroup;
     }
     return total > 0 ? sum / total : 0;

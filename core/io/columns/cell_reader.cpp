@@ -3,12 +3,15 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/columns/short_number_kernel.h"
 #include "core/io/columns/written_dates.h"
+#include "core/io/columns/written_numbers.h"
 
 #include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
@@ -147,10 +150,12 @@ private:
         const std::size_t stride = batch.columnCount;
         const std::string_view* cells = batch.cells.data() + column;
         double* numbers = m_table.columns[column].numbers.data() + batch.firstRow;
+        if (!plan.dates)
+            parseShortNumbers(cells, stride, batch.rowCount, plan.decimal, numbers);
         for (std::size_t row = 0, count = batch.rowCount; row < count; ++row) {
-            double value = 0;
-            const bool parsed = !plan.dates && parseShortNumber(cells[row * stride], plan.decimal, value);
-            numbers[row] = parsed ? value : otherNumber(cells[row * stride], plan, batch.firstRow + row, piece);
+            // One test, which gaps do not make harder to guess.
+            if (plan.dates || static_cast<int>(std::isnan(numbers[row])) * cells[row * stride].size() > 0)
+                numbers[row] = otherNumber(cells[row * stride], plan, batch.firstRow + row, piece);
         }
     }
 

@@ -3,6 +3,8 @@
 #include "core/data/column.h"
 #include "core/io/columns/written_numbers.h"
 
+#include <cstring>
+
 namespace thymus {
 
 /// Numbers distinct texts as they arrive, and counts them. An open-addressing table, in which a text of up to
@@ -61,7 +63,11 @@ private:
 
     static std::uint64_t keyOf(std::string_view cell)
     {
-        return cell.size() - 1 < 8 ? cellWord(cell.data(), cell.size()) : std::hash<std::string_view>()(cell);
+        if (cell.size() - 1 >= 8)
+            return std::hash<std::string_view>()(cell);
+        std::uint64_t word = 0;
+        std::memcpy(&word, cell.data(), sizeof word);
+        return word << (64 - 8 * cell.size());
     }
     std::size_t homeOf(std::uint64_t key) const { return ((key ^ (key >> 32)) * 0x9E3779B97F4A7C15) >> m_shift; }
     Code append(std::string_view cell);

@@ -6,6 +6,7 @@
 #include <unicode/udat.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 

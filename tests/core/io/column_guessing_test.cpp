@@ -30,19 +30,26 @@ private slots:
     void shortNumbersMatchTheStandardLibrary()
     {
         QVERIFY(rc::check([] {
-            for (int round = 0; round < 50; ++round) {
-                const auto character = rc::gen::elementOf(std::string("00112345678999..-/:e "));
-                const auto text = *rc::gen::container<std::string>(*rc::gen::inRange<std::size_t>(0, 10), character);
-                const std::string padded = text + "12345678";
-                double fast = 0;
+            const auto character = rc::gen::elementOf(std::string("00112345678999..-/:e \xB0"));
+            std::vector<std::string> padded(*rc::gen::inRange<std::size_t>(1, 150));
+            std::vector<std::string_view> cells;
+            for (std::string& text : padded) {
+                const std::size_t size = *rc::gen::inRange<std::size_t>(0, 11);
+                text = *rc::gen::container<std::string>(size, character) + "-12345678";
+                cells.emplace_back(text.data(), size);
+            }
+            std::vector<double> fast(cells.size());
+            parseShortNumbers(cells.data(), 1, cells.size(), '.', fast.data());
+            for (std::size_t index = 0; index < cells.size(); ++index) {
+                const std::string_view text = cells[index];
                 double exact = 0;
                 const auto [end, failure] =
                     std::from_chars(text.data(), text.data() + text.size(), exact, std::chars_format::fixed);
                 const bool valid = failure == std::errc() && end == text.data() + text.size();
-                if (parseShortNumber({padded.data(), text.size()}, '.', fast))
-                    RC_ASSERT(valid && fast == exact);
+                if (!std::isnan(fast[index]))
+                    RC_ASSERT(valid && fast[index] == exact && std::signbit(fast[index]) == std::signbit(exact));
                 else
-                    RC_ASSERT(!valid || text.size() > 8U);
+                    RC_ASSERT(!valid || text.size() > 8U || (exact == 0 && text.ends_with('.')));
             }
         }));
     }
@@ -225,3 +232,4 @@ THYMUS_TEST(ColumnGuessingTest)
 } // namespace thymus::test
 
 #include "column_guessing_test.moc"
+#include "core/io/columns/short_number_kernel.h"

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace thymus {
+
+/// Reads the usual cells, a sign and up to eight digits and marks, several at a time. Any other gives NaN. The
+/// cells are padded and lie `stride` apart.
+void parseShortNumbers(const std::string_view* cells, std::size_t stride, std::size_t count, char decimal,
+                       double* numbers);
+
+} // namespace thymus
