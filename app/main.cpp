@@ -1,4 +1,5 @@
 #include "app/commands/command.h"
+#include "app/window/language.h"
 #include "app/window/main_window.h"
 #include "core/base/text.h"
 #include "widgets/theme/theme.h"
@@ -6,8 +7,6 @@
 #include <QApplication>
 #include <QFileInfo>
 #include <QSettings>
-#include <QThreadPool>
-#include <QTranslator>
 
 #include <algorithm>
 #include <array>
@@ -35,9 +34,8 @@ int runWindow(int argc, char** argv)
     QApplication::setOrganizationName("thymus");
     QApplication::setApplicationName("thymus");
     QApplication::setDesktopFileName("thymus");
-    QTranslator translator;
-    if (translator.load(QLocale(), "thymus", "_", QApplication::applicationDirPath() + "/../share/thymus/translations"))
-        QApplication::installTranslator(&translator);
+    thymus::keepDecimalPointsInFiles();
+    thymus::installTranslations();
     thymus::applyTheme(QSettings().value("darkTheme").toBool());
 
     int status = 0;
@@ -48,8 +46,7 @@ int runWindow(int argc, char** argv)
             window.openPath(QApplication::arguments().at(1));
         status = QApplication::exec();
     }
-    // Abandoned jobs have been told to stop, and still need the application until they have.
-    QThreadPool::globalInstance()->waitForDone();
+    thymus::awaitAbandonedJobs();
     return status;
 }
 

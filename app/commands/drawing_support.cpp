@@ -1,5 +1,7 @@
 #include "app/commands/drawing_support.h"
 
+#include "app/window/language.h"
+
 #include <QApplication>
 
 namespace thymus {
@@ -20,7 +22,9 @@ std::shared_ptr<void> enableDrawing()
     static char name[] = "thymus";
     static char* arguments[] = {name, nullptr};
     static int count = 1;
-    return std::make_shared<QApplication>(count, arguments);
+    auto application = std::make_shared<QApplication>(count, arguments);
+    keepDecimalPointsInFiles();
+    return application;
 }
 
 } // namespace thymus

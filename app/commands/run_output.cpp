@@ -102,10 +102,8 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
         .storeIn(settings);
     if (!m_report.empty())
         writeReport(m_report, reportOf(run, settings));
-    if (!m_pack.empty()) {
-        for (const auto& step : thesisPackSteps(m_pack, run, settings))
-            step();
-    }
+    if (!m_pack.empty())
+        writeThesisPack(m_pack, run, settings, RunContext());
 }
 
 void RunOutput::deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,

@@ -3,6 +3,7 @@
 #include "app/window/manual_window.h"
 #include "app/window/page_stack.h"
 #include "app/window/status_bar.h"
+#include "app/window/tab_order.h"
 #include "app/window/top_bar.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
@@ -28,7 +29,7 @@ MainWindow::MainWindow()
 {
     setWindowIcon(QIcon(":/icons/thymus.svg"));
     setAcceptDrops(true);
-    setMinimumSize(1120, 600);
+    setMinimumSize(920, 480);
     resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
     QVBoxLayout* layout = columnOf({m_topBar, m_pages}, 0);
     layout->setStretch(1, 1);
@@ -36,6 +37,8 @@ MainWindow::MainWindow()
     centralWidget()->setFocus();
     setStatusBar(m_statusBar);
     buildMenus();
+    for (QWidget* bar : QWidgetList{menuBar(), m_topBar, m_statusBar})
+        wearTheme(bar);
 
     const auto follow = [this](Job& job, const QString& activity) {
         connect(&job, &Job::runningChanged, this, [this, &job, activity](bool running) {
@@ -56,7 +59,7 @@ MainWindow::MainWindow()
         m_pages->showPage("training");
     });
     connectKeeper();
-
+    connectWriters();
     m_pages->showPage("welcome");
     showTitle();
     offerRecovery();
@@ -169,6 +172,28 @@ void MainWindow::connectKeeper()
     });
 }
 
+void MainWindow::connectWriters()
+{
+    connect(&m_writers, &FileWriters::started, m_statusBar, &StatusBar::follow);
+    connect(&m_writers, &FileWriters::saved, this, [this](const QString& message, const QString& warnings) {
+        showStatus(message);
+        if (!warnings.isEmpty()) {
+            m_pages->banner().showMessage(Banner::Tone::Warning, warnings);
+            m_pages->banner().addCloseButton();
+        }
+    });
+    connect(&m_writers, &FileWriters::failed, this, [this](const QString& message) {
+        m_closesWhenWritten = false;
+        showProblem(message);
+    });
+    // Queued, so that a failure is heard first and keeps the window open.
+    const auto closeIfAsked = [this] {
+        if (!m_writers.isBusy() && std::exchange(m_closesWhenWritten, false))
+            close();
+    };
+    connect(&m_writers, &FileWriters::ended, this, closeIfAsked, Qt::QueuedConnection);
+}
+
 void MainWindow::offerRecovery()
 {
     const std::filesystem::path copy = ProjectKeeper::abandonedCopy();
@@ -223,6 +248,7 @@ void MainWindow::openPath(const QString& path)
         m_pages->entries(), [&](const PageEntry& entry) { return entry.extensions.contains(extension); });
     if (owner != m_pages->entries().end() && m_pages->showPage(owner->id)->openFile(file))
         return;
+    m_keeper.stopOpening();
     m_workspace.openData(file);
     m_pages->showPage("data");
 }
@@ -270,8 +296,27 @@ void MainWindow::afterSecuringWork(const std::function<void()>& action)
         action();
 }
 
+void MainWindow::childEvent(QChildEvent* event)
+{
+    if (event->polished() && event->child()->inherits("QDialog"))
+        wearTheme(static_cast<QWidget*>(event->child()));
+    QMainWindow::childEvent(event);
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    return moveFocusInLayoutOrder({centralWidget(), m_statusBar}, next);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    m_closesWhenWritten = m_writers.isBusy();
+    if (m_closesWhenWritten) {
+        m_mayClose = false;
+        showStatus(tr("The window will close once the export is written."));
+        event->ignore();
+        return;
+    }
     event->setAccepted(m_mayClose || !m_keeper.hasUnsavedWork());
     if (event->isAccepted())
         return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/forms/file_dialogs.h"
+#include "widgets/workspace/file_writers.h"
 #include "widgets/workspace/project_keeper.h"
 
 #include <QMainWindow>
@@ -27,8 +28,11 @@ public:
 
     void showStatus(const QString& text) override;
     void showProblem(const QString& text) override;
+    FileWriters& fileWriters() override { return m_writers; }
 
 protected:
+    void childEvent(QChildEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -37,6 +41,7 @@ private:
     void buildMenus();
     void buildFileMenu();
     void connectKeeper();
+    void connectWriters();
     void offerRecovery();
     void showTitle();
     void pasteTable();
@@ -46,10 +51,12 @@ private:
 
     Workspace m_workspace;
     ProjectKeeper m_keeper{m_workspace};
+    FileWriters m_writers;
     TopBar* m_topBar;
     PageStack* m_pages;
     StatusBar* m_statusBar;
     bool m_mayClose = false;
+    bool m_closesWhenWritten = false;
 };
 
 } // namespace thymus

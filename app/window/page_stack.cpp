@@ -1,5 +1,9 @@
 #include "app/window/page_stack.h"
 
+#include "widgets/theme/theme.h"
+
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QStackedWidget>
 
 #include <algorithm>
@@ -35,14 +39,17 @@ PageStack::PageStack(Workspace& workspace)
     rail->setLayout(items);
     rail->setMinimumWidth(136);
 
-    QVBoxLayout* content = columnOf({m_banner, m_stack}, 0);
+    QScrollArea* pages = scrolling(m_stack);
+    QVBoxLayout* content = columnOf({m_banner, pages}, 0);
     content->setStretch(1, 1);
-    // No page, shown or hidden, may push the window past the screen.
-    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_banner->setStyleSheet("thymus--Banner { margin: 12px 24px 0 24px; }");
+    // Every page is laid out for this much room, and scrolls on a screen that has less.
+    m_stack->setMinimumSize(980, 490);
+    m_banner->setObjectName("abovePages");
     QHBoxLayout* layout = rowOf({rail}, 0);
     layout->addLayout(content, 1);
     setLayout(layout);
+    for (QWidget* part : QWidgetList{rail, m_banner, pages->horizontalScrollBar(), pages->verticalScrollBar()})
+        wearTheme(part);
 }
 
 Page* PageStack::showPage(const QString& id)
@@ -57,6 +64,7 @@ Page* PageStack::showPage(const QString& id)
         page->setObjectName(id);
         connect(page, &Page::jobStarted, this, &PageStack::jobStarted);
         m_stack->addWidget(page);
+        wearTheme(page);
     }
     m_buttons[place]->setChecked(true);
     // Left alone, the focus would land on the new page's first control, where a stray key could change it.

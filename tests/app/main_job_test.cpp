@@ -79,7 +79,7 @@ private slots:
         QVERIFY(driver.read("report.pdf").startsWith("%PDF"));
         QVERIFY2(!driver.read("report.pdf").contains("/Subtype /Image"), "figures should be vectors");
         driver.clickAndChoose("Thesis pack…", driver.folder.path());
-        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(driver.file("diabetes-thesis-pack/report.pdf")), 60'000);
+        QVERIFY(driver.read("diabetes-thesis-pack/report.pdf").startsWith("%PDF"));
         QVERIFY(driver.read("diabetes-thesis-pack/references.bib").contains("Nadeau"));
     }
 
@@ -185,6 +185,7 @@ private slots:
         auto* tabs = driver.find<QTabBar>("Chart");
         for (int tab = 0; tab < tabs->count(); ++tab) {
             tabs->setCurrentIndex(tab);
+            driver.settle();
             driver.clickAndChoose("Export", driver.file("chart.svg"), driver.find<Chart>());
             QXmlStreamReader svg(driver.read("chart.svg"));
             while (!svg.atEnd())

@@ -37,8 +37,7 @@ void whenDialogOpens(std::function<void(Dialog*)> answer)
 
 WindowDriver::WindowDriver()
 {
-    if (qApp->styleSheet().isEmpty())
-        applyTheme(false);
+
     window.show();
     settle();
 }
@@ -99,9 +98,14 @@ void WindowDriver::train()
 
 void WindowDriver::click(const QString& name, QWidget* within)
 {
+    press(name, within);
+    settle();
+}
+
+void WindowDriver::press(const QString& name, QWidget* within)
+{
     auto* button = find<QAbstractButton>(name, within);
     QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(8, button->height() / 2));
-    settle();
 }
 
 void WindowDriver::clickAndChoose(const QString& name, const QString& path, QWidget* within)
@@ -140,6 +144,22 @@ QString WindowDriver::visibleText()
             texts << label->text();
     }
     return texts.join('\n');
+}
+
+int runWithApplication(int& argc, char** argv, const std::function<int()>& body)
+{
+    if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Settings and recovery copies go to a folder of this run alone, so tests can run side by side.
+    const QTemporaryDir home;
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
+        qputenv(name, home.path().toLocal8Bit());
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("thymus-tests");
+    applyTheme(false);
+    const int status = body();
+    awaitAbandonedJobs();
+    return status;
 }
 
 void answerFileDialog(const QString& path)

@@ -35,6 +35,9 @@ public:
     /// Triggers the menu entry with this text, without its & and its ellipsis.
     void menu(const QString& text);
 
+    /// As `click`, but it returns while any job that it started is still running.
+    void press(const QString& name, QWidget* within = nullptr);
+
     /// The first visible widget of the type, with this accessible name if one is given. Throws if there is none.
     template <class Widget>
     Widget* find(const QString& name = {}, QWidget* within = nullptr)
@@ -49,6 +52,9 @@ public:
     /// The text of every visible label.
     QString visibleText();
 };
+
+/// Runs `body` in an application with no screen, unless QT_QPA_PLATFORM names one, and with settings of its own.
+int runWithApplication(int& argc, char** argv, const std::function<int()>& body);
 
 /// Answers the next file dialog, or the next message box with the button of this text.
 void answerFileDialog(const QString& path);

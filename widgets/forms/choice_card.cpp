@@ -21,9 +21,8 @@ QPushButton* makeChoiceCard(const QString& icon, const QString& title, const QSt
     QPushButton* card = makeButton({}, std::move(action), "card");
     card->setAccessibleName(title);
     card->setFixedHeight(104);
-    QLabel* description = makeLabel(text, "muted");
-    description->setWordWrap(true);
-    QVBoxLayout* layout = columnOf({description, nullptr}, 6);
+
+    QVBoxLayout* layout = columnOf({makeCaption(text, "muted"), nullptr}, 6);
     layout->insertLayout(0, rowOf({iconLabel(icon, 18), makeLabel(title, "heading"), nullptr}));
     layout->setContentsMargins(16, 14, 16, 8);
     card->setLayout(layout);

@@ -1,8 +1,7 @@
 #include "widgets/forms/file_dialogs.h"
 
-#include "core/base/error.h"
 #include "widgets/forms/parts.h"
-#include "widgets/workspace/job.h"
+#include "widgets/workspace/file_writers.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>
@@ -86,13 +85,6 @@ QString fileNameFrom(const QString& text)
     return text.left(70).split(gaps, Qt::SkipEmptyParts).join('-');
 }
 
-void saveInBackground(QWidget* origin, Job& job, const std::filesystem::path& path,
-                      std::function<void(const RunContext&)> write)
-{
-    if (!path.empty())
-        job.start(std::move(write), [origin, path] { saveAndAnnounce(origin, path, [] {}); });
-}
-
 QStringList tableFilters()
 {
     return {QObject::tr("Tables (*.csv *.tsv *.txt *.data *.xlsx *.arff)")};
@@ -110,16 +102,16 @@ void announceProblem(QWidget* origin, const QString& text)
         announcer->showProblem(text);
 }
 
-void saveAndAnnounce(QWidget* origin, const std::filesystem::path& path, const std::function<void()>& write)
+void announceFailures(QWidget* origin, const Job& job)
 {
-    if (path.empty())
-        return;
-    try {
-        write();
-        announce(origin, QObject::tr("Saved %1").arg(pathText(path)));
-    } catch (...) {
-        announceProblem(origin, qt(describeCurrentException()));
-    }
+    QObject::connect(&job, &Job::failed, origin, [origin](const QString& text) { announceProblem(origin, text); });
+}
+
+void saveInBackground(QWidget* origin, const std::filesystem::path& path, std::function<void(const RunContext&)> write,
+                      std::function<void()> then)
+{
+    if (Announcer* announcer = announcerOf(origin); announcer && !path.empty())
+        announcer->fileWriters().start(path, std::move(write), std::move(then));
 }
 
 } // namespace thymus

@@ -10,6 +10,7 @@ class QWidget;
 // Each dialog starts in the folder last used, and returns an empty path if it is cancelled.
 namespace thymus {
 
+class FileWriters;
 class Job;
 class RunContext;
 
@@ -26,12 +27,12 @@ QStringList tableFilters();
 void announce(QWidget* origin, const QString& text);
 void announceProblem(QWidget* origin, const QString& text);
 
-/// Runs `write` here and now, unless the path is empty, and announces the saved file or the refusal.
-void saveAndAnnounce(QWidget* origin, const std::filesystem::path& path, const std::function<void()>& write);
-
-/// The same as a job, whose failure the caller watches.
-void saveInBackground(QWidget* origin, Job& job, const std::filesystem::path& path,
-                      std::function<void(const RunContext&)> write);
+/// Unless the path is empty, runs `write` as a job of the window, which announces the saved file or the refusal and
+/// does not close before it ends. `write` must hold its inputs by value.
+void saveInBackground(QWidget* origin, const std::filesystem::path& path, std::function<void(const RunContext&)> write,
+                      std::function<void()> then = {});
+/// Announces the job's failures from `origin`.
+void announceFailures(QWidget* origin, const Job& job);
 
 /// The text's letters and digits, joined by hyphens.
 QString fileNameFrom(const QString& text);
@@ -42,6 +43,7 @@ public:
     virtual ~Announcer() = default;
     virtual void showStatus(const QString& text) = 0;
     virtual void showProblem(const QString& text) = 0;
+    virtual FileWriters& fileWriters() = 0;
 };
 
 } // namespace thymus

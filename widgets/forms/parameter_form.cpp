@@ -50,14 +50,14 @@ void ParameterForm::addRow(const ParameterInfo& info)
     QString help = qt(info.text.help);
     if (info.kind == ParameterInfo::Kind::Integer || info.kind == ParameterInfo::Kind::Real)
         help += ' ' + tr("From %1 to %2.").arg(qt(formatNumber(info.minimum)), qt(formatNumber(info.maximum)));
-    QLabel* label = makeParagraph(info.text.symbol.empty() ? name : name + " (" + qt(info.text.symbol) + ')');
+    QLabel* label = makeCaption(info.text.symbol.empty() ? name : name + " (" + qt(info.text.symbol) + ')');
     label->setToolTip(plainToolTip(tr("On the command line: %1").arg(qt(info.text.key))));
     QHBoxLayout* line = rowOf({label, editor, row.reset}, 4);
     // The editor takes all that it may, and gives way before the label loses a letter.
     label->setMinimumWidth(96);
     line->setStretch(0, 1);
     line->setStretch(1, 100);
-    QVBoxLayout* block = columnOf({makeParagraph(help, "hint")}, 2);
+    QVBoxLayout* block = columnOf({makeCaption(help, "hint")}, 2);
     block->insertLayout(0, line);
     const bool nested = info.text.key.find('.') != std::string::npos;
     block->setContentsMargins(nested ? 16 : 0, 0, 0, 0);

@@ -3,9 +3,12 @@
 #include "widgets/theme/theme.h"
 
 #include <QAbstractItemView>
+#include <QListView>
 #include <QPainter>
 #include <QScrollArea>
 #include <QStyle>
+
+#include <map>
 
 namespace thymus {
 namespace {
@@ -23,6 +26,47 @@ Layout* boxOf(std::initializer_list<QWidget*> widgets, int spacing)
             layout->addStretch(1);
     }
     return layout;
+}
+
+/// Remembers its heights. Layouts ask for the same few many times over, and a QLabel sets its text anew for each.
+class ParagraphLabel : public QLabel {
+public:
+    int heightForWidth(int width) const override
+    {
+        constexpr std::size_t mostHeights = 32;
+        if (m_text != text() || m_font != font() || m_heights.size() > mostHeights) {
+            m_text = text();
+            m_font = font();
+            m_heights.clear();
+        }
+        const auto [height, isNew] = m_heights.try_emplace(width);
+        if (isNew)
+            height->second = QLabel::heightForWidth(width);
+        return height->second;
+    }
+
+    QSize sizeHint() const override
+    {
+        ensurePolished();
+        const int width = std::clamp<int>(text().size(), 1, 50) * fontMetrics().averageCharWidth();
+        return {width, heightForWidth(width)};
+    }
+
+    /// A long word, such as a path, must not widen the window.
+    QSize minimumSizeHint() const override { return {40, fontMetrics().height()}; }
+
+private:
+    mutable QString m_text;
+    mutable QFont m_font;
+    mutable std::map<int, int> m_heights;
+};
+
+QLabel* dressedLabel(QLabel* label, const QString& text, const char* look)
+{
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    setLook(label, look);
+    return label;
 }
 
 } // namespace
@@ -47,9 +91,14 @@ std::filesystem::path pathOf(const QString& text)
 
 QString countLabel(std::size_t count)
 {
-    QLocale locale;
-    locale.setNumberOptions(QLocale::DefaultNumberOptions);
-    return locale.toString(static_cast<qulonglong>(count));
+    // Numbers have a decimal point in every locale, so a point must not also set off thousands.
+    QString text = QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
+    return QLocale().decimalPoint() == u'.' ? text : text.replace(',', QChar::Nbsp);
+}
+
+QString percentLabel(double share)
+{
+    return QString::number(100 * share, 'f', 1) + '%';
 }
 
 QString plainToolTip(const QString& text)
@@ -77,21 +126,22 @@ void setLook(QWidget* widget, const char* look)
 
 QLabel* makeLabel(const QString& text, const char* look)
 {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
-    setLook(label, look);
+    return dressedLabel(new QLabel, text, look);
+}
+
+QLabel* makeCaption(const QString& text, const char* look)
+{
+    QLabel* label = dressedLabel(new ParagraphLabel, text, look);
+    label->setWordWrap(true);
     return label;
 }
 
 QLabel* makeParagraph(const QString& text, const char* look)
 {
-    QLabel* label = makeLabel(text, look);
-    label->setWordWrap(true);
+    QLabel* label = makeCaption(text, look);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setFocusPolicy(Qt::NoFocus);
-    // A long word, such as a path, must not widen the window.
-    label->setMinimumWidth(40);
+
     return label;
 }
 
@@ -127,6 +177,8 @@ QComboBox* makeCombo(const QString& name, std::function<void(int)> chosen, int c
     combo->setMinimumContentsLength(characters);
     combo->setIconSize({10, 10});
     combo->setMaxVisibleItems(18);
+    // Otherwise the list measures each of ten thousand columns.
+    static_cast<QListView*>(combo->view())->setUniformItemSizes(true);
     if (chosen)
         QObject::connect(combo, &QComboBox::activated, combo, std::move(chosen));
     return combo;
@@ -172,6 +224,14 @@ QScrollArea* scrolling(QWidget* content)
     return area;
 }
 
+void scrollIntoView(QWidget* widget)
+{
+    for (QWidget* outer = widget->parentWidget(); outer; outer = outer->parentWidget()) {
+        if (auto* area = qobject_cast<QScrollArea*>(outer))
+            area->ensureWidgetVisible(widget);
+    }
+}
+
 void clearLayout(QLayout* layout)
 {
     while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
@@ -195,9 +255,7 @@ Card::Card(QWidget* content) : m_body(new QVBoxLayout(this))
 
 ElidedLabel::ElidedLabel(const QString& text, const char* look)
 {
-    setTextFormat(Qt::PlainText);
-    setText(text);
-    setLook(this, look);
+    dressedLabel(this, text, look);
 }
 
 QSize ElidedLabel::minimumSizeHint() const

@@ -22,8 +22,10 @@ inline QString qt(const std::string& text)
 QStringList qt(const std::vector<std::string>& texts);
 QString pathText(const std::filesystem::path& path);
 std::filesystem::path pathOf(const QString& text);
-/// With the user's thousands separator.
+/// 1,000, or 1 000 where the user's decimal mark is a comma.
 QString countLabel(std::size_t count);
+/// 0.25 as 25.0%.
+QString percentLabel(double share);
 
 /// Tooltips guess at HTML, and buttons, tabs and menus take & for a shortcut. These keep users' text as text.
 QString plainToolTip(const QString& text);
@@ -32,6 +34,8 @@ QString plainCaption(QString text);
 void setLook(QWidget* widget, const char* look);
 /// Always plain text. Looks: display, title, heading, muted, hint, error.
 QLabel* makeLabel(const QString& text, const char* look = "");
+/// A label that wraps and leaves the mouse to what it lies on.
+QLabel* makeCaption(const QString& text, const char* look = "");
 /// A label that wraps and whose text can be selected.
 QLabel* makeParagraph(const QString& text, const char* look = "");
 /// Looks: primary, quiet, chip. `action` lives as long as the button.
@@ -49,6 +53,8 @@ QVBoxLayout* columnOf(std::initializer_list<QWidget*> widgets, int spacing = 8);
 QWidget* widgetOf(QLayout* layout);
 /// Scrolls up and down, with a clear background.
 QScrollArea* scrolling(QWidget* content);
+/// In every scrolling area that holds it.
+void scrollIntoView(QWidget* widget);
 /// Hides the layout's widgets and deletes them once the current event is over.
 void clearLayout(QLayout* layout);
 

@@ -13,7 +13,9 @@
 #include <QScrollBar>
 #include <QTableView>
 
+#include <algorithm>
 #include <numeric>
+#include <span>
 #include <utility>
 
 namespace thymus {
@@ -81,6 +83,8 @@ TablePanel::TablePanel()
     m_view->setModel(m_model);
     styleTableView(m_view);
     m_view->viewport()->installEventFilter(this);
+    m_refit.setSingleShot(true);
+    connect(&m_refit, &QTimer::timeout, this, &TablePanel::fitColumns);
 
     QPushButton* copy = makeButton(tr("Copy"), {}, "quiet", "clipboard");
     auto* menu = new QMenu(copy);
@@ -103,7 +107,7 @@ TablePanel::TablePanel()
         const auto path = askSavePath(this, tr("Export table"), qt(table().title).toLower(),
                                       {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("LaTeX (*.tex)"),
                                        tr("Markdown (*.md)"), tr("Web page (*.html)")});
-        saveAndAnnounce(this, path, [&] { writeTableFile(path, table()); });
+        saveInBackground(this, path, [path, table = table()](const RunContext&) { writeTableFile(path, table); });
     };
 
     QHBoxLayout* header = rowOf({m_title, copy, makeButton(tr("Export"), exportTable, "quiet", "download")}, 2);
@@ -134,8 +138,26 @@ void TablePanel::setVisibleRows(int rows)
 bool TablePanel::eventFilter(QObject* watched, QEvent* event)
 {
     if (event->type() == QEvent::Resize || event->type() == QEvent::Show)
-        QMetaObject::invokeMethod(this, &TablePanel::fitColumns, Qt::QueuedConnection);
+        m_refit.start(0);
     return QWidget::eventFilter(watched, event);
+}
+
+int TablePanel::contentWidth(int column) const
+{
+    const std::vector<std::vector<std::string>>& rows = table().rows;
+    if (rows.empty())
+        return 0;
+    // Setting text is slow, and a confusion matrix may have ten thousand cells. Digits are all one width.
+    std::vector<int> longest(std::min<std::size_t>(rows.size(), 1000));
+    std::iota(longest.begin(), longest.end(), 0);
+    const auto measured =
+        std::min<std::ptrdiff_t>(std::ssize(longest), std::cmp_less(column, table().textColumns) ? 4 : 1);
+    std::ranges::partial_sort(longest, longest.begin() + measured, std::greater(),
+                              [&](int row) { return rows[row][column].size(); });
+    int width = 0;
+    for (const int row : std::span(longest).first(measured))
+        width = std::max(width, m_view->sizeHintForIndex(m_model->index(row, column)).width());
+    return width;
 }
 
 void TablePanel::fitColumns()
@@ -143,10 +165,10 @@ void TablePanel::fitColumns()
     constexpr int narrowestText = 130;
     QHeaderView* header = m_view->horizontalHeader();
     const int columns = m_model->columnCount();
-    const QAbstractItemView* items = m_view;
+
     std::vector<int> widths(columns);
     for (int column = 0; column < columns; ++column)
-        widths[column] = std::min(420, std::max(items->sizeHintForColumn(column) + 6, header->sectionSizeHint(column)));
+        widths[column] = std::min(420, std::max(contentWidth(column) + 6, header->sectionSizeHint(column)));
 
     // Spare room is shared by all columns; a shortage is taken from the words, never from the numbers.
     int spare = m_view->maximumViewportSize().width() - std::accumulate(widths.begin(), widths.end(), 0) -
@@ -164,7 +186,7 @@ void TablePanel::fitColumns()
     if (m_visibleRows > 0) {
         const int rows = std::min(m_model->rowCount(), m_visibleRows);
         m_view->setFixedHeight(header->sizeHint().height() + rows * m_view->verticalHeader()->defaultSectionSize() +
-                               (spare < 0 ? 14 : 2));
+                               (spare < 0 ? 16 : 4));
     }
 }
 
@@ -182,6 +204,25 @@ void styleTableView(QTableView* view)
     view->setSelectionBehavior(QAbstractItemView::SelectRows);
     view->setSelectionMode(QAbstractItemView::SingleSelection);
     view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+}
+
+void makeSortable(QTableView* view)
+{
+    QHeaderView* header = view->horizontalHeader();
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+    header->setSortIndicatorClearable(true);
+    header->setSortIndicatorShown(false);
+    // The style keeps room for the arrow in every section, which would set the titles off from their numbers.
+    QObject::connect(header, &QHeaderView::sortIndicatorChanged, header, [header](int section) {
+        header->setSortIndicatorShown(section >= 0);
+        setLook(header, section >= 0 ? "sorted" : "");
+    });
+    const auto addOrder = [=](const QString& text, Qt::SortOrder order) {
+        view->addAction(text, view, [=] { header->setSortIndicator(view->currentIndex().column(), order); });
+    };
+    addOrder(TablePanel::tr("Sort by this column, rising"), Qt::AscendingOrder);
+    addOrder(TablePanel::tr("Sort by this column, falling"), Qt::DescendingOrder);
+    view->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
 QIcon swatchIcon(const QColor& colour)

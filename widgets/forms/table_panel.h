@@ -3,6 +3,7 @@
 #include "core/report/table.h"
 
 #include <QAbstractTableModel>
+#include <QTimer>
 #include <QWidget>
 
 #include <functional>
@@ -54,6 +55,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    int contentWidth(int column) const;
     void fitColumns();
 
     TextTableModel* m_model;
@@ -62,10 +64,14 @@ private:
     QLabel* m_note;
     QHBoxLayout* m_controls;
     int m_visibleRows = 0;
+    QTimer m_refit;
 };
 
 /// Gives a table view the product's plain look.
 void styleTableView(QTableView* view);
+/// A click on the header sorts up, then down, then not at all; the context menu does so for the keyboard.
+/// The caller follows the header's sort indicator.
+void makeSortable(QTableView* view);
 /// A dot in a colour, for a list or a table's first column.
 QIcon swatchIcon(const QColor& colour);
 

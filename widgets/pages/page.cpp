@@ -99,6 +99,7 @@ void Page::setSubtitle(const QString& text)
 
 void Page::watch(Job& job, const QString& activity)
 {
+    connect(&m_workspace, &Workspace::projectEnding, &job, &Job::stop);
     connect(&job, &Job::failed, m_banner, &Banner::showProblem);
     connect(&job, &Job::runningChanged, this, [this, &job, activity](bool running) {
         if (running)

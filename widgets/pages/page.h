@@ -16,6 +16,12 @@ public:
     /// For files with the extensions in the page's entry. False leaves the file to be read as a table.
     virtual bool openFile(const std::filesystem::path& path);
 
+    /// A page takes the room that it is given. Otherwise every change of the window would measure all of them.
+    QSize sizeHint() const override { return {0, 0}; }
+    QSize minimumSizeHint() const override { return {0, 0}; }
+    bool hasHeightForWidth() const override { return false; }
+    int heightForWidth(int /*width*/) const override { return -1; }
+
 protected:
     Page(Workspace& workspace, const QString& title, const QString& subtitle = {});
 
@@ -36,7 +42,7 @@ protected:
     QHBoxLayout* headerActions() const { return m_actions; }
     Banner& banner() const { return *m_banner; }
     void setSubtitle(const QString& text);
-    /// Shows the job's progress in the status bar, and its failure in the banner.
+    /// Shows the job's progress in the status bar, and its failure in the banner. It stops with the project.
     void watch(Job& job, const QString& activity);
 
     void showContent();

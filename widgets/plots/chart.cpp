@@ -5,6 +5,7 @@
 #include "widgets/forms/parts.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/plots/figure_geometry.h"
+#include "widgets/workspace/job.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -51,10 +52,7 @@ QString cellText(const Figure& figure, QPointF point)
 Chart::Chart()
     : m_canvas(this), m_title(new ElidedLabel({}, "heading")), m_hint(makeParagraph({}, "hint")), m_controls(rowOf({}))
 {
-    const auto copy = [this] {
-        QApplication::clipboard()->setImage(drawingAsImage(drawingOf(figure())));
-        announce(this, tr("Copied the figure"));
-    };
+    const auto copy = [this] { copyDrawing(this, drawingOf(figure())); };
     m_copy = makeButton(tr("Copy"), copy, "quiet", "clipboard");
     m_export = makeButton(tr("Export"), [this] { exportFigure(); }, "quiet", "download");
     m_copy->setToolTip(tr("Copy the figure"));
@@ -137,17 +135,34 @@ void Chart::resizeEvent(QResizeEvent* event)
 
 void Chart::exportFigure()
 {
-    const std::filesystem::path path = askFigurePath(this, figure().title.toLower());
-    if (m_pointsWriter && extensionOf(path) == ".csv")
-        m_pointsWriter(path);
-    else
-        saveAndAnnounce(this, path, [&] { writeFigure(path, figure()); });
+    // Taken first, since events go on arriving while the dialog is open.
+    const Figure shown = figure();
+    const PointsWriter writePoints = m_pointsWriter;
+    const std::filesystem::path path = askFigurePath(this, shown.title.toLower());
+    saveInBackground(this, path, [=](const RunContext& context) {
+        if (writePoints && extensionOf(path) == ".csv")
+            writePoints(path, context);
+        else
+            writeFigure(path, shown);
+    });
+}
+
+void copyDrawing(QWidget* origin, Drawing drawing)
+{
+    auto* job = new Job(origin);
+    announceFailures(origin, *job);
+    job->start([drawing = std::move(drawing)](const RunContext&) { return drawingAsImage(drawing); },
+               [origin](const QImage& image) {
+                   QApplication::clipboard()->setImage(image);
+                   announce(origin, Chart::tr("Copied the figure"));
+               });
+    QObject::connect(job, &Job::runningChanged, job, &QObject::deleteLater);
 }
 
 std::filesystem::path askFigurePath(QWidget* parent, const QString& suggestedName)
 {
-    return askSavePath(parent, Chart::tr("Export figure"), suggestedName,
-                       drawingFilters() << Chart::tr("Its points (*.csv)"));
+    return askSavePath(parent, QObject::tr("Export figure"), suggestedName,
+                       drawingFilters() << QObject::tr("Its points (*.csv)"));
 }
 
 } // namespace thymus

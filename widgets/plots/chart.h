@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/run_context.h"
+#include "widgets/plots/figure_export.h"
 #include "widgets/plots/plot_canvas.h"
 
 #include <QWidget>
@@ -18,6 +20,9 @@ class Chart : public QWidget {
     Q_OBJECT
 
 public:
+    /// Runs as a job.
+    using PointsWriter = std::function<void(const std::filesystem::path&, const RunContext&)>;
+
     Chart();
 
     void setFigure(const Figure& figure);
@@ -25,10 +30,7 @@ public:
     /// Between the title and the buttons.
     QHBoxLayout* controls() const { return m_controls; }
     /// For a chart that draws fewer points than it has: writes the CSV in place of the drawn points.
-    void setPointsWriter(std::function<void(const std::filesystem::path&)> writer)
-    {
-        m_pointsWriter = std::move(writer);
-    }
+    void setPointsWriter(PointsWriter writer) { m_pointsWriter = std::move(writer); }
 
     /// What hovering over a pixel of the plot says; empty if nothing is near.
     QString textAt(QPointF pixel) const;
@@ -52,9 +54,11 @@ private:
     QHBoxLayout* m_controls;
     QPushButton* m_copy;
     QPushButton* m_export;
-    std::function<void(const std::filesystem::path&)> m_pointsWriter;
+    PointsWriter m_pointsWriter;
 };
 
+/// Puts it on the clipboard as an image, once a job has drawn it.
+void copyDrawing(QWidget* origin, Drawing drawing);
 /// Asks where to save a figure, as a picture or as its points. Empty if the user cancels.
 std::filesystem::path askFigurePath(QWidget* parent, const QString& suggestedName);
 

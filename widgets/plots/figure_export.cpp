@@ -18,6 +18,12 @@ namespace {
 
 constexpr int screenDpi = 96;
 
+void paintOn(QPaintDevice& device, const Drawing& drawing)
+{
+    QPainter painter(&device);
+    drawing.paint(painter);
+}
+
 QByteArray drawingAsPng(const Drawing& drawing)
 {
     QBuffer buffer;
@@ -35,7 +41,7 @@ QByteArray drawingAsPdf(const Drawing& drawing)
     writer.setResolution(screenDpi);
     writer.setPageSize(QPageSize(QSizeF(drawing.size) / screenDpi, QPageSize::Inch, {}, QPageSize::ExactMatch));
     writer.setPageMargins({});
-    drawing.paint(FigurePainter(&writer));
+    paintOn(writer, drawing);
     return buffer.data();
 }
 
@@ -71,9 +77,9 @@ Table figurePoints(const Figure& figure)
 
 Drawing drawingOf(const Figure& figure, bool withTitle)
 {
-    const auto paint = [figure, withTitle](const FigurePainter& output) {
+    const auto paint = [figure, withTitle](QPainter& painter) {
         QRectF area({0, 0}, figure.printSize);
-        QPainter& painter = output.painter();
+
         painter.fillRect(area, Theme::light().card);
         area.adjust(6, 4, -6, -6);
         if (withTitle) {
@@ -84,7 +90,7 @@ Drawing drawingOf(const Figure& figure, bool withTitle)
                              title);
             area.adjust(0, 26, 0, 0);
         }
-        output.draw(figure, area);
+        drawFigure(painter, figure, area);
     };
     return {figure.title, figure.printSize, paint};
 }
@@ -98,10 +104,10 @@ QImage drawingAsImage(const Drawing& drawing)
         throw Error(phrase("The figure is too large for an image. Export it as SVG or PDF."));
     image.fill(Qt::white);
     {
-        const FigurePainter output(&image);
-        output.painter().setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-        output.painter().scale(printDpi / screenDpi, printDpi / screenDpi);
-        drawing.paint(output);
+        QPainter painter(&image);
+        painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+        painter.scale(printDpi / screenDpi, printDpi / screenDpi);
+        drawing.paint(painter);
     }
     image.setDotsPerMeterX(qRound(printDpi / metresPerInch));
     image.setDotsPerMeterY(image.dotsPerMeterX());
@@ -119,7 +125,7 @@ QByteArray drawingAsSvg(const Drawing& drawing)
     // Qt 6.4 writes the title without escaping it, so it gets none of the user's text.
     generator.setTitle("Thymus");
     generator.setDescription(" ");
-    drawing.paint(FigurePainter(&generator));
+    paintOn(generator, drawing);
     QString svg = QString::fromUtf8(buffer.data());
     // XML forbids control characters, and a reader may not have our font.
     svg.remove(QRegularExpression(R"([\x00-\x08\x0B\x0C\x0E-\x1F])"));

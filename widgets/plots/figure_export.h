@@ -8,14 +8,15 @@
 #include <filesystem>
 #include <functional>
 
-// Exports are in the light theme and at the figure's print size, whatever the window's are. UI thread only.
+// Exports are in the light theme and at the figure's print size, whatever the window's are.
+// They may be made on any thread.
 namespace thymus {
 
 /// Anything that can be painted at a size in pixels of 1/96 inch.
 struct Drawing {
     QString title;
     QSize size;
-    std::function<void(const FigurePainter&)> paint;
+    std::function<void(QPainter&)> paint;
 };
 
 Drawing drawingOf(const Figure& figure, bool withTitle = true);

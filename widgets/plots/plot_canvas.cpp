@@ -1,6 +1,8 @@
 #include "widgets/plots/plot_canvas.h"
 
 #include "widgets/plots/figure_geometry.h"
+#include "widgets/plots/plot_marks.h"
+#include "widgets/workspace/job.h"
 
 #include <qcustomplot.h>
 
@@ -9,10 +11,10 @@
 #include <numeric>
 #include <utility>
 
+#include <QPicture>
+
 namespace thymus {
 namespace {
-
-constexpr int plotFontPixels = 12;
 
 class AxisTicker : public QCPAxisTicker {
 public:
@@ -41,47 +43,6 @@ private:
     Axis m_axis;
 };
 
-/// Bars that each start at their own base, which QCPBars cannot do.
-class BarMarks : public QCPAbstractPlottable {
-public:
-    BarMarks(QCPAxis* x, QCPAxis* y, std::vector<QRectF> bars) : QCPAbstractPlottable(x, y), m_bars(std::move(bars)) {}
-
-    double selectTest(const QPointF& /*pixel*/, bool /*onlySelectable*/, QVariant* /*details*/) const override
-    {
-        return -1;
-    }
-    QCPRange getKeyRange(bool& found, QCP::SignDomain /*domain*/) const override
-    {
-        found = false;
-        return {};
-    }
-    QCPRange getValueRange(bool& found, QCP::SignDomain domain, const QCPRange& /*keys*/) const override
-    {
-        return getKeyRange(found, domain);
-    }
-
-protected:
-    void draw(QCPPainter* painter) override
-    {
-        painter->setPen(Qt::NoPen);
-        painter->setBrush(brush());
-        for (const QRectF& bar : m_bars) {
-            const QRectF pixels =
-                QRectF(coordsToPixels(bar.left(), bar.top()), coordsToPixels(bar.right(), bar.bottom())).normalized();
-            const double radius = std::min({2.0, pixels.width() / 4, pixels.height() / 4});
-            painter->drawRoundedRect(pixels, radius, radius);
-        }
-    }
-
-    void drawLegendIcon(QCPPainter* painter, const QRectF& rect) const override
-    {
-        painter->fillRect(rect.adjusted(4, 1, -4, -1), brush());
-    }
-
-private:
-    std::vector<QRectF> m_bars;
-};
-
 /// The most columns in which entries of these widths, filled row by row, fit the room.
 int legendColumns(const std::vector<int>& widths, int room)
 {
@@ -93,22 +54,6 @@ int legendColumns(const std::vector<int>& widths, int room)
             return static_cast<int>(columns);
     }
     return 1;
-}
-
-QCPColorGradient heatGradient(const Theme& colours, bool diverging)
-{
-    QCPColorGradient gradient;
-    if (diverging)
-        gradient.setColorStops(
-            {{0, colours.series(4)}, {0.5, colours.tint(colours.muted, 0.06)}, {1, colours.series(0)}});
-    else if (colours.dark)
-        gradient.setColorStops(
-            {{0, QColor(0x1E2A44)}, {0.35, QColor(0x2457A6)}, {0.7, QColor(0x3FB3C4)}, {1, QColor(0xE6F7C4)}});
-    else
-        gradient.setColorStops(
-            {{0, QColor(0xF5FAE6)}, {0.3, QColor(0x8FD3C7)}, {0.65, QColor(0x2B83C9)}, {1, QColor(0x172B6B)}});
-    gradient.setNanHandling(QCPColorGradient::nhTransparent);
-    return gradient;
 }
 
 } // namespace
@@ -164,16 +109,16 @@ public:
         showHeatMap();
         QCPLegend* entries = setUpLegend(room);
         for (const Series& series : m_figure.series) {
-            QCPAbstractPlottable* marks = addMarks(series);
+            QCPAbstractPlottable* marks = addSeriesMarks(*this, series, *m_colours);
             marks->setName(
                 QFontMetrics(themeFont(plotFontPixels)).elidedText(series.name, Qt::ElideMiddle, room.width() - 60));
             if (!series.name.isEmpty())
                 marks->addToLegend(entries);
         }
         for (const Guide& guide : m_figure.guides)
-            addGuide(guide);
+            addGuideLine(*this, guide, *m_colours);
         for (const Annotation& note : m_figure.annotations)
-            addAnnotation(note);
+            addAnnotationText(*this, note, *m_colours);
     }
 
 protected:
@@ -266,37 +211,6 @@ private:
         return chosen;
     }
 
-    QCPAbstractPlottable* addMarks(const Series& series)
-    {
-        QCPAxis* valueAxis = series.onRightAxis ? yAxis2 : yAxis;
-        const QColor colour = series.ink.in(*m_colours);
-        if (isBarLike(series)) {
-            auto* bars = new BarMarks(xAxis, valueAxis, barsOf(series));
-            bars->setBrush(colour);
-            return bars;
-        }
-        QList<double> x(series.x.begin(), series.x.end());
-        QList<double> y(series.y.begin(), series.y.end());
-        auto* curve = new QCPCurve(xAxis, valueAxis);
-        if (series.kind == Series::Kind::Band) {
-            x.append(QList<double>(series.x.rbegin(), series.x.rend()));
-            y.append(series.base.empty() ? QList<double>(y.size(), 0)
-                                         : QList<double>(series.base.rbegin(), series.base.rend()));
-            curve->setPen(Qt::NoPen);
-            curve->setBrush(colour);
-        } else if (series.kind == Series::Kind::Points) {
-            curve->setLineStyle(QCPCurve::lsNone);
-            // A scatter style without a pen takes the curve's.
-            curve->setPen(Qt::NoPen);
-            curve->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen), QBrush(colour),
-                                                   series.size > 0 ? series.size : 7));
-        } else {
-            curve->setPen(QPen(colour, series.size > 0 ? series.size : 2, series.dash, Qt::FlatCap, Qt::BevelJoin));
-        }
-        curve->setData(x, y);
-        return curve;
-    }
-
     void showHeatMap()
     {
         if (m_scale && !m_figure.heatMap) {
@@ -316,47 +230,7 @@ private:
         const HeatMap& heat = *m_figure.heatMap;
         styleAxis(m_scale->axis(), heat.label);
         m_scale->axis()->setTicker(QSharedPointer<AxisTicker>::create(Axis(), 4));
-        auto* map = new QCPColorMap(xAxis, yAxis);
-        // QCPColorMap takes its cell size from the distance between cells, so a lone row or column is doubled.
-        const int across = heat.cells.columns() == 1 ? 2 : 1;
-        const int down = heat.cells.rows() == 1 ? 2 : 1;
-        const auto centres = [](double first, std::size_t count) {
-            return count == 1 ? QCPRange(first - 0.25, first + 0.25)
-                              : QCPRange(first, first + static_cast<double>(count) - 1);
-        };
-        map->data()->setSize(static_cast<int>(heat.cells.columns()) * across,
-                             static_cast<int>(heat.cells.rows()) * down);
-        map->data()->setRange(centres(heat.firstX, heat.cells.columns()), centres(0, heat.cells.rows()));
-        for (int row = 0; row < map->data()->valueSize(); ++row) {
-            for (int column = 0; column < map->data()->keySize(); ++column)
-                map->data()->setCell(column, row, heat.cells(row / down, column / across));
-        }
-        map->setInterpolate(false);
-        m_scale->setGradient(heatGradient(*m_colours, heat.diverging));
-        m_scale->setDataRange({heat.minimum, heat.maximum > heat.minimum ? heat.maximum : heat.minimum + 1});
-        map->setColorScale(m_scale);
-    }
-
-    void addGuide(const Guide& guide)
-    {
-        auto* line = new QCPItemStraightLine(this);
-        const bool upright = guide.orientation == Qt::Vertical;
-        const QCPRange along = (upright ? yAxis : xAxis)->range();
-        line->point1->setCoords(upright ? QPointF(guide.value, along.lower) : QPointF(along.lower, guide.value));
-        line->point2->setCoords(upright ? QPointF(guide.value, along.upper) : QPointF(along.upper, guide.value));
-        line->setPen(QPen(guide.ink.in(*m_colours), 1, guide.dash));
-    }
-
-    void addAnnotation(const Annotation& note)
-    {
-        auto* text = new QCPItemText(this);
-        text->position->setCoords(note.x, note.y);
-        text->setText(note.text);
-        text->setPositionAlignment(note.alignment);
-        text->setPadding({4, 2, 4, 2});
-        text->setFont(themeFont(plotFontPixels - 1));
-        text->setColor(note.ink.in(*m_colours));
-        text->setClipToAxisRect(false);
+        addHeatCells(*this, heat, *m_scale, *m_colours);
     }
 
     Figure m_figure;
@@ -396,24 +270,26 @@ std::optional<QPointF> PlotCanvas::pointAt(QPointF pixel) const
     return QPointF(m_plot->xAxis->pixelToCoord(pixel.x()), m_plot->yAxis->pixelToCoord(pixel.y()));
 }
 
-FigurePainter::FigurePainter(QPaintDevice* device)
+void drawFigure(QPainter& painter, const Figure& figure, const QRectF& area)
 {
-    const auto painter = std::make_shared<QCPPainter>(device);
-    painter->setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
-    m_painter = painter;
-}
-
-void FigurePainter::draw(const Figure& figure, const QRectF& area) const
-{
-    PlotCanvas::Plot plot(nullptr);
-    const QSize room = area.size().toSize();
-    plot.resize(room);
-    plot.setFigure(figure, Theme::light());
-    auto* painter = static_cast<QCPPainter*>(m_painter.get());
-    painter->save();
-    painter->translate(area.topLeft());
-    plot.toPainter(painter, room.width(), room.height());
-    painter->restore();
+    // Only the UI thread may lay out a plot. Turning the record into pixels or PDF takes far longer.
+    QPicture record;
+    runOnUiThread([&] {
+        PlotCanvas::Plot plot(nullptr);
+        const QSize room = area.size().toSize();
+        plot.resize(room);
+        plot.setFigure(figure, Theme::light());
+        QCPPainter recorder(&record);
+        recorder.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+        plot.toPainter(&recorder, room.width(), room.height());
+    });
+    painter.save();
+    painter.translate(area.topLeft());
+    // A picture plays at the size that it had on the screen, in inches; ours is in the device's own pixels.
+    painter.scale(static_cast<double>(record.logicalDpiX()) / painter.device()->logicalDpiX(),
+                  static_cast<double>(record.logicalDpiY()) / painter.device()->logicalDpiY());
+    record.play(&painter);
+    painter.restore();
 }
 
 } // namespace thymus

@@ -4,9 +4,6 @@
 
 #include <QPointF>
 
-#include <memory>
-
-class QPaintDevice;
 class QPainter;
 class QWidget;
 
@@ -33,16 +30,7 @@ private:
     Plot* m_plot;
 };
 
-/// A painter that can also draw figures, as vectors and in the light theme, on any device. UI thread only.
-class FigurePainter {
-public:
-    explicit FigurePainter(QPaintDevice* device);
-
-    QPainter& painter() const { return *m_painter; }
-    void draw(const Figure& figure, const QRectF& area) const;
-
-private:
-    std::shared_ptr<QPainter> m_painter;
-};
+/// As vectors and in the light theme, on any device and from any thread.
+void drawFigure(QPainter& painter, const Figure& figure, const QRectF& area);
 
 } // namespace thymus

@@ -5,6 +5,7 @@
 #include "widgets/plots/figure_export.h"
 
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
 
 namespace thymus {
@@ -92,11 +93,11 @@ QByteArray documentAsPdf(const Document& document)
     writer.setPageMargins({});
     {
         const PagedDocument pages(document);
-        const FigurePainter output(&writer);
+        QPainter painter(&writer);
         for (std::size_t page = 0; page < pages.pageCount(); ++page) {
             if (page > 0)
                 writer.newPage();
-            pages.paint(page, output);
+            pages.paint(page, painter);
         }
     }
     return buffer.data();

@@ -8,6 +8,8 @@
 #include <functional>
 #include <variant>
 
+class QPainter;
+
 namespace thymus {
 
 /// A report as a value. All of its text is plain text.
@@ -27,8 +29,6 @@ struct Document {
     std::vector<Block> blocks = {};
 };
 
-// Figures are drawn by a widget, so these need the UI thread.
-
 /// A4 with page numbers and vector figures, or one self-contained web page, by the extension .pdf or .html.
 void writeReport(const std::filesystem::path& path, const Document& document);
 QByteArray documentAsPdf(const Document& document);
@@ -42,10 +42,10 @@ public:
     explicit PagedDocument(const Document& document);
 
     std::size_t pageCount() const { return m_pages.size(); }
-    void paint(std::size_t page, const class FigurePainter& output) const;
+    void paint(std::size_t page, QPainter& painter) const;
     QImage image(std::size_t page, double scale) const;
 
-    using Mark = std::function<void(const FigurePainter&)>;
+    using Mark = std::function<void(QPainter&)>;
 
 private:
     std::vector<std::vector<Mark>> m_pages;

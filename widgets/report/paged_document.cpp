@@ -87,7 +87,7 @@ public:
         const QSizeF size(textBlock.width(), std::min(figure.printSize.height() - 40, 760));
         beginBlock(size.height() + caption.height() + 4);
         const QRectF area(QPointF(textBlock.left(), m_y), size);
-        m_pages.back().emplace_back([figure, area](const FigurePainter& output) { output.draw(figure, area); });
+        m_pages.back().emplace_back([figure, area](QPainter& painter) { drawFigure(painter, figure, area); });
         m_y += size.height() + 4;
         flow(caption);
         m_y += 14;
@@ -226,12 +226,12 @@ private:
                                         Qt::Alignment alignment)
     {
         box.setHeight(style.leading);
-        return [=, font = style.font, colour = style.colour](const FigurePainter& output) {
-            output.painter().setFont(font);
-            output.painter().setPen(colour);
+        return [=, font = style.font, colour = style.colour](QPainter& painter) {
+            painter.setFont(font);
+            painter.setPen(colour);
             const int flags = alignment.toInt() | Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine;
             for (int line = 0; line < texts.size(); ++line)
-                output.painter().drawText(box.translated(0, line * box.height()), flags, texts[line]);
+                painter.drawText(box.translated(0, line * box.height()), flags, texts[line]);
         };
     }
 
@@ -243,7 +243,7 @@ private:
     void rule(const QColor& colour, double thickness)
     {
         const QRectF line(textBlock.left(), m_y, textBlock.width(), thickness);
-        m_pages.back().emplace_back([=](const FigurePainter& output) { output.painter().fillRect(line, colour); });
+        m_pages.back().emplace_back([=](QPainter& painter) { painter.fillRect(line, colour); });
         m_y += thickness + 1;
     }
 
@@ -266,20 +266,20 @@ private:
 
 PagedDocument::PagedDocument(const Document& document) : m_pages(Paginator().run(document)) {}
 
-void PagedDocument::paint(std::size_t page, const FigurePainter& output) const
+void PagedDocument::paint(std::size_t page, QPainter& painter) const
 {
     for (const Mark& mark : m_pages[page])
-        mark(output);
+        mark(painter);
 }
 
 QImage PagedDocument::image(std::size_t page, double scale) const
 {
     QImage image(pageSize * scale, QImage::Format_RGB32);
     image.fill(Qt::white);
-    const FigurePainter output(&image);
-    output.painter().setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-    output.painter().scale(scale, scale);
-    paint(page, output);
+    QPainter painter(&image);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+    painter.scale(scale, scale);
+    paint(page, painter);
     return image;
 }
 

@@ -28,9 +28,8 @@ struct ReportOptions {
 /// The run needs its final models.
 Document reportOf(const Run& run, const Settings& settings);
 
-/// The steps that fill a folder with figures, tables, the methods text, BibTeX, the data's hash and the command.
-/// Each is short, so that a window can paint between them. UI thread only.
-std::vector<std::function<void()>> thesisPackSteps(const std::filesystem::path& folder, const Run& run,
-                                                   const Settings& settings);
+/// Fills a folder with figures, tables, the methods text, BibTeX, the data's hash, the command and the report.
+void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,
+                     const RunContext& context);
 
 } // namespace thymus

@@ -21,33 +21,31 @@ std::string numberedName(std::size_t number, const QString& title)
 
 } // namespace
 
-std::vector<std::function<void()>> thesisPackSteps(const std::filesystem::path& folder, const Run& run,
-                                                   const Settings& settings)
+void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,
+                     const RunContext& context)
 {
-    std::vector<std::function<void()>> steps;
-    steps.emplace_back([folder] {
-        if (!QDir().mkpath(pathText(folder / "figures")) || !QDir().mkpath(pathText(folder / "tables")))
-            throw Error(phrase("Cannot make the folder %1. Choose a place where you may write.", folder.string()));
-    });
+    if (!QDir().mkpath(pathText(folder / "figures")) || !QDir().mkpath(pathText(folder / "tables")))
+        throw Error(phrase("Cannot make the folder %1. Choose a place where you may write.", folder.string()));
     const Document document = reportOf(run, settings);
     std::vector<Table> tables;
     std::size_t figures = 0;
     for (const Document::Block& block : document.blocks) {
+        context.throwIfStopped();
+        context.reportProgress(static_cast<double>(&block - document.blocks.data()) /
+                               static_cast<double>(document.blocks.size()));
         if (const auto* figure = std::get_if<Figure>(&block)) {
             const std::string name = numberedName(++figures, figure->title);
             for (const char* extension : {".pdf", ".svg", ".png", ".csv"})
-                steps.emplace_back(
-                    [=, figure = *figure] { writeFigure(folder / "figures" / (name + extension), figure); });
+                writeFigure(folder / "figures" / (name + extension), *figure);
         } else if (const auto* table = std::get_if<Table>(&block)) {
             tables.push_back(*table);
             const std::string name = numberedName(tables.size(), qt(table->title));
             for (const char* extension : {".csv", ".tex"})
-                steps.emplace_back(
-                    [=, table = *table] { writeTableFile(folder / "tables" / (name + extension), table); });
+                writeTableFile(folder / "tables" / (name + extension), *table);
         }
     }
     if (!tables.empty())
-        steps.emplace_back([=] { writeTablesAsXlsx(folder / "tables" / "tables.xlsx", tables); });
+        writeTablesAsXlsx(folder / "tables" / "tables.xlsx", tables);
 
     std::vector<std::string> latex = methodsText(run);
     std::ranges::transform(latex, latex.begin(), latexEscaped);
@@ -58,9 +56,8 @@ std::vector<std::function<void()>> thesisPackSteps(const std::filesystem::path& 
         {"data.sha256", run.dataHash + "  " + run.source.path.filename().string()},
         {"command.txt", shellCommand(run.command(Run::Paths::Short))}};
     for (const auto& text : texts)
-        steps.emplace_back([=] { writeFile(folder / text.first, text.second + '\n'); });
-    steps.emplace_back([=] { writeReport(folder / "report.pdf", document); });
-    return steps;
+        writeFile(folder / text.first, text.second + '\n');
+    writeReport(folder / "report.pdf", document);
 }
 
 } // namespace thymus

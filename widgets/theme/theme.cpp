@@ -1,15 +1,18 @@
 #include "widgets/theme/theme.h"
 
 #include <QApplication>
+#include <QEvent>
 #include <QFile>
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
 #include <QStyleFactory>
 #include <QSvgRenderer>
+#include <QWidget>
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace thymus {
 namespace {
@@ -96,6 +99,40 @@ QString styleSheetOf(const Theme& colours)
     return sheet.replace("@variant@", colours.dark ? "dark" : "light");
 }
 
+class StyleSheetKeeper : public QObject {
+public:
+    explicit StyleSheetKeeper(QWidget* widget) : QObject(widget), m_widget(widget)
+    {
+        widget->installEventFilter(this);
+        connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, [this] {
+            if (m_widget->isVisible())
+                update();
+        });
+        update();
+    }
+
+protected:
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() == QEvent::Show)
+            update();
+        return false;
+    }
+
+private:
+    void update()
+    {
+        if (std::exchange(m_worn, &theme()) == &theme())
+            return;
+        // Replacing a sheet in one step restyles each widget once for every ancestor that it has.
+        m_widget->setStyleSheet({});
+        m_widget->setStyleSheet(styleSheetOf(theme()));
+    }
+
+    QWidget* m_widget;
+    const Theme* m_worn = nullptr;
+};
+
 } // namespace
 
 QColor Theme::series(std::size_t index) const
@@ -145,13 +182,18 @@ QFont themeFont(int pixels, QFont::Weight weight)
 void applyTheme(bool dark)
 {
     darkThemeInUse = dark;
-    if (qApp->styleSheet().isEmpty()) {
+    if (QApplication::font() != themeFont()) {
         QApplication::setStyle(QStyleFactory::create("Fusion"));
         QApplication::setFont(themeFont());
     }
     QApplication::setPalette(paletteOf(theme()));
-    qApp->setStyleSheet(styleSheetOf(theme()));
+
     ThemeNotifier::instance().changed();
+}
+
+void wearTheme(QWidget* widget)
+{
+    new StyleSheetKeeper(widget);
 }
 
 ThemeNotifier& ThemeNotifier::instance()

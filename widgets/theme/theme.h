@@ -5,6 +5,8 @@
 #include <QIcon>
 #include <QObject>
 
+class QWidget;
+
 namespace thymus {
 
 /// The colours that the style sheet, the palette and all painting code share.
@@ -31,8 +33,12 @@ struct Theme {
 };
 
 const Theme& theme();
-/// Sets the style, palette, font and style sheet of the whole application.
+/// Sets the style, palette and font of the whole application.
 void applyTheme(bool dark);
+/// Gives a widget and all within it the theme's style sheet, and after a change of theme the new one, once it can be
+/// seen. One sheet for the application would restyle every hidden page then, and every widget each time that it is
+/// put into another.
+void wearTheme(QWidget* widget);
 QFont themeFont(int pixels = 13, QFont::Weight weight = QFont::Normal);
 
 /// For widgets that keep colours rather than ask for them as they paint.

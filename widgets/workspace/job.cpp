@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 
 #include <QCoreApplication>
+#include <QThread>
 #include <QThreadPool>
 
 #include <atomic>
+#include <future>
 #include <utility>
 
 namespace thymus {
@@ -49,10 +51,8 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
             return;
         // A job that is gone has asked for a stop, on the thread that runs this, so `this` is safe after the test.
         QMetaObject::invokeMethod(qApp, [this, state, deliver = std::move(deliver)] {
-            if (state->stop.stop_requested())
-                return;
-            release();
-            deliver();
+            if (!state->stop.stop_requested())
+                finish(deliver);
         });
     });
     m_clock.start();
@@ -72,6 +72,17 @@ void Job::tick()
             m_history.pop_front();
     }
     ticked();
+}
+
+void Job::finish(const Delivery& deliver)
+{
+    release();
+    // Showing an answer can run out of memory too, and no exception may reach the event loop.
+    try {
+        deliver();
+    } catch (...) {
+        failed(QString::fromStdString(describeCurrentException()));
+    }
 }
 
 void Job::release()
@@ -106,6 +117,25 @@ std::optional<double> Job::secondsLeft() const
     if (m_history.size() < 3 || m_history.back() <= m_history.front())
         return std::nullopt;
     return (1 - m_history.back()) * static_cast<double>(m_history.size() - 1) / (m_history.back() - m_history.front());
+}
+
+void runOnUiThread(const std::function<void()>& step)
+{
+    if (QThread::currentThread() == qApp->thread()) {
+        step();
+        return;
+    }
+    const auto task = std::make_shared<std::packaged_task<void()>>(step);
+    std::future<void> outcome = task->get_future();
+    // By a timer, so that the window takes input and paints between the steps of a busy job.
+    QMetaObject::invokeMethod(qApp, [task] { QTimer::singleShot(1, Qt::PreciseTimer, qApp, [task] { (*task)(); }); });
+    outcome.get();
+}
+
+void awaitAbandonedJobs()
+{
+    while (!QThreadPool::globalInstance()->waitForDone(2))
+        QCoreApplication::processEvents();
 }
 
 } // namespace thymus

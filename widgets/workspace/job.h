@@ -7,6 +7,7 @@
 #include <QTimer>
 
 #include <deque>
+#include <mutex>
 
 namespace thymus {
 
@@ -35,6 +36,19 @@ public:
         });
     }
 
+    /// As `start`, but the work waits for any that this job has abandoned, so that an earlier write of a file
+    /// cannot land after a later one.
+    template <class Work, class Done>
+    void startInTurn(Work work, Done done)
+    {
+        const auto whenFree = [turn = m_turn, work = std::move(work)](const RunContext& context) {
+            const std::lock_guard lock(*turn);
+            context.throwIfStopped();
+            return work(context);
+        };
+        start(whenFree, std::move(done));
+    }
+
     void stop();
     /// Asks iterative fits to end with the best that they have. The result still arrives.
     void wrapUp();
@@ -56,15 +70,22 @@ private:
     struct State;
 
     void launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> work);
+    void finish(const Delivery& deliver);
     void release();
     void tick();
 
     std::shared_ptr<State> m_state;
+    std::shared_ptr<std::mutex> m_turn = std::make_shared<std::mutex>();
     QTimer m_ticker;
     QElapsedTimer m_clock;
     /// The progress at each of the last few whole seconds.
     std::deque<double> m_history;
     qint64 m_secondsNoted = 0;
 };
+
+/// For the few steps of a job that need a widget. It waits for `step`, and passes on what that throws.
+void runOnUiThread(const std::function<void()>& step);
+/// Before the application goes: abandoned jobs have been told to stop, and still need it until they have.
+void awaitAbandonedJobs();
 
 } // namespace thymus

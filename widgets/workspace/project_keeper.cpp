@@ -32,6 +32,10 @@ ProjectKeeper::ProjectKeeper(Workspace& workspace)
             dataChanged();
     });
     connect(&m_job, &Job::failed, &workspace, &Workspace::problem);
+    connect(&m_recoveryJob, &Job::failed, this, [this](const QString& reason) {
+        if (!std::exchange(m_recoveryFailed, true))
+            m_workspace.problem(tr("No copy of your unsaved work could be kept against a crash. %1").arg(reason));
+    });
 }
 
 ProjectKeeper::~ProjectKeeper()
@@ -47,8 +51,16 @@ bool ProjectKeeper::hasUnsavedWork() const
     return settings != m_saved.settings || m_workspace.runs() != m_saved.runs;
 }
 
+void ProjectKeeper::stopOpening()
+{
+    if (m_opening)
+        m_job.stop();
+}
+
 void ProjectKeeper::startNew()
 {
+    // A save that ended later would give the new project the old one's path.
+    m_job.stop();
     m_path.clear();
     m_saved = {};
     m_expectedHash.clear();
@@ -68,36 +80,38 @@ void ProjectKeeper::recover(const std::filesystem::path& copy)
 
 void ProjectKeeper::read(const std::filesystem::path& file, bool recovering)
 {
-    m_job.start([file](const RunContext&) { return readProjectFile(file); },
-                [this, file, recovering](Project project) {
-                    removeRecoveryCopies();
-                    m_path = recovering ? std::filesystem::path() : file;
-                    m_recoveredFrom = recovering ? file : std::filesystem::path();
-                    m_saved = recovering ? Project() : project;
-                    m_expectedHash = project.dataHash;
-                    const std::filesystem::path data = project.settings.source.path;
-                    m_workspace.setProject(std::move(project));
-                    opened();
-                    if (!data.empty() && !QFileInfo(data).exists())
-                        dataMoved();
-                });
+    m_opening = true;
+    m_job.startInTurn([file](const RunContext&) { return readProjectFile(file); },
+                      [this, file, recovering](Project project) {
+                          removeRecoveryCopies();
+                          m_path = recovering ? std::filesystem::path() : file;
+                          m_recoveredFrom = recovering ? file : std::filesystem::path();
+                          m_saved = recovering ? Project() : project;
+                          m_expectedHash = project.dataHash;
+                          const std::filesystem::path data = project.settings.source.path;
+                          m_workspace.setProject(std::move(project));
+                          opened();
+                          if (!data.empty() && !QFileInfo(data).exists())
+                              dataMoved();
+                      });
 }
 
 void ProjectKeeper::save(const std::filesystem::path& path, std::function<void()> then)
 {
     const Project project = m_workspace.project();
-    m_job.start([path, project](const RunContext&) { writeProjectFile(path, project); },
-                [this, path, project, then = std::move(then)] {
-                    m_path = path;
-                    m_saved = project;
-                    if (!hasUnsavedWork())
-                        removeRecoveryCopies();
-                    rememberFile(QString::fromStdString(path.string()));
-                    m_workspace.statusMessage(tr("Saved %1").arg(QString::fromStdString(path.string())));
-                    stateChanged();
-                    if (then)
-                        then();
-                });
+    m_opening = false;
+    m_job.startInTurn([path, project](const RunContext&) { writeProjectFile(path, project); },
+                      [this, path, project, then = std::move(then)] {
+                          m_path = path;
+                          m_saved = project;
+                          if (!hasUnsavedWork())
+                              removeRecoveryCopies();
+                          rememberFile(QString::fromStdString(path.string()));
+                          m_workspace.statusMessage(tr("Saved %1").arg(QString::fromStdString(path.string())));
+                          stateChanged();
+                          if (then)
+                              then();
+                      });
 }
 
 void ProjectKeeper::writeRecoveryCopy()
@@ -123,7 +137,8 @@ void ProjectKeeper::writeRecoveryCopy()
         }
         return clock.elapsed();
     };
-    m_recoveryJob.start(write, [this](qint64 milliseconds) {
+    m_recoveryJob.startInTurn(write, [this](qint64 milliseconds) {
+        m_recoveryFailed = false;
         // A large project is copied less often, so that this takes at most a twentieth of the time.
         m_recoveryTimer.setInterval(std::max(3000, static_cast<int>(20 * milliseconds)));
         if (!m_recoveredFrom.empty())

@@ -21,6 +21,8 @@ public:
 
     void startNew();
     void open(const std::filesystem::path& path);
+    /// So that a project that is still being read does not replace what the user has opened since.
+    void stopOpening();
     void save(const std::filesystem::path& path, std::function<void()> then = {});
     Job& job() { return m_job; }
 
@@ -45,12 +47,16 @@ private:
     /// The hash that the data had in the project just opened, until the data has been compared with it.
     std::string m_expectedHash;
     Job m_job;
+    /// What `m_job` last began.
+    bool m_opening = false;
 
     QString m_recoveryFile;
     QLockFile m_recoveryLock;
     std::filesystem::path m_recoveredFrom;
     QTimer m_recoveryTimer;
     Job m_recoveryJob;
+    /// So that a full disk is reported once.
+    bool m_recoveryFailed = false;
 };
 
 /// A folder of the user's application data, made if need be.

@@ -46,6 +46,7 @@ Workspace::Workspace(QObject* parent) : QObject(parent)
 {
     connect(&m_loadJob, &Job::failed, this, [this](const QString& message) { setTable(nullptr, message); });
     connect(&m_trainJob, &Job::failed, this, &Workspace::problem);
+    connect(&m_hashJob, &Job::failed, this, &Workspace::problem);
     // A load that was stopped leaves a table that no longer fits the settings. Queued, since one that ended
     // well delivers its table just after this signal.
     const auto dropOutdatedTable = [this] {
@@ -240,6 +241,7 @@ TrainedModel Workspace::modelOf(const Run& run, std::size_t learner) const
 
 void Workspace::setProject(Project project)
 {
+    projectEnding();
     m_trainJob.stop();
     m_trainWhenLoaded = false;
     m_undoStack.clear();

@@ -64,6 +64,8 @@ public:
     void setProject(Project project);
 
 signals:
+    /// Another project is about to take the place of this one.
+    void projectEnding();
     void settingsChanged();
     void tableChanged();
     void dataHashed();

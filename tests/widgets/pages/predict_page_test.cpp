@@ -3,6 +3,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
+#include <QMenu>
 #include <QTableView>
 
 namespace thymus::test {
@@ -57,6 +58,20 @@ private slots:
         user.settle();
         VERIFY_CONTAINS(user.visibleText(), "accuracy 50.00%");
         QCOMPARE(user.find<QTableView>("How the columns matched")->model()->index(0, 2).data().toString(), "green");
+    }
+
+    void theReadingOfNewRowsCanBeOverridden()
+    {
+        WindowDriver user;
+        openSavedModel(user);
+        user.clickAndChoose("Open new rows", user.write("new.csv", "colour,grade\nred,low\nblue,top,odd\nblue,low\n"));
+        VERIFY_CONTAINS(user.visibleText(), "--bad-rows");
+        const QList<QAction*> entries = user.find<QPushButton>("Odd rows")->menu()->actions();
+        QCOMPARE(entries[1]->text(), "Skip them");
+        entries[1]->trigger();
+        user.settle();
+        VERIFY_CONTAINS(user.visibleText(), "Predictions for 2 rows");
+        QCOMPARE(cell(user, 1, 1), "no");
     }
 
     void markersDeclaredInTrainingStayMissing()

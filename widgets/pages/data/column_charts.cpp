@@ -20,8 +20,8 @@ ColumnStatistics statisticsOf(const TableProfile& profile, std::size_t index)
     const ColumnSummary& summary = profile.summary.columns[index];
     const OrderSummary& order = profile.orders[index];
     const auto share = [&](std::size_t count) {
-        const double percent = 100.0 * static_cast<double>(count) / static_cast<double>(column.size());
-        return countLabel(count) + " (" + QLocale().toString(percent, 'f', 1) + "%)";
+        return countLabel(count) + " (" +
+               percentLabel(static_cast<double>(count) / static_cast<double>(column.size())) + ')';
     };
     ColumnStatistics rows{{ColumnInspector::tr("Missing"), share(summary.missing)},
                           {ColumnInspector::tr("Distinct values"), countLabel(order.distinct)}};

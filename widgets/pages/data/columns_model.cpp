@@ -100,7 +100,7 @@ QString ColumnsModel::textOf(std::size_t column, int field) const
     const std::optional<double> figure = figureOf(column, field);
     if (!figure)
         return {};
-    return field == Relevance ? QLocale().toString(*figure, 'f', 3) : countLabel(static_cast<std::size_t>(*figure));
+    return field == Relevance ? QString::number(*figure, 'f', 3) : countLabel(static_cast<std::size_t>(*figure));
 }
 
 QVariant ColumnsModel::data(const QModelIndex& index, int role) const

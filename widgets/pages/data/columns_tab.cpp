@@ -64,7 +64,7 @@ void ColumnsTab::setUpView()
     m_view->setIconSize({});
     m_view->viewport()->setAttribute(Qt::WA_Hover);
     QHeaderView* header = m_view->horizontalHeader();
-    makeSortable(header);
+    makeSortable(m_view);
     connect(header, &QHeaderView::sortIndicatorChanged, m_sorted, &QSortFilterProxyModel::sort);
     header->setSectionResizeMode(ColumnsModel::Name, QHeaderView::Stretch);
     header->setMinimumSectionSize(60);
@@ -108,7 +108,7 @@ void ColumnsTab::makeMenus()
         button->setIconSize({10, 10});
         button->setLayoutDirection(Qt::RightToLeft);
     }
-    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+
     m_view->addActions({types->menuAction(), roles->menuAction()});
 }
 

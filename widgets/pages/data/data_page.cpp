@@ -1,10 +1,10 @@
 #include "widgets/pages/data/data_page.h"
 
 #include "core/io/table_reader.h"
+#include "widgets/forms/read_chips.h"
 #include "widgets/pages/data/column_charts.h"
 #include "widgets/pages/data/columns_tab.h"
 #include "widgets/pages/data/findings_card.h"
-#include "widgets/pages/data/read_chips.h"
 #include "widgets/pages/data/rows_tab.h"
 
 #include <QSplitter>
@@ -14,9 +14,26 @@
 
 namespace thymus {
 
+namespace {
+
+void editReading(Workspace& workspace, const QString& description, const ReadChips::Change& change)
+{
+    workspace.edit(description, [&](Settings& settings) {
+        if (changeReading(settings.source.options, change))
+            settings.decision = {};
+    });
+}
+
+void editReadOption(Workspace& workspace, const QString& description, const std::string& key, const std::string& value)
+{
+    editReading(workspace, description, [&](ReadOptions& options) { options.set(key, value); });
+}
+
+} // namespace
+
 DataPage::DataPage(Workspace& workspace)
     : Page(workspace, tr("Data")),
-      m_chips(new ReadChips(workspace)),
+      m_chips(new ReadChips(std::bind_front(editReading, std::ref(workspace)))),
       m_refusal(new Banner),
       m_content(new QSplitter),
       m_findings(new FindingsCard),
@@ -61,7 +78,7 @@ void DataPage::refresh()
 {
     const std::shared_ptr<const LoadedTable> previous = std::exchange(m_table, workspace().table());
     const bool refused = !m_table && !workspace().loadJob().isRunning() && !workspace().loadError().isEmpty();
-    m_chips->refresh();
+    m_chips->showSource(workspace().settings().source, m_table ? &m_table->format : nullptr);
     m_refusal->hide();
     m_content->setVisible(m_table != nullptr);
     setSubtitle({});

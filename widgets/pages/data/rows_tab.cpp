@@ -135,7 +135,7 @@ RowsTab::RowsTab()
     m_view->verticalHeader()->setHighlightSections(false);
     m_view->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QHeaderView* header = m_view->horizontalHeader();
-    makeSortable(header);
+
     header->setTextElideMode(Qt::ElideRight);
     // A click on a header sorts. Selecting the column too would make the view ask about every row.
     disconnect(header, &QHeaderView::sectionPressed, m_view, nullptr);
@@ -147,14 +147,10 @@ RowsTab::RowsTab()
                 if (current.isValid())
                     columnChosen(current.column());
             });
-    const auto sortBy = [this, header](Qt::SortOrder order) {
-        header->setSortIndicator(m_view->currentIndex().column(), order);
-    };
+
     m_view->addAction(tr("Copy rows"), QKeySequence::Copy, this, [this] { copySelection(); })
         ->setShortcutContext(Qt::WidgetShortcut);
-    m_view->addAction(tr("Sort by this column, rising"), this, [sortBy] { sortBy(Qt::AscendingOrder); });
-    m_view->addAction(tr("Sort by this column, falling"), this, [sortBy] { sortBy(Qt::DescendingOrder); });
-    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    makeSortable(m_view);
 
     m_filter->setAccessibleName(tr("Filter rows"));
     m_filter->setPlaceholderText(tr("Filter: a word, > 50, or ? for missing"));

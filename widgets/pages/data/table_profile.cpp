@@ -6,8 +6,6 @@
 #include "core/math/information.h"
 #include "widgets/forms/parts.h"
 
-#include <QHeaderView>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -228,18 +226,6 @@ Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_
     // Rare classes are drawn last, on top.
     std::ranges::stable_sort(figure.series, std::greater(), [](const Series& series) { return series.x.size(); });
     return figure;
-}
-
-void makeSortable(QHeaderView* header)
-{
-    header->setSortIndicator(-1, Qt::AscendingOrder);
-    header->setSortIndicatorClearable(true);
-    header->setSortIndicatorShown(false);
-    // The style keeps room for the arrow in every section, which would set the titles off from their numbers.
-    QObject::connect(header, &QHeaderView::sortIndicatorChanged, header, [header](int section) {
-        header->setSortIndicatorShown(section >= 0);
-        setLook(header, section >= 0 ? "sorted" : "");
-    });
 }
 
 QStringList columnNames(const Dataset& dataset)

@@ -3,8 +3,6 @@
 #include "core/data/table_findings.h"
 #include "widgets/plots/figure.h"
 
-class QHeaderView;
-
 namespace thymus {
 
 /// All that the Data page shows of a table beyond its cells. It takes a pass over every column.
@@ -30,9 +28,6 @@ ProfilePtr profileTable(const Dataset& dataset, const ProfilePtr& previous, cons
 
 Figure distributionFigure(const TableProfile& profile, std::size_t column);
 Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_t up);
-
-/// A click sorts up, then down, then not at all.
-void makeSortable(QHeaderView* header);
 
 QStringList columnNames(const Dataset& dataset);
 QString columnTypeName(ColumnType type);

@@ -10,10 +10,12 @@ ExplainTab::ExplainTab(Needs needs)
     : m_needs(needs), m_stack(new QStackedLayout), m_sentence(makeParagraph({}, "muted"))
 {
     m_sentence->setAlignment(Qt::AlignCenter);
-    m_stack->addWidget(m_sentence);
+
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 10, 0, 0);
     layout->addLayout(m_stack);
+    // Only now: a stack shows its first widget, and without a parent that would be a window.
+    m_stack->addWidget(m_sentence);
     connect(&m_job, &Job::failed, this, &ExplainTab::showSentence);
 }
 

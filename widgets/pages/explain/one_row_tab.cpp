@@ -57,8 +57,6 @@ private:
         Table posterior = {};
     };
 
-    static QString percentOf(double probability) { return qt(formatFixed(100 * probability, 1)) + '%'; }
-
     /// A class past the last one leaves the choice to the probabilities.
     static Views viewsOf(const ExplainSubject& subject, std::size_t row, Contrast wanted)
     {
@@ -66,7 +64,7 @@ private:
         const std::vector<double> probabilities = rowProbabilities(subject.model(), subject.rows(), row);
         const Code predicted = subject.trained.decision.decide(probabilities);
         Views views{tr("Predicted %1, with probability %2.")
-                        .arg(qt(schema.classes()[predicted]), percentOf(probabilities[predicted]))};
+                        .arg(qt(schema.classes()[predicted]), percentLabel(probabilities[predicted]))};
         if (const Code truth = subject.rows().labels()[row]; truth != missingCode)
             views.verdict += ' ' + tr("Its class is %1.").arg(qt(schema.classes()[truth]));
 
@@ -91,7 +89,7 @@ private:
         for (std::size_t index = 0; index < parts.size(); ++index) {
             if (index <= named)
                 steps.emplace_back(index < named ? qt(contributionText(parts[index]))
-                                                 : tr("%1 other terms").arg(countLabel(parts.size() - named)),
+                                                 : tr("%1 other terms").arg(parts.size() - named),
                                    0);
             steps.back().second += calculation.contrast.pointsOf(parts[index]);
         }

@@ -39,7 +39,7 @@ public:
         };
         const auto save = [this] {
             const auto path = askSavePath(this, tr("Export tree"), tr("tree"), {tr("Text (*.txt)")});
-            saveAndAnnounce(this, path, [&] { writeFile(path, text()); });
+            saveInBackground(this, path, [path, text = text()](const RunContext&) { writeFile(path, text); });
         };
         auto* card = new Card;
         card->body()->addLayout(rowOf({makeLabel(tr("Decision tree"), "heading"), nullptr,
@@ -80,9 +80,9 @@ private:
         const QString test = node.omitted > 0
                                  ? tr("%1 (and %2 nodes below)").arg(qt(node.text), countLabel(node.omitted))
                                  : qt(node.text);
-        auto* item = new QTreeWidgetItem(parent, {test, qt(subject()->schema().classes()[best]),
-                                                  qt(formatFixed(100 * node.shares[best], 1)) + '%',
-                                                  countLabel(std::llround(node.rows))});
+        auto* item =
+            new QTreeWidgetItem(parent, {test, qt(subject()->schema().classes()[best]), percentLabel(node.shares[best]),
+                                         countLabel(std::llround(node.rows))});
         item->setIcon(1, swatchIcon(theme().series(best)));
         item->setToolTip(0, plainToolTip(test));
         item->setSizeHint(0, {0, 26});

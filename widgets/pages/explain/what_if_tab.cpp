@@ -202,7 +202,7 @@ private:
         };
         job().start(work, [this, target](std::pair<Nomogram, Figure> answer) {
             const std::vector<double>& probabilities = answer.first.probabilities;
-            m_probability->setText(qt(formatFixed(100 * probabilities[target], 1)) + '%');
+            m_probability->setText(percentLabel(probabilities[target]));
             m_meter->setValue(static_cast<int>(1000 * probabilities[target]));
             QString sentence =
                 tr("The model answers %1.")

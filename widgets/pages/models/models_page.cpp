@@ -6,7 +6,7 @@
 #include "widgets/pages/models/evaluation_sentence.h"
 
 #include <QCheckBox>
-#include <QFocusEvent>
+#include <QKeyEvent>
 #include <QScrollArea>
 
 #include <algorithm>
@@ -24,9 +24,7 @@ ModelCard::ModelCard(const Spec& spec) : m_tick(new QCheckBox), m_settings(new E
     setLook(m_tick, "heading");
     connect(m_tick, &QCheckBox::clicked, this, &ModelCard::ticked);
 
-    QLabel* summary = makeLabel(qt(entry.summary), "hint");
-    summary->setWordWrap(true);
-    QVBoxLayout* layout = columnOf({summary, m_settings, nullptr}, 4);
+    QVBoxLayout* layout = columnOf({makeCaption(qt(entry.summary), "hint"), m_settings, nullptr}, 4);
     layout->insertLayout(
         0, rowOf({m_tick, nullptr, makeLabel(isBaseline(spec) ? tr("always runs") : qt(entry.id), "hint")}));
     layout->setContentsMargins(12, 10, 12, 6);
@@ -50,11 +48,15 @@ void ModelCard::mousePressEvent(QMouseEvent* /*event*/)
 
 bool ModelCard::eventFilter(QObject* /*watched*/, QEvent* event)
 {
-    if (event->type() == QEvent::MouseButtonPress ||
-        (event->type() == QEvent::FocusIn && static_cast<QFocusEvent*>(event)->reason() == Qt::TabFocusReason)) {
+    if (event->type() == QEvent::MouseButtonPress)
         selected();
-    }
-    return false;
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    const int direction = key == Qt::Key_Down || key == Qt::Key_Right ? 1
+                          : key == Qt::Key_Up || key == Qt::Key_Left  ? -1
+                                                                      : 0;
+    if (direction != 0)
+        stepped(direction);
+    return direction != 0;
 }
 
 ModelsPage::ModelsPage(Workspace& workspace)
@@ -120,6 +122,7 @@ void ModelsPage::rebuildCards()
                 m_selected = index;
                 invalidate();
             });
+            connect(card, &ModelCard::stepped, this, [this, card](int direction) { stepFrom(card, direction); });
             connect(card, &ModelCard::ticked, this, [this, index](bool on) {
                 m_selected = index;
                 workspace().edit(tr("Choose models"), [=](Settings& settings) { settings.models[index].ticked = on; });
@@ -132,6 +135,19 @@ void ModelsPage::rebuildCards()
     m_gallery->addStretch();
 }
 
+void ModelsPage::stepFrom(const ModelCard* card, int direction)
+{
+    std::vector<ModelCard*> shown = m_cards;
+    std::erase_if(shown, [](const ModelCard* one) { return !one->tick()->isEnabled(); });
+    std::ranges::sort(shown, {}, [](const ModelCard* one) { return std::pair(one->y(), one->x()); });
+    const auto place = std::ranges::find(shown, card) - shown.begin() + direction;
+    if (place < 0 || place >= std::ssize(shown))
+        return;
+    shown[place]->selected();
+    shown[place]->tick()->setFocus(Qt::TabFocusReason);
+    scrollIntoView(shown[place]);
+}
+
 void ModelsPage::refresh()
 {
     const Settings& settings = workspace().settings();
@@ -140,8 +156,12 @@ void ModelsPage::refresh()
     if (std::exchange(m_cardIds, ids) != ids)
         rebuildCards();
     m_selected = std::min(m_selected, ids.size() - 1);
-    for (std::size_t index = 0; index < ids.size(); ++index)
+    for (std::size_t index = 0; index < ids.size(); ++index) {
         m_cards[index]->showChoice(settings.models[index], index == m_selected);
+        // Tab goes from the selected card straight to its settings.
+        const bool isStop = index == m_selected || !m_cards[m_selected]->tick()->isEnabled();
+        m_cards[index]->tick()->setFocusPolicy(isStop ? Qt::StrongFocus : Qt::ClickFocus);
+    }
     setSubtitle(
         tr("Tick the ones to compare. %1 will run on the same folds.").arg(settings.experiment().learners.size()));
     showInspector();

@@ -9,7 +9,7 @@ namespace thymus {
 class EvaluationSentence;
 class ParameterForm;
 
-/// One learner with its settings. A click or the keyboard's focus selects it.
+/// One learner with its settings. A click selects it, and arrow keys go on to its neighbours.
 class ModelCard : public QFrame {
     Q_OBJECT
 
@@ -17,10 +17,13 @@ public:
     explicit ModelCard(const Spec& spec);
 
     void showChoice(const ModelChoice& choice, bool selected);
+    QCheckBox* tick() const { return m_tick; }
 
 signals:
     void selected();
     void ticked(bool on);
+    /// 1 for the next card, -1 for the one before.
+    void stepped(int direction);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
@@ -41,6 +44,7 @@ private:
     void refresh() override;
     QWidget* makeInspector();
     void rebuildCards();
+    void stepFrom(const ModelCard* card, int direction);
     void showInspector();
     void changeSpec(const Spec& spec);
     void duplicate();

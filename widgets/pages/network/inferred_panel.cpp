@@ -136,16 +136,15 @@ void InferredPanel::infer()
 void InferredPanel::exportRows()
 {
     const std::shared_ptr<const FilledRows> filled = m_model->rows();
-    const std::filesystem::path path = askSavePath(this, tr("Export the inferred cells"), tr("inferred"),
-                                                   {tr("CSV (*.csv)"), tr("Excel (*.xlsx)"), tr("ARFF (*.arff)")});
-    if (path.empty())
-        return;
+    const std::filesystem::path path =
+        askSavePath(this, tr("Export the inferred cells"), tr("inferred"),
+                    {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("ARFF (*.arff)")});
     const auto write = [filled, path,
                         source = m_document.workspace().settings().source.path](const RunContext& context) {
         checkOutputPath(path, source);
         writeDataset(path, tableOfInferred(filled->network, filled->cells), context);
     };
-    m_exportJob.start(write, [this, path] { announce(this, tr("Saved %1").arg(pathText(path))); });
+    saveInBackground(this, path, write);
 }
 
 } // namespace thymus

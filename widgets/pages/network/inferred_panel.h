@@ -17,8 +17,6 @@ class InferredPanel : public QWidget {
 public:
     explicit InferredPanel(NetworkDocument& document);
 
-    Job& exportJob() { return m_exportJob; }
-
 protected:
     void showEvent(QShowEvent* event) override;
 
@@ -35,7 +33,7 @@ private:
     QPushButton* m_export;
     QTableView* m_table;
     Job m_job;
-    Job m_exportJob;
+
     bool m_outdated = true;
 };
 

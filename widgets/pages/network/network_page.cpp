@@ -11,9 +11,8 @@
 #include "widgets/pages/network/inferred_panel.h"
 #include "widgets/pages/network/network_view.h"
 #include "widgets/pages/network/node_inspector.h"
+#include "widgets/plots/chart.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QGridLayout>
 #include <QInputDialog>
 #include <QMenu>
@@ -45,7 +44,7 @@ NetworkPage::NetworkPage(Workspace& workspace)
 
     watch(m_startJob, tr("Building the network"));
     watch(m_tidyJob, tr("Laying out the network"));
-    watch(m_saveJob, tr("Saving"));
+
     watch(m_em->job(), tr("Learning with EM"));
     connect(&m_em->job(), &Job::runningChanged, this, &NetworkPage::invalidate);
     connect(m_em, &EmPanel::warned, this,
@@ -66,8 +65,7 @@ NetworkPage::NetworkPage(Workspace& workspace)
 std::vector<NetworkPage::Start> NetworkPage::starts()
 {
     const auto open = [this] {
-        const auto path = askOpenPath(this, tr("Open a network"),
-                                      {tr("Networks (*.bif *.xml *.xmlbif *.bifxml)"), tr("All files (*)")});
+        const auto path = askOpenPath(this, tr("Open a network"), {tr("Networks (*.bif *.xml *.xmlbif *.bifxml)")});
         if (!path.empty())
             openFile(path);
     };
@@ -107,10 +105,7 @@ QWidget* NetworkPage::makeStartCards()
 QWidget* NetworkPage::makeCanvasCard()
 {
     m_view = new NetworkView(*m_document);
-    const auto copy = [this] {
-        QApplication::clipboard()->setImage(drawingAsImage(m_view->scene().drawing()));
-        announce(this, tr("Copied the figure"));
-    };
+    const auto copy = [this] { copyDrawing(this, m_view->scene().drawing()); };
     m_needNodes = {makeButton(
                        tr("Tidy"), [this] { tidy(); }, "quiet", "diagram-3"),
                    makeButton(tr("Copy"), copy, "quiet", "clipboard"),
@@ -148,7 +143,7 @@ QWidget* NetworkPage::makeSideCard()
     m_inspector = new NodeInspector(*m_document);
     m_em = new EmPanel(*m_document);
     auto* inferred = new InferredPanel(*m_document);
-    watch(inferred->exportJob(), tr("Saving"));
+
     m_tabs = new QTabWidget;
     m_tabs->setAccessibleName(tr("Network details"));
     for (const auto& [panel, title] : std::vector<std::pair<QWidget*, QString>>{
@@ -210,7 +205,7 @@ void NetworkPage::showEvidence()
     const bool failed = !m_document->inferenceProblem().isEmpty();
     m_clearEvidence->setVisible(observed > 0);
     setLook(m_evidenceLine, failed ? "error" : "hint");
-    const QString chance = QLocale().toString(std::exp(m_document->beliefs().logEvidence), 'g', 3);
+    const QString chance = QString::number(std::exp(m_document->beliefs().logEvidence), 'g', 3);
     m_evidenceLine->setText(
         failed         ? m_document->inferenceProblem()
         : observed > 0 ? tr("P(evidence) = %1. A small triangle marks each belief without the evidence.").arg(chance)
@@ -284,9 +279,7 @@ void NetworkPage::save()
     const auto path =
         askSavePath(this, tr("Save the network"), network->name.empty() ? tr("network") : qt(network->name),
                     {tr("BIF (*.bif)"), tr("XMLBIF (*.xml)")});
-    if (!path.empty())
-        m_saveJob.start([=](const RunContext&) { writeNetwork(path, *network); },
-                        [this, path] { announce(this, tr("Saved %1").arg(pathText(path))); });
+    saveInBackground(this, path, [=](const RunContext&) { writeNetwork(path, *network); });
 }
 
 void NetworkPage::drawRows()
@@ -296,24 +289,23 @@ void NetworkPage::drawRows()
         QInputDialog::getInt(this, tr("Draw rows"), tr("How many rows?"), 1000, 1, 10'000'000, 1000, &accepted);
     const auto path =
         accepted ? askSavePath(this, tr("Draw rows"), tr("drawn rows"), {tr("CSV (*.csv)"), tr("ARFF (*.arff)")}) : "";
-    if (path.empty())
-        return;
-    const auto write = [network = m_document->sharedNetwork(), count, path,
+    const auto write = [network = m_document->sharedNetwork(), count, path, seed = workspace().settings().plan.seed,
                         source = workspace().settings().source.path](const RunContext& context) {
         checkOutputPath(path, source);
-        writeDataset(path, tableOfRows(*network, sampleRows(*network, count, 0, context)), context);
+        writeDataset(path, tableOfRows(*network, sampleRows(*network, count, 0, context.withSeed(seed))), context);
     };
     const auto done = [this, path] {
         banner().showMessage(Banner::Tone::Good, tr("Saved %1").arg(pathText(path)));
         banner().addButton(tr("Open as the table"), [this, path] { workspace().openData(path); }, "quiet");
     };
-    m_saveJob.start(write, done, workspace().settings().plan.seed);
+    saveInBackground(this, path, write, done);
 }
 
 void NetworkPage::exportFigure()
 {
     const auto path = askSavePath(this, tr("Export figure"), tr("network"), drawingFilters());
-    saveAndAnnounce(this, path, [&] { writeDrawing(path, m_view->scene().drawing()); });
+    saveInBackground(this, path,
+                     [path, drawing = m_view->scene().drawing()](const RunContext&) { writeDrawing(path, drawing); });
 }
 
 } // namespace thymus

@@ -63,7 +63,6 @@ private:
     std::vector<QWidget*> m_needNodes;
     Job m_startJob;
     Job m_tidyJob;
-    Job m_saveJob;
 };
 
 } // namespace thymus

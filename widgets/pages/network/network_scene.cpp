@@ -83,10 +83,10 @@ QString beliefText(double chance)
 {
     const double percent = 100 * chance;
     if (percent > 0 && percent < 0.05)
-        return "<" + QLocale().toString(0.1) + '%';
+        return "<0.1%";
     if (percent < 100 && percent >= 99.95)
-        return ">" + QLocale().toString(99.9) + '%';
-    return QLocale().toString(percent, 'f', percent == 0 || percent == 100 ? 0 : 1) + '%';
+        return ">99.9%";
+    return QString::number(percent, 'f', percent == 0 || percent == 100 ? 0 : 1) + '%';
 }
 
 void NetworkScene::setNetwork(std::shared_ptr<const Network> network)
@@ -303,8 +303,10 @@ Drawing NetworkScene::drawing() const
     const QRectF area = bounds();
     const double scale = std::min(1.0, longestSide / std::max(area.width(), area.height()));
     return {qt(m_network->name), (area.size() * scale).toSize().expandedTo({1, 1}),
-            [scene = *this, area, scale](const FigurePainter& output) {
-                QPainter& painter = output.painter();
+            [original = *this, area, scale](QPainter& painter) {
+                // With paths of its own, since painting one changes it, and this may be another thread.
+                NetworkScene scene = original;
+                scene.route();
                 painter.scale(scale, scale);
                 painter.translate(-area.topLeft());
                 painter.fillRect(area, Theme::light().card);

@@ -47,6 +47,8 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    static constexpr double arcHandleRadius = 6;
+
     enum class Drag { None, Pressed, Pan, Node, Arc };
 
     void showDocument();

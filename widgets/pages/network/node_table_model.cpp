@@ -49,10 +49,10 @@ QVariant NodeTableModel::data(const QModelIndex& index, int role) const
     const double chance = node().row(index.row())[index.column() - parentCount()];
     switch (role) {
     case Qt::DisplayRole:
-        return QLocale().toString(chance, chance > 0 && chance < 0.0005 ? 'e' : 'f',
-                                  chance > 0 && chance < 0.0005 ? 0 : 3);
+        return QString::number(chance, chance > 0 && chance < 0.0005 ? 'e' : 'f',
+                               chance > 0 && chance < 0.0005 ? 0 : 3);
     case Qt::EditRole:
-        return QLocale().toString(chance, 'g', 6);
+        return QString::number(chance, 'g', 6);
     case Qt::TextAlignmentRole:
         return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     case Qt::BackgroundRole:

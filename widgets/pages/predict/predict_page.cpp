@@ -3,6 +3,7 @@
 #include "core/images/image_table.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/file_dialogs.h"
+#include "widgets/forms/read_chips.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/empty_state.h"
 #include "widgets/pages/predict/prediction_model.h"
@@ -10,7 +11,6 @@
 #include <QCheckBox>
 #include <QDropEvent>
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QMimeData>
 #include <QStackedWidget>
 #include <QTableView>
@@ -35,13 +35,12 @@ PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), 
     watch(m_modelJob, tr("Reading the model"));
     watch(m_predictJob, tr("Predicting"));
     watch(m_orderJob, tr("Sorting"));
-    watch(m_saveJob, tr("Saving the model"));
-    watch(m_exportJob, tr("Writing the predictions"));
+    announceFailures(this, m_rows->reasonsJob());
     // The answer or the refusal follows this signal at once, so the prompt stays only if the job was stopped.
     connect(&m_predictJob, &Job::runningChanged, this, [this](bool running) {
         if (!running)
             showPrompt(tr("There are no predictions for this file."), tr("Try again"),
-                       [this] { openRows(m_rowsPath); });
+                       [this] { openRows(m_source.path); });
     });
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged);
 }
@@ -52,14 +51,14 @@ QWidget* PredictPage::makeInputs()
     m_model->setPlaceholderText(tr("No model yet"));
     m_saveModel = makeButton(tr("Save model"), [this] { saveModel(); });
     m_fileName = new ElidedLabel(tr("No file yet"));
-    m_sheet = makeCombo(tr("Sheet"), [this](int) { openRows(m_rowsPath); });
-    m_sheet->setEditable(true);
-    m_sheet->lineEdit()->setPlaceholderText(tr("Sheet name or number"));
-    m_sheet->setMinimumWidth(170);
-    m_sheet->hide();
+    m_chips = new ReadChips([this](const QString& /*description*/, const ReadChips::Change& change) {
+        changeReading(m_source.options, change);
+        openRows(m_source.path);
+    });
+    m_chips->hide();
     m_allowMissing = new QCheckBox(tr("Treat absent columns as missing"));
     m_allowMissing->setAccessibleName(m_allowMissing->text());
-    connect(m_allowMissing, &QCheckBox::toggled, this, [this] { openRows(m_rowsPath); });
+    connect(m_allowMissing, &QCheckBox::toggled, this, [this] { openRows(m_source.path); });
 
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});
@@ -69,9 +68,10 @@ QWidget* PredictPage::makeInputs()
     grid->addWidget(makeButton(tr("Open a model"), [this] { askForModel(); }), 0, 2);
     grid->addLayout(rowOf({m_saveModel, nullptr}), 0, 3);
     grid->addWidget(makeLabel(tr("New rows"), "muted"), 1, 0);
-    grid->addLayout(rowOf({m_fileName, m_sheet}), 1, 1);
+    grid->addWidget(m_fileName, 1, 1);
     grid->addWidget(makeButton(tr("Open new rows"), [this] { askForRows(); }), 1, 2);
     grid->addWidget(m_allowMissing, 1, 3);
+    grid->addWidget(m_chips, 2, 1, 1, 3);
     grid->setColumnStretch(1, 1);
     grid->setColumnStretch(3, 1);
     return new Card(widgetOf(grid));
@@ -126,10 +126,9 @@ void PredictPage::openRows(const std::filesystem::path& path)
 {
     if (path.empty())
         return;
-    if (path != m_rowsPath)
-        m_sheet->clear();
-    m_rowsPath = path;
-    m_sheet->setVisible(extensionOf(path) == ".xlsx");
+    if (path != m_source.path)
+        m_source = {path, {}};
+    m_chips->showSource(m_source, nullptr);
     m_fileName->setText(pathText(path.filename()));
     m_applied = {};
     invalidate();
@@ -137,8 +136,7 @@ void PredictPage::openRows(const std::filesystem::path& path)
 
 void PredictPage::askForModel()
 {
-    if (const auto path = askOpenPath(this, tr("Open a model"), {tr("Models (*.json)"), tr("All files (*)")});
-        !path.empty())
+    if (const auto path = askOpenPath(this, tr("Open a model"), {tr("Models (*.json)")}); !path.empty())
         openFile(path);
 }
 
@@ -195,7 +193,7 @@ void PredictPage::refresh()
     const std::optional<TrainedModel> model = chosenModel();
     m_saveModel->setEnabled(model.has_value());
     m_model->setEnabled(model.has_value());
-    if (model && !m_rowsPath.empty()) {
+    if (model && !m_source.path.empty()) {
         startPredicting(*model);
         return;
     }
@@ -229,12 +227,11 @@ void PredictPage::startPredicting(const TrainedModel& model)
     m_orderJob.stop();
     m_rows->setFile(nullptr);
     m_file.reset();
-    ReadOptions reading;
-    reading.sheet = m_sheet->currentText().toStdString();
-    const auto work = [model, reading, path = m_rowsPath,
+
+    const auto work = [model, source = m_source,
                        options = MatchOptions{m_allowMissing->isChecked()}](const RunContext& context) {
         const auto file = std::make_shared<const PredictedFile>(
-            predictRows(model, readRowsFor(model, path, reading, options, context), context));
+            predictRows(model, readRowsFor(model, source.path, source.options, options, context), context));
         QStringList sentences{qt(file->countsText()), qt(file->thresholdText()), qt(file->scoresText())};
         sentences.removeAll(QString());
         return std::tuple(file, sentences.join(' '), qt(context.warnings()));
@@ -252,8 +249,7 @@ void PredictPage::showFile(const std::shared_ptr<const PredictedFile>& file, con
 {
     m_file = file;
     const bool trouble = file->input.hasTrouble();
-    const TableFormat& format = file->input.table.format;
-    fillCombo(m_sheet, qt(format.sheets), static_cast<int>(qt(format.sheets).indexOf(qt(format.settings.sheet))));
+    m_chips->showSource(m_source, &file->input.table.format);
     m_matches->setTable(file->input.matchTable());
     m_matches->setVisibleRows(trouble ? std::min(3, static_cast<int>(file->input.columnsInTrouble())) : 4);
     m_matches->parentWidget()->setVisible(trouble);
@@ -310,11 +306,8 @@ void PredictPage::saveModel()
     if (!model)
         return;
     const auto path =
-        askSavePath(this, tr("Save model"), tr("%1 model").arg(qt(model->spec.id)), {tr("Model (*.json)")});
-    if (!path.empty()) {
-        m_saveJob.start([path, model = *model](const RunContext&) { writeModelFile(path, model); },
-                        [this, path] { announce(this, tr("Saved %1").arg(pathText(path))); });
-    }
+        askSavePath(this, tr("Save model"), tr("%1 model").arg(qt(model->spec.id)), {tr("Models (*.json)")});
+    saveInBackground(this, path, [path, model = *model](const RunContext&) { writeModelFile(path, model); });
 }
 
 void PredictPage::exportPredictions()
@@ -322,15 +315,13 @@ void PredictPage::exportPredictions()
     // Taken first, since events go on arriving while the dialog is open.
     const std::shared_ptr<const PredictedFile> file = m_file;
     const std::size_t reasons = m_withReasons->isChecked() && file->hasReasons() ? PredictionModel::reasonCount : 0;
-    const auto path = askSavePath(this, tr("Export predictions"), tr("%1 predictions").arg(pathText(m_rowsPath.stem())),
-                                  {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)")});
-    if (path.empty())
-        return;
-    const auto write = [file, path, reasons, source = m_rowsPath](const RunContext& context) {
+    const auto path =
+        askSavePath(this, tr("Export predictions"), tr("%1 predictions").arg(pathText(m_source.path.stem())),
+                    {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)")});
+    saveInBackground(this, path, [file, path, reasons, source = m_source.path](const RunContext& context) {
         checkOutputPath(path, source);
         writePredictionFile(path, *file, reasons, context);
-    };
-    m_exportJob.start(write, [this, path] { announce(this, tr("Saved %1").arg(pathText(path))); });
+    });
 }
 
 } // namespace thymus

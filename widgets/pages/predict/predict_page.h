@@ -8,6 +8,7 @@ class QTableView;
 namespace thymus {
 
 class PredictionModel;
+class ReadChips;
 class TablePanel;
 struct PredictedFile;
 
@@ -46,7 +47,7 @@ private:
     std::vector<std::size_t> m_learners;
     std::optional<TrainedModel> m_savedModel;
     std::filesystem::path m_modelPath;
-    std::filesystem::path m_rowsPath;
+    DataSource m_source;
     /// What `m_file` is, or will be, made with; null if it must be made again.
     std::pair<ModelPtr, Decision> m_applied;
     std::shared_ptr<const PredictedFile> m_file;
@@ -54,7 +55,7 @@ private:
     QComboBox* m_model = nullptr;
     QPushButton* m_saveModel = nullptr;
     QLabel* m_fileName = nullptr;
-    QComboBox* m_sheet = nullptr;
+    ReadChips* m_chips = nullptr;
     QCheckBox* m_allowMissing = nullptr;
     QStackedWidget* m_outcome = nullptr;
     QVBoxLayout* m_prompt = nullptr;
@@ -69,8 +70,6 @@ private:
     Job m_modelJob;
     Job m_predictJob;
     Job m_orderJob;
-    Job m_saveJob;
-    Job m_exportJob;
 };
 
 } // namespace thymus

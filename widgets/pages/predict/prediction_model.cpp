@@ -81,7 +81,7 @@ QString PredictionModel::textOf(std::size_t row, int column) const
     if (column == Predicted)
         return qt(m_file->model.schema->classes()[m_file->predicted(row)]);
     if (column == Probability)
-        return qt(formatFixed(100 * m_file->probabilities(row, m_ranked.value_or(m_file->predicted(row))), 1)) + '%';
+        return percentLabel(m_file->probabilities(row, m_ranked.value_or(m_file->predicted(row))));
     if (const QStringList* reasons = m_reasons[row])
         return reasons->value(column - FirstReason);
     m_wanted.insert(row);

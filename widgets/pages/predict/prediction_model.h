@@ -20,6 +20,7 @@ public:
 
     explicit PredictionModel(QObject* parent);
 
+    const Job& reasonsJob() const { return m_job; }
     bool isReason(int column) const { return column >= FirstReason && column < m_firstInput; }
 
     /// With a `ranked` class, `order` lists the rows and the probability shown is that class's.

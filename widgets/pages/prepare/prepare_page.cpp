@@ -74,7 +74,7 @@ PreparePage::PreparePage(Workspace& workspace)
     body()->addLayout(columns);
     watch(m_previewJob, tr("Preparing"));
     watch(m_columnJob, tr("Preparing"));
-    watch(m_exportJob, tr("Writing the table"));
+
     connect(&m_previewJob, &Job::failed, this, [this] { m_preview->setEnabled(false); });
     refreshOn(&Workspace::tableChanged, &Workspace::settingsChanged);
 }
@@ -234,16 +234,9 @@ void PreparePage::exportTable()
     const std::filesystem::path path =
         askSavePath(this, tr("Export the prepared table"), tr("%1 prepared").arg(pathText(source.stem())),
                     {tr("CSV (*.csv)"), tr("ARFF, for WEKA (*.arff)"), tr("Excel workbook (*.xlsx)")});
-    if (path.empty())
-        return;
-    const auto write = [table, path, source](const RunContext& context) {
+    saveInBackground(this, path, [table, path, source](const RunContext& context) {
         checkOutputPath(path, source);
         writePreparedTable(path, *table, context);
-        return context.warnings();
-    };
-    m_exportJob.start(write, [this, path](const std::vector<std::string>& warnings) {
-        banner().showMessage(Banner::Tone::Warning, qt(joined(warnings, " ")));
-        announce(this, tr("Saved %1").arg(pathText(path)));
     });
 }
 

@@ -47,7 +47,6 @@ private:
     QPushButton* m_export = nullptr;
     Job m_previewJob;
     Job m_columnJob;
-    Job m_exportJob;
 };
 
 } // namespace thymus

@@ -1,6 +1,5 @@
 #include "widgets/pages/report/report_page.h"
 
-#include "core/base/error.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/report/run_report.h"
 
@@ -20,33 +19,6 @@ constexpr double previewScale = 0.92;
 
 } // namespace
 
-StepQueue::StepQueue()
-{
-    connect(&m_timer, &QTimer::timeout, this, &StepQueue::runNext);
-}
-
-void StepQueue::start(std::vector<std::function<void()>> steps)
-{
-    m_steps.assign(steps.begin(), steps.end());
-    m_timer.start(0);
-}
-
-void StepQueue::runNext()
-{
-    if (m_steps.empty()) {
-        m_timer.stop();
-        return;
-    }
-    const std::function<void()> step = std::move(m_steps.front());
-    m_steps.pop_front();
-    try {
-        step();
-    } catch (...) {
-        m_steps.clear();
-        failed(qt(describeCurrentException()));
-    }
-}
-
 ReportPage::ReportPage(Workspace& workspace)
     : Page(workspace, tr("Report"), tr("The current run, ready to hand in.")),
       m_title(new QLineEdit),
@@ -63,14 +35,14 @@ ReportPage::ReportPage(Workspace& workspace)
     QScrollArea* preview = scrolling(widgetOf(m_pages));
     preview->setAccessibleName(tr("Preview"));
     preview->setFocusPolicy(Qt::TabFocus);
+    setLook(preview, "preview");
     QHBoxLayout* layout = rowOf({makeOptions(), preview}, 16);
     layout->setStretch(1, 1);
     body()->addLayout(layout);
 
     m_previewDelay.setSingleShot(true);
-    connect(&m_previewDelay, &QTimer::timeout, this, &ReportPage::showPreview);
-    for (const StepQueue* queue : {&m_preview, &m_pack})
-        connect(queue, &StepQueue::failed, &banner(), &Banner::showProblem);
+    connect(&m_previewDelay, &QTimer::timeout, this, &ReportPage::startPreview);
+    watch(m_previewJob, tr("Laying out the report"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
 }
 
@@ -146,34 +118,46 @@ void ReportPage::refresh()
     for (std::size_t index = 0; index < sections.size(); ++index)
         m_sections[index]->setChecked(std::ranges::count(options.omitted, sections[index].key) == 0);
     // Typing should not wait for the preview.
-    m_previewDelay.start(m_pages->count() == 0 ? 0 : 300);
+    if (m_pages->count() == 0)
+        startPreview();
+    else
+        m_previewDelay.start(300);
 }
 
-void ReportPage::showPreview()
+void ReportPage::startPreview()
 {
     if (!workspace().currentRun())
         return;
-    const Document document = reportOf(*workspace().currentRun(), workspace().settings());
-    m_title->setPlaceholderText(document.title);
-    const auto paged = std::make_shared<const PagedDocument>(document);
-    while (std::cmp_greater(m_pages->count(), paged->pageCount()))
+    const auto work = [run = workspace().currentRun(), settings = workspace().settings(),
+                       ratio = devicePixelRatioF()](const RunContext& context) {
+        const Document document = reportOf(*run, settings);
+        const PagedDocument paged(document);
+        std::vector<QImage> sheets;
+        for (std::size_t page = 0; page < paged.pageCount(); ++page) {
+            context.throwIfStopped();
+            sheets.emplace_back(paged.image(page, previewScale * ratio)).setDevicePixelRatio(ratio);
+        }
+        return std::pair(document.title, std::move(sheets));
+    };
+    m_previewJob.start(work, [this](std::pair<QString, std::vector<QImage>> preview) {
+        m_title->setPlaceholderText(preview.first);
+        showSheets(std::move(preview.second));
+    });
+}
+
+void ReportPage::showSheets(std::vector<QImage> sheets)
+{
+    while (m_pages->count() > std::ssize(sheets))
         delete m_pages->itemAt(m_pages->count() - 1)->widget();
-    std::vector<std::function<void()>> steps;
-    for (int page = 0; std::cmp_less(page, paged->pageCount()); ++page) {
+    for (int page = 0; page < std::ssize(sheets); ++page) {
         if (page == m_pages->count()) {
-            auto* sheet = new QLabel;
+            QLabel* sheet = makeLabel({}, "sheet");
             sheet->setAccessibleName(tr("Page %1").arg(page + 1));
-            setLook(sheet, "sheet");
             sheet->setFixedSize(PagedDocument::pageSize * previewScale + QSize(2, 2));
             m_pages->addWidget(sheet);
         }
-        steps.emplace_back([this, paged, page] {
-            QImage image = paged->image(page, previewScale * devicePixelRatioF());
-            image.setDevicePixelRatio(devicePixelRatioF());
-            static_cast<QLabel*>(m_pages->itemAt(page)->widget())->setPixmap(QPixmap::fromImage(image));
-        });
+        static_cast<QLabel*>(m_pages->itemAt(page)->widget())->setPixmap(QPixmap::fromImage(std::move(sheets[page])));
     }
-    m_preview.start(std::move(steps));
 }
 
 QString ReportPage::fileStem() const
@@ -185,25 +169,25 @@ void ReportPage::exportReport(const QString& filter)
 {
     const RunPtr run = workspace().currentRun();
     const auto path = askSavePath(this, tr("Export report"), tr("%1-report").arg(fileStem()), {filter});
-    saveAndAnnounce(this, path, [&] { writeReport(path, reportOf(*run, workspace().settings())); });
+    saveInBackground(this, path, [path, run, settings = workspace().settings()](const RunContext&) {
+        writeReport(path, reportOf(*run, settings));
+    });
 }
 
 void ReportPage::exportPack()
 {
     const RunPtr run = workspace().currentRun();
     const QString name = tr("%1-thesis-pack").arg(fileStem());
-    const std::filesystem::path parent =
-        m_pack.isRunning() ? "" : askFolder(this, tr("Choose where to put the thesis pack"));
+    const std::filesystem::path parent = askFolder(this, tr("Choose where to put the thesis pack"));
     if (parent.empty())
         return;
     // Always a new folder, so that no earlier pack is mixed into this one.
     std::filesystem::path folder = parent / pathOf(name);
     for (int number = 2; QFileInfo(folder).exists(); ++number)
         folder = parent / pathOf(name + '-' + QString::number(number));
-    announce(this, tr("Writing the thesis pack…"));
-    std::vector<std::function<void()>> steps = thesisPackSteps(folder, *run, workspace().settings());
-    steps.emplace_back([this, folder] { announce(this, tr("Saved %1").arg(pathText(folder))); });
-    m_pack.start(std::move(steps));
+    saveInBackground(this, folder, [folder, run, settings = workspace().settings()](const RunContext& context) {
+        writeThesisPack(folder, *run, settings, context);
+    });
 }
 
 } // namespace thymus

@@ -2,8 +2,6 @@
 
 #include "widgets/pages/page.h"
 
-#include <deque>
-
 class QCheckBox;
 class QLineEdit;
 class QPlainTextEdit;
@@ -11,26 +9,6 @@ class QPlainTextEdit;
 namespace thymus {
 
 struct ReportOptions;
-
-/// Runs steps that need the UI thread one event at a time, so that the window keeps painting between them.
-class StepQueue : public QObject {
-    Q_OBJECT
-
-public:
-    StepQueue();
-    /// Drops any steps that are left.
-    void start(std::vector<std::function<void()>> steps);
-    bool isRunning() const { return m_timer.isActive(); }
-
-signals:
-    void failed(const QString& message);
-
-private:
-    void runNext();
-
-    std::deque<std::function<void()>> m_steps;
-    QTimer m_timer;
-};
 
 class ReportPage : public Page {
     Q_OBJECT
@@ -42,7 +20,8 @@ private:
     void refresh() override;
     QWidget* makeOptions();
     void editOptions(const QString& description, const std::function<void(ReportOptions&)>& change, bool continuous);
-    void showPreview();
+    void startPreview();
+    void showSheets(std::vector<QImage> sheets);
     void exportReport(const QString& filter);
     void exportPack();
     QString fileStem() const;
@@ -52,8 +31,7 @@ private:
     std::vector<QCheckBox*> m_sections;
     QVBoxLayout* m_pages;
     QTimer m_previewDelay;
-    StepQueue m_preview;
-    StepQueue m_pack;
+    Job m_previewJob;
 };
 
 } // namespace thymus

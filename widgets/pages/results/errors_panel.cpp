@@ -4,6 +4,7 @@
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/report/result_tables.h"
+#include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/number_box.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/theme/theme.h"
@@ -24,6 +25,8 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
       m_thresholdText(makeLabel({})),
       m_outcome(makeParagraph({}, "muted"))
 {
+    announceFailures(this, m_countJob);
+    announceFailures(this, m_rowsJob);
     m_matrix->setVisibleRows(12);
     m_rows->setVisibleRows(8);
     m_classes->setVisibleRows(12);

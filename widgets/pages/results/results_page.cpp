@@ -2,11 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/learners/catalogue.h"
+#include "core/report/point_files.h"
 #include "core/report/result_tables.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/results/errors_panel.h"
-#include "widgets/pages/results/roc_export.h"
 #include "widgets/plots/chart.h"
 #include "widgets/plots/result_figures.h"
 
@@ -57,7 +57,7 @@ ResultsPage::ResultsPage(Workspace& workspace)
     }
     body()->addLayout(layout);
 
-    watch(m_exportJob, tr("Exporting"));
+    watch(m_chartJob, tr("Drawing the chart"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
 }
 
@@ -141,12 +141,15 @@ void ResultsPage::showChart()
     if (!m_run)
         return;
     const ResultChart& chart = resultCharts()[m_tabs->currentIndex()];
-    m_chart->setFigure(chart.draw(*m_run, {m_learner, workspace().decisionFor(*m_run, m_learner).positive}));
-    if (chart.draw == rocFigure)
-        m_chart->setPointsWriter(
-            [this](const std::filesystem::path& path) { exportRoc(this, workspace(), m_exportJob, path); });
-    else
-        m_chart->setPointsWriter({});
+    const ResultFocus focus{m_learner, workspace().decisionFor(*m_run, m_learner).positive};
+    m_chartJob.start([run = m_run, draw = chart.draw, focus](const RunContext&) { return draw(*run, focus); },
+                     [this, run = m_run, isRoc = chart.draw == rocFigure](const Figure& figure) {
+                         const auto everyPoint = [run](const std::filesystem::path& path, const RunContext& context) {
+                             writeRocCsv(path, run->evaluation, context);
+                         };
+                         m_chart->setFigure(figure);
+                         m_chart->setPointsWriter(isRoc ? everyPoint : Chart::PointsWriter());
+                     });
 }
 
 void ResultsPage::saveModel()
@@ -155,7 +158,7 @@ void ResultsPage::saveModel()
     const auto path =
         askSavePath(this, tr("Save %1").arg(qt(displayName(model.spec))),
                     pathText(m_run->source.path.stem()) + '-' + qt(model.spec.id), {tr("Models (*.json)")});
-    saveInBackground(this, m_exportJob, path, [path, model](const RunContext&) { writeModelFile(path, model); });
+    saveInBackground(this, path, [path, model](const RunContext&) { writeModelFile(path, model); });
 }
 
 } // namespace thymus

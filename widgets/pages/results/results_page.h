@@ -38,7 +38,7 @@ private:
     ErrorsPanel* m_errors;
     QTabBar* m_tabs;
     Chart* m_chart;
-    Job m_exportJob;
+    Job m_chartJob;
 };
 
 } // namespace thymus

@@ -9,7 +9,7 @@ Document studyDocument(const Study& study, const StudyFocus& focus);
 
 /// What `exportStudy` writes, with the dot.
 std::vector<std::string> studyExportExtensions();
-/// Whether that export draws, and so must run on the UI thread of an application.
+/// Whether that export draws, and so needs an application.
 bool studyExportDraws(const std::filesystem::path& path);
 /// Tables as .csv, .xlsx, .tex or .md; the report as .pdf or .html; the diagram of ranks as .png or .svg; or the
 /// study's own file.

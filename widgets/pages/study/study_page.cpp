@@ -83,7 +83,7 @@ StudyPage::StudyPage(Workspace& workspace)
         invalidate();
     });
     watch(m_job, tr("Running the study"));
-    watch(m_fileJob, tr("Working on the study's file"));
+    watch(m_fileJob, tr("Reading the study"));
     refreshOn(&Workspace::settingsChanged);
 }
 
@@ -211,15 +211,11 @@ void StudyPage::exportResults()
         this, tr("Export study"), tr("study"),
         {tr("Report (*.pdf)"), tr("Report as a web page (*.html)"), tr("Excel workbook (*.xlsx)"), tr("CSV (*.csv)"),
          tr("LaTeX (*.tex)"), tr("Markdown (*.md)"), tr("Thymus study (*.thymus-study)")});
-    const auto write = [path, study = m_study, focus = m_results->focus()] {
+    saveInBackground(this, path, [path, study = m_study, focus = m_results->focus()](const RunContext&) {
         for (const std::filesystem::path& dataset : study->plan.datasets)
             checkOutputPath(path, dataset);
         exportStudy(path, *study, focus);
-    };
-    if (path.empty() || studyExportDraws(path))
-        saveAndAnnounce(this, path, write);
-    else
-        m_fileJob.start([write](const RunContext&) { write(); }, [this, path] { saveAndAnnounce(this, path, [] {}); });
+    });
 }
 
 bool StudyPage::openFile(const std::filesystem::path& path)

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/study/study_tables.h"
+#include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/study/study_figures.h"
@@ -83,6 +84,7 @@ StudyResults::StudyResults(QObject* parent)
     m_focusControls =
         widgetOf(rowOf({makeLabel(tr("Show"), "muted"), measure, makeLabel(tr("against"), "muted"), m_reference}));
 
+    announceFailures(m_grid, m_job);
     m_standings->setVisibleRows(static_cast<int>(maxStudyLearners));
     m_pairs->setVisibleRows(static_cast<int>(maxStudyLearners));
     m_scatter->controls()->addWidget(m_comparedBox);

@@ -1,12 +1,13 @@
 #include "widgets/pages/training/training_page.h"
 
+#include "core/base/files.h"
 #include "core/learners/catalogue.h"
 #include "core/report/point_files.h"
 #include "widgets/forms/file_dialogs.h"
-#include "widgets/pages/results/roc_export.h"
 #include "widgets/pages/training/model_chip.h"
 #include "widgets/pages/training/trace_player.h"
 #include "widgets/plots/chart.h"
+#include "widgets/plots/result_figures.h"
 
 #include <QScrollArea>
 
@@ -42,7 +43,6 @@ TrainingPage::TrainingPage(Workspace& workspace)
     body()->addWidget(chips);
     body()->addWidget(m_player, 1);
 
-    watch(m_exportJob, tr("Exporting"));
     connect(&workspace.trainJob(), &Job::runningChanged, this, &TrainingPage::invalidate);
     connect(&workspace.trainJob(), &Job::ticked, this, [this] {
         if (isVisible() && m_live)
@@ -132,8 +132,7 @@ void TrainingPage::showFinished(const Run& run)
     const QString caveat = verdict.encouraging ? QString() : ' ' + tr("It is not shown to beat the majority baseline.");
     m_verdict->showMessage(verdict.encouraging ? Banner::Tone::Good : Banner::Tone::Warning,
                            qt(verdict.headline) + caveat);
-    m_verdict->addButton(tr("Export ROC"),
-                         [this] { exportRoc(this, workspace(), m_exportJob, askFigurePath(this, "roc")); });
+    m_verdict->addButton(tr("Export ROC"), [this] { exportRoc(); });
     m_verdict->addButton(tr("See the results"), [this] { workspace().pageRequested("results"); });
     followBestTrace();
     showTrace();
@@ -189,12 +188,25 @@ void TrainingPage::showTrace()
                                 : tr("%1 is fitted in one step, so there is no search to watch.").arg(name));
 }
 
+void TrainingPage::exportRoc()
+{
+    const RunPtr run = m_run;
+    const ResultFocus focus{0, workspace().decisionFor(*run, 0).positive};
+    const std::filesystem::path path = askFigurePath(this, tr("roc"));
+    saveInBackground(this, path, [=](const RunContext& context) {
+        if (extensionOf(path) == ".csv")
+            writeRocCsv(path, run->evaluation, context);
+        else
+            writeFigure(path, rocFigure(*run, focus));
+    });
+}
+
 void TrainingPage::exportTrace()
 {
     const Trace trace = *currentTrace();
     const auto path =
         askSavePath(this, tr("Export trace"), tr("%1-trace").arg(qt(m_learners[m_learner].id)), {tr("CSV (*.csv)")});
-    saveInBackground(this, m_exportJob, path, [path, trace](const RunContext&) { writeTraceCsv(path, trace); });
+    saveInBackground(this, path, [path, trace](const RunContext&) { writeTraceCsv(path, trace); });
 }
 
 } // namespace thymus

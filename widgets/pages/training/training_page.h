@@ -25,6 +25,7 @@ private:
     void showTrace();
     void select(std::size_t learner, std::size_t fit);
     std::shared_ptr<const Trace> currentTrace() const;
+    void exportRoc();
     void exportTrace();
 
     /// What is on show: a run in progress, or a finished one.
@@ -45,7 +46,6 @@ private:
     QComboBox* m_fitChoice;
     QPushButton* m_exportTrace;
     QPushButton* m_keepBest;
-    Job m_exportJob;
 };
 
 } // namespace thymus

@@ -1,9 +1,8 @@
-#include "widgets/pages/data/read_chips.h"
+#include "widgets/forms/read_chips.h"
 
 #include "core/base/files.h"
 #include "core/io/table_reader.h"
 #include "widgets/forms/parts.h"
-#include "widgets/workspace/workspace.h"
 
 #include <QInputDialog>
 #include <QMenu>
@@ -32,50 +31,59 @@ void addTicked(QMenu* menu, const QString& text, bool ticked, std::function<void
 
 } // namespace
 
-void editReadOption(Workspace& workspace, const QString& description, const std::string& key, const std::string& value)
+bool changeReading(ReadOptions& options, const ReadChips::Change& change)
 {
-    static const std::set<std::string> renaming{"encoding", "separator", "quote", "header", "skip", "sheet"};
-    workspace.edit(description, [&](Settings& settings) {
-        ReadOptions& options = settings.source.options;
-        const ReadOptions before = options;
-        options.set(key, value);
-        if (options != before && renaming.contains(key)) {
-            options = options.withoutRoles();
-            options.types.clear();
-            options.mergeCase.clear();
-            settings.decision = {};
-        }
-        if (options != before && key == "sheet") {
-            options.header.clear();
-            options.skipLines = -1;
-        }
-    });
+    const auto layoutOf = [](const ReadOptions& given) {
+        return std::tie(given.encoding, given.separator, given.quote, given.header, given.skipLines, given.sheet);
+    };
+    const ReadOptions before = options;
+    change(options);
+    if (layoutOf(options) == layoutOf(before))
+        return false;
+    options = options.withoutRoles();
+    options.types.clear();
+    options.mergeCase.clear();
+    if (options.sheet != before.sheet) {
+        options.header.clear();
+        options.skipLines = -1;
+    }
+    return true;
 }
 
-ReadChips::ReadChips(Workspace& workspace) : m_workspace(workspace)
+ReadChips::ReadChips(Edit edit) : m_edit(std::move(edit))
 {
     setLayout(rowOf({nullptr}, 6));
     // Long translations may be cut off, but must not widen the window.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 
+void ReadChips::showSource(DataSource source, const TableFormat* format)
+{
+    m_source = std::move(source);
+    m_format = format ? std::optional(*format) : std::nullopt;
+    refresh();
+}
+
+void ReadChips::setOption(const QString& description, const std::string& key, const std::string& value)
+{
+    m_edit(description, [&](ReadOptions& options) { options.set(key, value); });
+}
+
 void ReadChips::refresh()
 {
-    const std::shared_ptr<const LoadedTable>& table = m_workspace.table();
-    const DataSource& source = m_workspace.settings().source;
-    const std::string extension = extensionOf(source.path);
-    const auto kind = table                  ? table->format.kind
+    const std::string extension = extensionOf(m_source.path);
+    const auto kind = m_format               ? m_format->kind
                       : extension == ".xlsx" ? TableFormat::Kind::Xlsx
                       : extension == ".arff" ? TableFormat::Kind::Arff
                                              : TableFormat::Kind::Csv;
-    m_detected = table ? table->format.settings : source.options;
+    m_detected = m_format ? m_format->settings : m_source.options;
     m_shown.clear();
     if (kind == TableFormat::Kind::Xlsx) {
         Choices sheets;
-        for (const std::string& sheet : table ? table->format.sheets : std::vector<std::string>())
+        for (const std::string& sheet : m_format ? m_format->sheets : std::vector<std::string>())
             sheets.push_back({sheet, qt(sheet)});
         QMenu* menu = showChoiceChip(tr("Sheet"), "sheet", sheets);
-        if (!table)
+        if (!m_format)
             addPrompt(menu, tr("The sheet's name or number"), "sheet");
     } else {
         Choices encodings;
@@ -90,15 +98,15 @@ void ReadChips::refresh()
         showChoiceChip(tr("Decimal mark"), "decimal", {{"point", tr("point")}, {"comma", tr("comma")}});
         showHeaderChip();
     }
-    if (!m_detected.dateOrder.empty() || !source.options.dateOrder.empty())
+    if (!m_detected.dateOrder.empty() || !m_source.options.dateOrder.empty())
         showChoiceChip(tr("Dates"), "date-order", {{"dmy", tr("day first")}, {"mdy", tr("month first")}});
     showMissingChip();
     if (kind != TableFormat::Kind::Arff)
         showMoreChip();
     for (const auto& [name, chip] : m_chips)
         chip->setVisible(std::ranges::count(m_shown, chip) > 0);
-    setVisible(!source.path.empty() && kind != TableFormat::Kind::Images &&
-               !std::filesystem::is_directory(source.path));
+    setVisible(!m_source.path.empty() && kind != TableFormat::Kind::Images &&
+               !std::filesystem::is_directory(m_source.path));
 }
 
 QMenu* ReadChips::showChip(const QString& name, const QString& value, bool overridden)
@@ -136,7 +144,7 @@ QMenu* ReadChips::showChoiceChip(const QString& name, const std::string& key, co
     const std::string value = readOptionValue(m_detected, key);
     const auto known = std::ranges::find(choices, value, &Choice::value);
     QMenu* menu = showChip(name, known == choices.end() ? qt(value) : known->text,
-                           !readOptionValue(m_workspace.settings().source.options, key).empty());
+                           !readOptionValue(m_source.options, key).empty());
     addChoices(menu, key, {{"", tr("Detect")}});
     menu->addSeparator();
     addChoices(menu, key, choices);
@@ -145,10 +153,10 @@ QMenu* ReadChips::showChoiceChip(const QString& name, const std::string& key, co
 
 void ReadChips::addChoices(QMenu* menu, const std::string& key, const Choices& choices)
 {
-    const std::string given = readOptionValue(m_workspace.settings().source.options, key);
+    const std::string given = readOptionValue(m_source.options, key);
     for (const Choice& choice : choices) {
         addTicked(menu, choice.text, choice.value == given, [this, key, choice] {
-            editReadOption(m_workspace, tr("Change how the file is read"), key, choice.value);
+            setOption(tr("Change how the file is read"), key, choice.value);
             refresh();
         });
     }
@@ -159,7 +167,7 @@ void ReadChips::addPrompt(QMenu* menu, const QString& question, const std::strin
     menu->addAction(key == "missing" ? tr("Add a marker…") : tr("Other…"), this, [this, question, key] {
         const QString answer = QInputDialog::getText(this, tr("How to read the file"), question).trimmed();
         if (!answer.isEmpty())
-            editReadOption(m_workspace, tr("Change how the file is read"), key, answer.toStdString());
+            setOption(tr("Change how the file is read"), key, answer.toStdString());
     });
 }
 
@@ -173,7 +181,7 @@ void ReadChips::showTextChips()
 
 void ReadChips::showHeaderChip()
 {
-    const ReadOptions& given = m_workspace.settings().source.options;
+    const ReadOptions& given = m_source.options;
     const QString value = m_detected.header == "no"  ? tr("none")
                           : m_detected.skipLines < 0 ? QString()
                                                      : tr("line %1").arg(m_detected.skipLines + 1);
@@ -182,23 +190,23 @@ void ReadChips::showHeaderChip()
                {{"", tr("Detect")}, {"yes", tr("The first row has names")}, {"no", tr("The first row has data")}});
     menu->addSeparator();
     addTicked(menu, tr("Detect where the table starts"), given.skipLines < 0,
-              [this] { editReadOption(m_workspace, tr("Change the table's start"), "skip", ""); });
+              [this] { setOption(tr("Change the table's start"), "skip", ""); });
     addTicked(menu, tr("Start on line…"), given.skipLines >= 0, [this] {
         bool accepted = false;
         const int line =
             QInputDialog::getInt(this, tr("How to read the file"), tr("The line on which the table starts"),
                                  std::max(m_detected.skipLines, 0) + 1, 1, 1'000'000, 1, &accepted);
         if (accepted)
-            editReadOption(m_workspace, tr("Change the table's start"), "skip", std::to_string(line - 1));
+            setOption(tr("Change the table's start"), "skip", std::to_string(line - 1));
     });
 }
 
 void ReadChips::showMissingChip()
 {
-    const ReadOptions given = m_workspace.settings().source.options;
+    const ReadOptions given = m_source.options;
     std::set<std::string> markers(m_detected.missing.begin(), m_detected.missing.end());
     markers.insert(given.missing.begin(), given.missing.end());
-    const bool arff = m_workspace.table() && m_workspace.table()->format.kind == TableFormat::Kind::Arff;
+    const bool arff = m_format && m_format->kind == TableFormat::Kind::Arff;
     const QStringList words = QStringList{arff ? "?" : tr("blank")} + qt(std::vector(markers.begin(), markers.end()));
     QMenu* menu = showChip(tr("Missing"), words.join(", "), !given.missing.empty() || !given.notMissing.empty());
     std::set<std::string> listed = markers;
@@ -207,8 +215,7 @@ void ReadChips::showMissingChip()
         const bool kept = std::ranges::count(given.notMissing, marker) > 0;
         const bool byUser = kept || std::ranges::count(given.missing, marker) > 0;
         addTicked(menu, qt(marker), !kept, [this, marker, byUser] {
-            m_workspace.edit(tr("Change the missing markers"), [&](Settings& settings) {
-                ReadOptions& options = settings.source.options;
+            m_edit(tr("Change the missing markers"), [&](ReadOptions& options) {
                 options.set("not-missing", marker);
                 if (byUser)
                     std::erase(options.notMissing, marker);
@@ -221,7 +228,7 @@ void ReadChips::showMissingChip()
 
 void ReadChips::showMoreChip()
 {
-    const ReadOptions& given = m_workspace.settings().source.options;
+    const ReadOptions& given = m_source.options;
     QMenu* menu = showChip(tr("Odd rows"), {}, !given.badRows.empty() || !given.footer.empty());
     addChoices(menu, "bad-rows",
                {{"", tr("Refuse rows with too few or too many cells")},

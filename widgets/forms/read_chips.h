@@ -1,25 +1,29 @@
 #pragma once
 
 #include "core/io/table_format.h"
+#include "core/project/run.h"
 
 #include <QWidget>
+
+#include <functional>
+#include <optional>
 
 class QMenu;
 class QPushButton;
 
 namespace thymus {
 
-class Workspace;
-
 /// A row of chips that show how the file was read. Each opens a menu that overrides it.
 class ReadChips : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ReadChips(Workspace& workspace);
+    using Change = std::function<void(ReadOptions&)>;
+    using Edit = std::function<void(const QString& description, const Change& change)>;
 
-    /// Also for a file that was refused, since another setting may open it.
-    void refresh();
+    explicit ReadChips(Edit edit);
+    /// `format` is null for a file that was refused. It gets chips too, since another setting may open it.
+    void showSource(DataSource source, const TableFormat* format);
 
 private:
     struct Choice {
@@ -28,6 +32,8 @@ private:
     };
     using Choices = std::vector<Choice>;
 
+    void refresh();
+    void setOption(const QString& description, const std::string& key, const std::string& value);
     /// Returns its menu, emptied. Chips are kept between refreshes, and with them the focus.
     QMenu* showChip(const QString& name, const QString& value, bool overridden);
     QMenu* showChoiceChip(const QString& name, const std::string& key, const Choices& choices);
@@ -38,14 +44,15 @@ private:
     void showMissingChip();
     void showMoreChip();
 
-    Workspace& m_workspace;
+    Edit m_edit;
+    DataSource m_source;
+    std::optional<TableFormat> m_format;
     ReadOptions m_detected;
     std::map<QString, QPushButton*> m_chips;
     std::vector<QPushButton*> m_shown;
 };
 
-/// Sets a read option as a step that can be undone. Where the columns may get other names, settings that name
-/// columns are dropped.
-void editReadOption(Workspace& workspace, const QString& description, const std::string& key, const std::string& value);
+/// Returns whether the columns may now have other names, in which case it drops the options that name columns.
+bool changeReading(ReadOptions& options, const ReadChips::Change& change);
 
 } // namespace thymus

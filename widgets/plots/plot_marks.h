@@ -1,0 +1,19 @@
+#pragma once
+
+#include "widgets/plots/figure.h"
+
+class QCPAbstractPlottable;
+class QCPColorScale;
+class QCustomPlot;
+
+// What a figure draws within its axes, as objects that the plot owns. For plot_canvas.cpp alone.
+namespace thymus {
+
+inline constexpr int plotFontPixels = 12;
+
+QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, const Theme& colours);
+void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, const Theme& colours);
+void addGuideLine(QCustomPlot& plot, const Guide& guide, const Theme& colours);
+void addAnnotationText(QCustomPlot& plot, const Annotation& note, const Theme& colours);
+
+} // namespace thymus
