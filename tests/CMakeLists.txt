@@ -13,6 +13,12 @@ set_property(SOURCE support/tables.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(thymus_tests PRIVATE thymus_app Qt6::Test rapidcheck)
 add_dependencies(thymus_tests thymus)
 
+add_executable(thymus_window_benchmark EXCLUDE_FROM_ALL benchmarks/window_benchmark.cpp support/window_driver.cpp)
+thymus_sources(thymus_window_benchmark)
+thymus_optimise(thymus_window_benchmark -O0)
+set_target_properties(thymus_window_benchmark PROPERTIES DISABLE_PRECOMPILE_HEADERS ON UNITY_BUILD OFF)
+target_link_libraries(thymus_window_benchmark PRIVATE thymus_app Qt6::Test)
+
 # Each class named in a THYMUS_TEST line is one CTest test.
 get_target_property(sources thymus_tests SOURCES)
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
