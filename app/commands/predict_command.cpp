@@ -1,8 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/new_rows_arguments.h"
 #include "app/commands/run_printing.h"
-#include "core/io/prediction_file.h"
-#include "core/learners/catalogue.h"
+#include "core/io/file_prediction.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,31 +14,30 @@ struct PredictArguments {
     int reasons = 0;
 };
 
-Json columnMatchJson(const PredictedFile& file, const ColumnMatch& match)
+Json columnMatchJson(const ColumnMatches& matches, const ColumnMatch& match)
 {
-    const Dataset& table = file.input.table.dataset;
     return {{"name", match.name},
-            {"column", match.fileColumn ? Json(table.column(*match.fileColumn).name()) : Json()},
+            {"column", match.fileColumn ? Json(matches.fileColumns[*match.fileColumn]) : Json()},
             {"unseen", match.unseenCells},
             {"unseen_examples", match.unseenLabels}};
 }
 
-Json predictionSummaryJson(const PredictedFile& file)
+Json predictionSummaryJson(const Answers& answers, const ColumnMatches& matches)
 {
-    const Schema& schema = *file.model.schema;
-    Json json{{"rows", file.probabilities.rows()},
+    const Schema& schema = *answers.model.schema;
+    Json json{{"rows", answers.probabilities.rows()},
               {"classes", schema.classes()},
               {"predictors", Json::array()},
-              {"class", columnMatchJson(file, file.input.target)},
-              {"unused", file.input.unusedColumns()}};
-    const std::vector<std::size_t> counts = file.counts();
+              {"class", columnMatchJson(matches, matches.target)},
+              {"unused", matches.unusedColumns()}};
+    const std::vector<std::size_t> counts = answers.counts();
     for (std::size_t label = 0; label < counts.size(); ++label)
         json["counts"][schema.classes()[label]] = counts[label];
-    for (const ColumnMatch& match : file.input.predictors)
-        json["predictors"].push_back(columnMatchJson(file, match));
-    if (const Decision& decision = file.model.decision; decision.threshold)
+    for (const ColumnMatch& match : matches.predictors)
+        json["predictors"].push_back(columnMatchJson(matches, match));
+    if (const Decision& decision = answers.model.decision; decision.threshold)
         json.update({{"threshold", *decision.threshold}, {"positive", schema.classes()[decision.positive]}});
-    if (const std::optional<Metrics> scores = file.scores()) {
+    if (const std::optional<Metrics> scores = answers.scores()) {
         json["scores"] = confusionJson(schema, scores->confusion);
         json["scores"].update({{"auc", scores->auc}, {"log_loss", scores->logLoss}, {"brier", scores->brier}});
     }
@@ -58,40 +56,55 @@ Json predictionRowsJson(const PredictedFile& file, std::size_t reasons)
     return rows;
 }
 
-std::string predictionSummaryText(const PredictedFile& file, const std::string& output)
+std::string predictionSummaryText(const Answers& answers, const ColumnMatches& matches, const std::string& output)
 {
     std::string text =
-        phrase("Wrote %1 predictions to %2.", file.probabilities.rows(), output) + '\n' + file.input.summary() + '\n';
-    for (const std::string& line : {file.countsText(), file.thresholdText(), file.scoresText()})
+        phrase("Wrote %1 predictions to %2.", answers.probabilities.rows(), output) + '\n' + matches.summary() + '\n';
+    for (const std::string& line : {answers.countsText(), answers.thresholdText(), answers.scoresText()})
         text += line.empty() ? "" : line + '\n';
     return text;
 }
 
-void runPredict(const PredictArguments& arguments, const Invocation& call)
+void printPredictions(const TrainedModel& model, const PredictArguments& arguments, const Invocation& call)
 {
     const RunContext& context = call.context();
-    for (const std::string& input : {arguments.input.model, arguments.input.data})
-        checkOutputPath(arguments.output, input, {".csv", ".xlsx"});
-    TrainedModel model = readModelFile(arguments.input.model);
-    MatchedRows rows = arguments.input.read(model, context);
-    const PredictedFile file = predictRows(std::move(model), std::move(rows), context);
-    const auto reasons = static_cast<std::size_t>(arguments.reasons);
-    if (reasons > 0 && !file.hasReasons())
-        context.warn(
-            phrase("%1 does not score rows term by term, so it gives no reasons.", displayName(file.model.spec)));
-
-    if (!arguments.output.empty())
-        writePredictionFile(arguments.output, file, reasons, context);
-    if (call.wantsJson()) {
-        Json answer = predictionSummaryJson(file);
-        if (arguments.output.empty())
-            answer["predictions"] = predictionRowsJson(file, reasons);
-        call.printJson(std::move(answer));
-    } else if (arguments.output.empty()) {
-        writePredictionsAsCsv([&](std::string_view text) { call.print(text); }, file, reasons, context);
-    } else {
-        call.print(predictionSummaryText(file, arguments.output));
+    const PredictedFile file = predictRows(model, arguments.input.read(model, context), context);
+    file.checkReasons(arguments.reasons, context);
+    if (!call.wantsJson()) {
+        writePredictionsAsCsv([&](std::string_view text) { call.print(text); }, file, arguments.reasons, context);
+        return;
     }
+    Json answer = predictionSummaryJson(file, file.input);
+    answer["predictions"] = predictionRowsJson(file, arguments.reasons);
+    call.printJson(std::move(answer));
+}
+
+void runPredict(const PredictArguments& arguments, const Invocation& call)
+{
+    const NewRowsArguments& input = arguments.input;
+    for (const std::string& path : {input.model, input.data})
+        checkOutputPath(arguments.output, path, {".csv", ".xlsx"});
+    const TrainedModel model = readModelFile(input.model);
+    if (arguments.output.empty()) {
+        printPredictions(model, arguments, call);
+        return;
+    }
+    Json json;
+    std::string text;
+    const auto summarise = [&](const Answers& answers, const ColumnMatches& matches) {
+        if (call.wantsJson())
+            json = predictionSummaryJson(answers, matches);
+        else
+            text = predictionSummaryText(answers, matches, arguments.output);
+    };
+    predictFile(model,
+                {input.data, input.reading, input.matching, arguments.output,
+                 static_cast<std::size_t>(arguments.reasons), summarise},
+                call.context());
+    if (call.wantsJson())
+        call.printJson(std::move(json));
+    else
+        call.print(text);
 }
 
 } // namespace

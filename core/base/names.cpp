@@ -11,6 +11,11 @@ std::string looseName(std::string_view name)
     return QString::fromUtf8(name).simplified().normalized(QString::NormalizationForm_KC).toCaseFolded().toStdString();
 }
 
+std::string spellingKey(std::string_view label)
+{
+    return looseName(label.size() > 1 && label.ends_with('.') ? label.substr(0, label.size() - 1) : label);
+}
+
 NameIndex::NameIndex(const std::vector<std::string>& names, KeyOf keyOf) : m_names(names), m_keyOf(keyOf)
 {
     for (std::size_t place = 0; place < names.size(); ++place)

@@ -11,6 +11,8 @@ namespace thymus {
 
 /// A key under which names that differ only in case or padding are equal.
 std::string looseName(std::string_view name);
+/// The same for labels, which may also differ in a full stop at the end.
+std::string spellingKey(std::string_view label);
 
 /// For many searches among the same names. Not safe to share between threads.
 class NameIndex {

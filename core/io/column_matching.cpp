@@ -5,6 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
+#include "core/io/new_rows_reader.h"
 
 #include <algorithm>
 
@@ -30,7 +31,7 @@ std::vector<Code> placesAmong(const std::vector<std::string>& offered, const std
 std::string labelMatchKey(std::string_view label)
 {
     constexpr std::size_t exactDigits = 15;
-    const std::string key = looseName(label);
+    const std::string key = spellingKey(label);
     const bool plain = key.size() <= exactDigits && key.find('e') == std::string::npos;
     const std::optional<double> number = plain ? parseWrittenNumber(key, '.') : std::nullopt;
     return number ? formatNumber(*number) : key;
@@ -58,6 +59,12 @@ std::vector<ColumnMatch> matchNames(const Dataset& table, const Schema& schema)
     return matches;
 }
 
+void addUnseenExample(ColumnMatch& match, const std::string& label)
+{
+    if (match.unseenLabels.size() < unseenExamples && std::ranges::count(match.unseenLabels, label) == 0)
+        match.unseenLabels.push_back(label);
+}
+
 Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, ColumnMatch& match)
 {
     const std::vector<std::string>& labels = column.attribute().labels;
@@ -70,9 +77,7 @@ Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, C
             continue;
         codes[row] = unseenCode;
         ++match.unseenCells;
-        if (match.unseenLabels.size() < unseenExamples &&
-            std::ranges::count(match.unseenLabels, labels[given[row]]) == 0)
-            match.unseenLabels.push_back(labels[given[row]]);
+        addUnseenExample(match, labels[given[row]]);
     }
     return codes;
 }
@@ -126,9 +131,39 @@ void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::s
 
 } // namespace
 
-std::vector<std::string> MatchedRows::unusedColumns() const
+void ColumnMatches::add(const ColumnMatches& later)
 {
-    std::vector<bool> used(table.dataset.columnCount());
+    if (fileColumns.empty()) {
+        *this = later;
+        return;
+    }
+    const auto addUnseen = [](ColumnMatch& match, const ColumnMatch& more) {
+        match.unseenCells += more.unseenCells;
+        for (const std::string& label : more.unseenLabels)
+            addUnseenExample(match, label);
+    };
+    for (std::size_t index = 0; index < predictors.size(); ++index)
+        addUnseen(predictors[index], later.predictors[index]);
+    addUnseen(target, later.target);
+}
+
+void ColumnMatches::warn(const std::string& fileName, const RunContext& context) const
+{
+    for (const ColumnMatch& match : predictors) {
+        if (match.unseenCells > 0)
+            context.warn(phrase("%1: \"%2\" has values that the model has not seen (cells: %3, such as %4).", fileName,
+                                match.name, match.unseenCells, joined(match.unseenLabels)));
+    }
+    if (target.unseenCells > 0)
+        context.warn(
+            phrase("%1: rows of a class that the model has not seen are left out of the scores (rows: %2, such "
+                   "as %3).",
+                   fileName, target.unseenCells, joined(target.unseenLabels)));
+}
+
+std::vector<std::string> ColumnMatches::unusedColumns() const
+{
+    std::vector<bool> used(fileColumns.size());
     for (const ColumnMatch& match : predictors) {
         if (match.fileColumn)
             used[*match.fileColumn] = true;
@@ -136,17 +171,17 @@ std::vector<std::string> MatchedRows::unusedColumns() const
     std::vector<std::string> names;
     for (std::size_t column = 0; column < used.size(); ++column) {
         if (!used[column] && target.fileColumn != column)
-            names.push_back(table.dataset.column(column).name());
+            names.push_back(fileColumns[column]);
     }
     return names;
 }
 
-std::size_t MatchedRows::columnsInTrouble() const
+std::size_t ColumnMatches::columnsInTrouble() const
 {
     return (target.unseenCells > 0 ? 1 : 0) + std::ranges::count_if(predictors, isInTrouble);
 }
 
-std::string MatchedRows::summary() const
+std::string ColumnMatches::summary() const
 {
     std::size_t found = 0;
     std::size_t unseen = target.unseenCells;
@@ -158,7 +193,7 @@ std::string MatchedRows::summary() const
                   predictors.size(), unusedColumns().size(), unseen);
 }
 
-Table MatchedRows::matchTable() const
+Table ColumnMatches::matchTable() const
 {
     Table lines{
         .title = phrase("How the columns matched"),
@@ -169,8 +204,7 @@ Table MatchedRows::matchTable() const
         matches.push_back(target);
     std::ranges::stable_partition(matches, isInTrouble);
     for (const ColumnMatch& match : matches) {
-        lines.rows.push_back({match.name,
-                              match.fileColumn ? table.dataset.column(*match.fileColumn).name() : phrase("(absent)"),
+        lines.rows.push_back({match.name, match.fileColumn ? fileColumns[*match.fileColumn] : phrase("(absent)"),
                               joined(match.unseenLabels), std::to_string(match.unseenCells)});
     }
     for (const std::string& name : unusedColumns())
@@ -198,26 +232,19 @@ MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::sh
     columns.pop_back();
     matches.pop_back();
 
-    for (const ColumnMatch& match : matches) {
-        if (match.unseenCells > 0)
-            context.warn(phrase("%1: \"%2\" has values that the model has not seen (cells: %3, such as %4).", fileName,
-                                match.name, match.unseenCells, joined(match.unseenLabels)));
-    }
-    if (target.unseenCells > 0)
-        context.warn(
-            phrase("%1: rows of a class that the model has not seen are left out of the scores (rows: %2, such "
-                   "as %3).",
-                   fileName, target.unseenCells, joined(target.unseenLabels)));
     DataView rows(std::move(schema), std::move(columns), std::move(labels),
                   {dataset.weights().begin(), dataset.weights().end()});
-    return {std::move(rows), std::move(table), std::move(matches), std::move(target)};
+    return {{dataset.columnNames(), std::move(matches), std::move(target)}, std::move(rows), std::move(table)};
 }
 
 MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<const Schema> schema,
                          const ReadOptions& readOptions, const MatchOptions& options, const RunContext& context)
 {
-    LoadedTable table = readTableAs(path, *schema, readOptions, context);
-    return matchColumns(std::move(table), path.filename().string(), std::move(schema), options, context);
+    const std::string fileName = path.filename().string();
+    LoadedTable table = NewRowsReader(path, *schema, readOptions, context).readAll();
+    MatchedRows matched = matchColumns(std::move(table), fileName, std::move(schema), options, context);
+    matched.warn(fileName, context);
+    return matched;
 }
 
 } // namespace thymus

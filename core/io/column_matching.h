@@ -22,13 +22,15 @@ struct ColumnMatch {
     std::vector<std::string> unseenLabels = {};
 };
 
-struct MatchedRows {
-    /// In the schema's order and coding. A row's label is `missingCode` if its class is absent or unknown.
-    DataView rows;
-    /// The file itself, with all its columns.
-    LoadedTable table;
+struct ColumnMatches {
+    std::vector<std::string> fileColumns;
     std::vector<ColumnMatch> predictors;
     ColumnMatch target;
+
+    /// Takes in the next rows of the same file.
+    void add(const ColumnMatches& later);
+    /// Of unseen labels.
+    void warn(const std::string& fileName, const RunContext& context) const;
 
     /// The names of the file's columns that the model does not use.
     std::vector<std::string> unusedColumns() const;
@@ -41,11 +43,19 @@ struct MatchedRows {
     Table matchTable() const;
 };
 
-/// Names and labels match exactly, or else apart from case and padding; a label such as 1.0 also matches 1.
-/// Warns of unseen labels, and refuses absent predictors by name. `fileName` is for those messages.
+struct MatchedRows : ColumnMatches {
+    /// In the schema's order and coding. A row's label is `missingCode` if its class is absent or unknown.
+    DataView rows;
+    /// The file itself, with all its columns.
+    LoadedTable table;
+};
+
+/// Names and labels match exactly, or else apart from case, padding and a full stop; a label such as 1.0 also
+/// matches 1. Refuses absent predictors by name, or warns of them. `fileName` is for those messages.
 MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::shared_ptr<const Schema> schema,
                          const MatchOptions& options, const RunContext& context);
 
+/// Reads the whole file, matches it and warns of unseen labels.
 MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<const Schema> schema,
                          const ReadOptions& readOptions, const MatchOptions& options, const RunContext& context);
 

@@ -110,6 +110,32 @@ OpenedTable openTable(const TextBytes& bytes, const ReadOptions& options, const 
     return table;
 }
 
+std::vector<std::string> OpenedTable::columnNames() const
+{
+    std::vector<std::string> names(attributes.size());
+    std::ranges::transform(attributes, names.begin(), &Attribute::name);
+    return names;
+}
+
+void rethrowNaming(const std::filesystem::path& path)
+{
+    try {
+        throw;
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(phrase("%1: %2", path.string(), error.what()));
+    } catch (const std::bad_alloc&) {
+        throw Error(phrase("%1: The table does not fit in memory. Try fewer rows or columns.", path.string()));
+    }
+}
+
+void warnOf(const Findings& findings, const std::filesystem::path& path, const RunContext& context)
+{
+    for (const Finding& finding : findings)
+        context.warn(phrase("%1: %2", path.filename().string(), finding.text));
+}
+
 std::string unnamedColumn(std::size_t index)
 {
     return "column" + std::to_string(index + 1);

@@ -15,11 +15,28 @@ struct OpenedTable {
     std::shared_ptr<TextRows> rows;
     TableFormat format;
     Findings findings;
+
+    std::vector<std::string> columnNames() const;
 };
 
 /// Tells the format by the content. `expectedNames` help to find the header.
 OpenedTable openTable(const TextBytes& bytes, const ReadOptions& options, const std::vector<std::string>& expectedNames,
                       const RunContext& context);
+
+/// For a `catch` block: throws a refusal again with the file's name in front.
+[[noreturn]] void rethrowNaming(const std::filesystem::path& path);
+
+template <class Read>
+auto namingFile(const std::filesystem::path& path, const Read& read)
+{
+    try {
+        return read();
+    } catch (...) {
+        rethrowNaming(path);
+    }
+}
+
+void warnOf(const Findings& findings, const std::filesystem::path& path, const RunContext& context);
 
 /// The name of a column that the file leaves unnamed, from its index.
 std::string unnamedColumn(std::size_t index);

@@ -5,10 +5,10 @@
 #include "core/io/ordered_output.h"
 #include "core/io/text_escape.h"
 #include "core/io/xlsx_writer.h"
+#include "core/learners/catalogue.h"
 
 #include <algorithm>
 #include <deque>
-#include <numeric>
 #include <set>
 
 namespace thymus {
@@ -95,60 +95,6 @@ void writePredictionsAsXlsx(const std::filesystem::path& path, const PredictedFi
 
 } // namespace
 
-std::vector<std::size_t> PredictedFile::counts() const
-{
-    std::vector<std::size_t> rows(probabilities.columns());
-    for (std::size_t row = 0; row < probabilities.rows(); ++row)
-        ++rows[predicted(row)];
-    return rows;
-}
-
-std::optional<Metrics> PredictedFile::scores() const
-{
-    if (std::ranges::all_of(input.rows.labels(), [](Code label) { return label == missingCode; }))
-        return std::nullopt;
-    const Predictions predictions(
-        input.rows.labels(), input.rows.isWeighted() ? input.rows.weights() : std::span<const double>(), probabilities);
-    Metrics metrics = measure(predictions);
-    metrics.confusion = Confusion(predictions, model.decision);
-    metrics.accuracy = metrics.confusion.accuracy();
-    return metrics;
-}
-
-std::string PredictedFile::countsText() const
-{
-    constexpr std::size_t mostNamed = 8;
-    const std::vector<std::size_t> rows = counts();
-    std::vector<std::size_t> labels(rows.size());
-    std::iota(labels.begin(), labels.end(), std::size_t{0});
-    std::ranges::stable_sort(labels, std::greater(), [&](std::size_t label) { return rows[label]; });
-    std::vector<std::string> parts;
-    for (const std::size_t label : std::span(labels).first(std::min(labels.size(), mostNamed)))
-        parts.push_back(model.schema->classes()[label] + " (" + std::to_string(rows[label]) + ')');
-    return labels.size() > mostNamed ? phrase("Predicted most often: %1.", joined(parts))
-                                     : phrase("Predicted: %1.", joined(parts));
-}
-
-std::string PredictedFile::scoresText() const
-{
-    const std::optional<Metrics> metrics = scores();
-    if (!metrics)
-        return {};
-    return phrase("On the %1 rows with a known class: accuracy %2, AUC %3, log loss %4.",
-                  std::ranges::count_if(input.rows.labels(), [](Code label) { return label != missingCode; }),
-                  scoreText(Criterion::Accuracy, metrics->accuracy), scoreText(Criterion::Auc, metrics->auc),
-                  scoreText(Criterion::LogLoss, metrics->logLoss));
-}
-
-std::string PredictedFile::thresholdText() const
-{
-    const Decision& decision = model.decision;
-    if (!decision.threshold)
-        return {};
-    return phrase("%1 is predicted from a probability of %2 up.", model.schema->classes()[decision.positive],
-                  *decision.threshold);
-}
-
 std::vector<std::string> PredictedFile::reasons(std::size_t row, std::size_t count) const
 {
     return mainReasons(*model.model, input.rows, row, Contrast::of(predicted(row), probabilities.row(row)), count);
@@ -160,29 +106,50 @@ bool PredictedFile::hasReasons() const
     return explanation && !explanation->contributions.empty();
 }
 
-MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& path, ReadOptions readOptions,
-                        const MatchOptions& options, const RunContext& context)
+void PredictedFile::checkReasons(std::size_t wanted, const RunContext& context) const
+{
+    if (wanted > 0 && !hasReasons())
+        context.warn(phrase("%1 does not score rows term by term, so it gives no reasons.", displayName(model.spec)));
+}
+
+ReadOptions readOptionsFor(const TrainedModel& model, ReadOptions options)
 {
     for (const std::string& marker : model.missingMarkers) {
-        if (std::ranges::count(readOptions.notMissing, marker) == 0)
-            readOptions.set("missing", marker);
+        if (std::ranges::count(options.notMissing, marker) == 0)
+            options.set("missing", marker);
     }
-    return readMatching(path, model.schema, readOptions, options, context);
+    return options;
+}
+
+MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& path, const ReadOptions& readOptions,
+                        const MatchOptions& options, const RunContext& context)
+{
+    return readMatching(path, model.schema, readOptionsFor(model, readOptions), options, context);
 }
 
 PredictedFile predictRows(TrainedModel model, MatchedRows input, const RunContext& context)
 {
-    Matrix probabilities = predictProbabilities(*model.model, input.rows, context);
-    return {std::move(model), std::move(input), std::move(probabilities)};
+    const DataView& rows = input.rows;
+    Matrix probabilities = predictProbabilities(*model.model, rows, context);
+    const std::span<const double> weights = rows.isWeighted() ? rows.weights() : std::span<const double>();
+    return {{std::move(model),
+             std::move(probabilities),
+             {rows.labels().begin(), rows.labels().end()},
+             {weights.begin(), weights.end()}},
+            std::move(input)};
 }
 
-void writePredictionsAsCsv(const ByteSink& sink, const PredictedFile& file, std::size_t reasons,
-                           const RunContext& context)
+std::string predictionCsvHeader(const PredictedFile& file, std::size_t reasons)
 {
-    std::vector<std::string> labels;
-    for (const std::string& label : file.model.schema->classes())
-        labels.push_back(csvCell(label));
-    const auto appendRows = [&](const CellBatch& batch, std::string& text) {
+    return csvLine(predictionHeader(file, reasons));
+}
+
+void appendPredictionsAsCsv(std::string& text, const PredictedFile& file, std::size_t part, std::size_t reasons,
+                            const RunContext& context)
+{
+    std::vector<std::string> labels(file.model.schema->classCount());
+    std::ranges::transform(file.model.schema->classes(), labels.begin(), csvCell);
+    file.input.table.cells->visit(part, [&](const CellBatch& batch) {
         context.throwIfStopped();
         for (std::size_t index = 0; index < batch.rowCount; ++index) {
             const std::size_t row = batch.firstRow + index;
@@ -194,13 +161,17 @@ void writePredictionsAsCsv(const ByteSink& sink, const PredictedFile& file, std:
                 appendCsvCell(text += ',', reason);
             text += '\n';
         }
-    };
-    const RowSource& source = *file.input.table.cells;
+    });
+}
+
+void writePredictionsAsCsv(const ByteSink& sink, const PredictedFile& file, std::size_t reasons,
+                           const RunContext& context)
+{
     const auto format = [&](std::size_t part, std::string& text) {
-        source.visit(part, [&](const CellBatch& batch) { appendRows(batch, text); });
+        appendPredictionsAsCsv(text, file, part, reasons, context);
     };
-    sink(csvLine(predictionHeader(file, reasons)));
-    writeInOrder(source.partCount(), format, sink, context);
+    sink(predictionCsvHeader(file, reasons));
+    writeInOrder(file.input.table.cells->partCount(), format, sink, context);
 }
 
 void writePredictionFile(const std::filesystem::path& path, const PredictedFile& file, std::size_t reasons,

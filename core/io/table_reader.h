@@ -29,12 +29,6 @@ struct LoadedTable {
 /// file.
 LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context);
 
-/// Reads a test file, or new rows for a model. All of the file's columns are kept, in its order. Those whose
-/// names match the schema's (see `Dataset::find`) get its types and roles; the others are ignored. Labels are the
-/// file's own, so codes must still be translated to the schema's.
-LoadedTable readTableAs(const std::filesystem::path& path, const Schema& schema, const ReadOptions& options,
-                        const RunContext& context);
-
 /// For a change of options: opens the file again only if more than roles and the class have changed.
 LoadedTable rereadTable(const LoadedTable& previous, const std::filesystem::path& path, const ReadOptions& options,
                         const RunContext& context);

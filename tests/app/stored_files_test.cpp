@@ -1,5 +1,6 @@
 #include "core/io/column_matching.h"
 #include "core/project/project.h"
+#include "core/study/study.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
@@ -60,5 +61,4 @@ THYMUS_TEST(StoredFilesTest)
 
 } // namespace thymus::test
 
-#include "core/study/study.h"
 #include "stored_files_test.moc"

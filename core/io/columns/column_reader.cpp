@@ -1,6 +1,5 @@
 #include "core/io/columns/column_reader.h"
 
-#include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/columns/number_evidence.h"
@@ -93,42 +92,56 @@ CellPlan planCells(const ColumnRules& rules, const SampleEvidence& evidence, con
 
 } // namespace
 
-TypedTable readColumns(const OpenedTable& table, std::span<const std::optional<ColumnType>> types,
-                       const ReadOptions& options, const RunContext& context)
+TablePlan planColumns(const OpenedTable& table, std::span<const std::optional<ColumnType>> types,
+                      const ReadOptions& options)
 {
     const std::vector<SampleEvidence> evidence = sampleEvidence(table, options);
     const auto [decimal, sure] = tableDecimal(table.format, evidence, options);
     const bool arff = table.format.kind == TableFormat::Kind::Arff;
-    TypedTable typed;
-    typed.decimal = decimal;
-    typed.columns.resize(types.size());
-    std::vector<CellPlan> plans;
+    TablePlan plan{{}, {}, decimal};
     for (std::size_t column = 0; column < types.size(); ++column) {
         const Attribute& attribute = table.attributes[column];
-        typed.rules.push_back({attribute, arff, arff ? table.datePatterns[column] : "", types[column],
-                               std::ranges::count(options.mergeCase, attribute.name) > 0, decimal, sure});
-        plans.push_back(planCells(typed.rules.back(), evidence[column], options));
+        plan.rules.push_back({attribute, arff, arff ? table.datePatterns[column] : "", types[column],
+                              std::ranges::count(options.mergeCase, attribute.name) > 0, decimal, sure});
+        plan.cells.push_back(planCells(plan.rules.back(), evidence[column], options));
     }
+    return plan;
+}
 
-    while (std::ranges::any_of(plans, [](const CellPlan& plan) { return plan.kind != PlanKind::Skip; })) {
-        RawTable raw = readCells(*table.rows, plans, options.missing, context);
-        if (table.rows->rowCount() == 0)
-            throw Error(phrase("The table has column names but no rows."));
+Dataset TypedTable::dataset(std::vector<Role> roles) const
+{
+    std::vector<ColumnPtr> cells(columns.size());
+    std::ranges::transform(columns, cells.begin(), &TypedColumn::column);
+    return {std::move(cells), std::move(roles), weights};
+}
+
+TypedTable readColumns(TextRows& rows, const TablePlan& plan, const ReadOptions& options, const RunContext& context)
+{
+    TypedTable typed;
+    typed.columns.resize(plan.cells.size());
+    std::vector<CellPlan> pending = plan.cells;
+    do {
+        RawTable raw = readCells(rows, pending, options.missing, context);
         typed.weights = std::move(raw.weights);
         typed.notes = std::move(raw.notes);
-        parallelFor(plans.size(), [&](std::size_t column) {
-            RawColumn cells = std::move(raw.columns[column]);
-            const CellPlan plan = std::exchange(plans[column], {PlanKind::Skip});
-            if (plan.kind == PlanKind::Labels) {
-                typed.columns[column] = typeLabels(cells, typed.rules[column], options, context);
-            } else if (plan.kind == PlanKind::Numbers) {
-                if (std::optional<TypedColumn> numbers = typeNumbers(cells, plan, typed.rules[column], options))
-                    typed.columns[column] = std::move(*numbers);
+        parallelFor(pending.size(), [&](std::size_t index) {
+            RawColumn cells = std::move(raw.columns[index]);
+            const CellPlan cellPlan = std::exchange(pending[index], {PlanKind::Skip});
+            const ColumnRules& rules = plan.rules[index];
+            TypedColumn& column = typed.columns[index];
+            if (cellPlan.kind == PlanKind::Labels) {
+                column = typeLabels(cells, rules, options, context);
+            } else if (cellPlan.kind == PlanKind::Numbers) {
+                if (std::optional<TypedColumn> numbers = typeNumbers(cells, cellPlan, rules, options))
+                    column = std::move(*numbers);
                 else
-                    plans[column] = {};
+                    pending[index] = {};
+            } else if (!column.column) {
+                column.column = std::make_shared<Column>(Attribute{rules.attribute.name, ColumnType::Text},
+                                                         Buffer<Code>(rows.rowCount(), missingCode));
             }
         });
-    }
+    } while (std::ranges::any_of(pending, [](const CellPlan& cellPlan) { return cellPlan.kind != PlanKind::Skip; }));
     return typed;
 }
 

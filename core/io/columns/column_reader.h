@@ -1,21 +1,31 @@
 #pragma once
 
+#include "core/data/dataset.h"
 #include "core/io/columns/column_typing.h"
 #include "core/io/opened_table.h"
 
 namespace thymus {
 
-struct TypedTable {
+/// How to read each column, as far as the first rows show.
+struct TablePlan {
     std::vector<ColumnRules> rules;
-    std::vector<TypedColumn> columns;
-    std::vector<double> weights;
-    LineNotes notes;
+    std::vector<CellPlan> cells;
     char decimal = '.';
 };
 
-/// Plans each column from the first rows and reads them all in one pass. The few columns that break their plan
-/// further down are read again. `types` has an entry for each column.
-TypedTable readColumns(const OpenedTable& table, std::span<const std::optional<ColumnType>> types,
-                       const ReadOptions& options, const RunContext& context);
+/// `types` has an entry for each column.
+TablePlan planColumns(const OpenedTable& table, std::span<const std::optional<ColumnType>> types,
+                      const ReadOptions& options);
+
+struct TypedTable {
+    std::vector<TypedColumn> columns;
+    std::vector<double> weights;
+    LineNotes notes;
+
+    Dataset dataset(std::vector<Role> roles) const;
+};
+
+/// Reads all columns in one pass. The few that break their plan further down are read again. A skipped one is blank.
+TypedTable readColumns(TextRows& rows, const TablePlan& plan, const ReadOptions& options, const RunContext& context);
 
 } // namespace thymus

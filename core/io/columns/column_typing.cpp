@@ -30,11 +30,6 @@ bool isFreeText(std::size_t distinct, std::size_t present, std::size_t spaces)
            (distinct * 2 > present && (distinct > 100 || (sentences && distinct >= 5)));
 }
 
-std::string spellingKey(std::string_view label)
-{
-    return looseName(label.size() > 1 && label.ends_with('.') ? label.substr(0, label.size() - 1) : label);
-}
-
 /// Decides a column's type from its distinct labels.
 class LabelTyper {
 public:

@@ -2,10 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/data/summary.h"
 
 namespace thymus {
 namespace {
+
+using ColumnReport = ReadingReport::ColumnReport;
 
 Finding lineFinding(LineNote kind, const std::vector<std::size_t>& lines)
 {
@@ -29,13 +30,13 @@ Finding lineFinding(LineNote kind, const std::vector<std::size_t>& lines)
     return {Finding::Level::Note, phrase("Cells in quotation marks go on over several lines, from %1.", where)};
 }
 
-void refuseContradiction(const TypedColumn& typed, const ColumnRules& rules, const TextRows& rows)
+void refuseContradiction(const ColumnReport& typed, const ColumnRules& rules)
 {
     const ColumnType type = typed.column->attribute().type;
     const std::string cell = quotedBriefly(typed.strays.first);
     const std::string& name = typed.column->name();
     if (rules.fromArff && type == rules.attribute.type && !isInfinity(typed.strays.first)) {
-        const std::size_t line = rows.lineOfRow(typed.strays.firstRow);
+        const std::size_t line = typed.strayLine();
         if (type == ColumnType::Nominal)
             throw Error(
                 phrase("Line %1: %2 is not among the declared values of %3. Add it to them.", line, cell, name));
@@ -44,16 +45,16 @@ void refuseContradiction(const TypedColumn& typed, const ColumnRules& rules, con
                 phrase("Line %1: %2 does not fit %3, the date format of %4.", line, cell, rules.datePattern, name));
         throw Error(phrase("Line %1: %2 is not a number, but %3 is declared numeric.", line, cell, name));
     }
-    if (rules.forced && typed.strays.count > 1 && summarise(*typed.column).present == 0) {
+    if (rules.forced && typed.strays.count > 1 && !typed.hasValue) {
         throw Error(phrase("%1 should be of type %2, but none of its cells is. Line %3 has %4.", name, typeKey(type),
-                           rows.lineOfRow(typed.strays.firstRow), cell));
+                           typed.strayLine(), cell));
     }
 }
 
-Finding strayFinding(const TypedColumn& typed, const TextRows& rows, bool shown)
+Finding strayFinding(const ColumnReport& typed, bool shown)
 {
     const std::string& name = typed.column->name();
-    const std::size_t line = shown ? rows.lineOfRow(typed.strays.firstRow) : 0;
+    const std::size_t line = shown ? typed.strayLine() : 0;
     const std::string cell = quotedBriefly(typed.strays.first);
     std::string text = typed.column->attribute().type == ColumnType::Date
                            ? phrase("%1 holds dates, so %2 on line %3 counts as missing.", name, cell, line)
@@ -84,12 +85,12 @@ Finding ambiguityFinding(const TypedColumn& typed)
             name};
 }
 
-void addLabelFindings(const TypedTable& typed, const std::vector<bool>& wanted, Findings& findings)
+void addLabelFindings(std::span<const ColumnReport> columns, const std::vector<bool>& wanted, Findings& findings)
 {
     Findings twins;
     std::map<std::string, std::vector<std::string>> keptIn;
-    for (std::size_t index = 0; index < typed.columns.size(); ++index) {
-        const TypedColumn& column = typed.columns[index];
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        const TypedColumn& column = columns[index];
         const std::string& name = column.column->name();
         if (!wanted[index] || column.column->attribute().type != ColumnType::Nominal)
             continue;
@@ -113,28 +114,63 @@ void addLabelFindings(const TypedTable& typed, const std::vector<bool>& wanted, 
     }
 }
 
+void addLaterRows(ColumnReport& report, const TypedColumn& later, const std::shared_ptr<const TextRows>& rows)
+{
+    if (report.strays.count == 0 && later.strays.count > 0) {
+        report.strays = later.strays;
+        report.rows = rows;
+    } else {
+        report.strays.count += later.strays.count;
+    }
+    report.markers.insert(later.markers.begin(), later.markers.end());
+    if (report.keptMarker.empty())
+        report.keptMarker = later.keptMarker;
+    if (report.twins.empty())
+        report.twins = later.twins;
+    if (report.ambiguous.empty() && !later.ambiguous.empty())
+        std::tie(report.ambiguous, report.decimal) = std::tie(later.ambiguous, later.decimal);
+}
+
 } // namespace
 
-void reportColumns(const TypedTable& typed, const std::vector<bool>& wanted, OpenedTable& table)
+void ReadingReport::add(const TypedTable& typed, const std::shared_ptr<const TextRows>& rows)
 {
+    for (std::size_t index = 0; index < typed.columns.size(); ++index) {
+        const TypedColumn& column = typed.columns[index];
+        if (index == m_columns.size())
+            m_columns.push_back({column, rows});
+        else
+            addLaterRows(m_columns[index], column, rows);
+        for (std::size_t row = 0; row < rows->rowCount() && !m_columns[index].hasValue; ++row)
+            m_columns[index].hasValue = !column.column->isMissing(row);
+    }
     for (const auto& [kind, lines] : typed.notes)
+        m_notes[kind].insert(m_notes[kind].end(), lines.begin(), lines.end());
+    m_rowCount += rows->rowCount();
+}
+
+void ReadingReport::finish(const TablePlan& plan, const std::vector<bool>& wanted, OpenedTable& table) const
+{
+    if (m_rowCount == 0)
+        throw Error(phrase("The table has column names but no rows."));
+    for (const auto& [kind, lines] : m_notes)
         table.findings.push_back(lineFinding(kind, lines));
 
     ReadOptions& settings = table.format.settings;
     if (table.format.kind != TableFormat::Kind::Arff)
-        settings.decimal = typed.decimal == ',' ? "comma" : "point";
+        settings.decimal = plan.decimal == ',' ? "comma" : "point";
     std::set<std::string> markers;
     Findings strays;
     Findings ambiguities;
-    for (std::size_t index = 0; index < typed.columns.size(); ++index) {
-        const TypedColumn& column = typed.columns[index];
+    for (std::size_t index = 0; index < m_columns.size(); ++index) {
+        const ColumnReport& column = m_columns[index];
         markers.insert(column.markers.begin(), column.markers.end());
         if (column.dateOrder && settings.dateOrder.empty())
             settings.dateOrder = column.dateOrder == DateOrder::DayFirst ? "dmy" : "mdy";
         if (column.strays.count > 0)
-            refuseContradiction(column, typed.rules[index], *table.rows);
+            refuseContradiction(column, plan.rules[index]);
         if (wanted[index] && column.strays.count > 0)
-            strays.push_back(strayFinding(column, *table.rows, strays.size() < findingsOfOneKind));
+            strays.push_back(strayFinding(column, strays.size() < findingsOfOneKind));
         if (wanted[index] && !column.ambiguous.empty())
             ambiguities.push_back(ambiguityFinding(column));
     }
@@ -142,7 +178,7 @@ void reportColumns(const TypedTable& typed, const std::vector<bool>& wanted, Ope
     settings.missing.assign(markers.begin(), markers.end());
     addCapped(table.findings, strays);
     addCapped(table.findings, ambiguities);
-    addLabelFindings(typed, wanted, table.findings);
+    addLabelFindings(m_columns, wanted, table.findings);
 }
 
 } // namespace thymus

@@ -178,6 +178,16 @@ std::size_t TextRows::lineOfRow(std::size_t row) const
     return line;
 }
 
+std::shared_ptr<TextRows> TextRows::slice(std::size_t firstPart, std::size_t count) const
+{
+    TextRows rows(m_text, m_syntax);
+    for (TextPart part : std::span(m_parts).subspan(firstPart, std::min(count, m_parts.size() - firstPart))) {
+        part.firstRow = rows.rowCount();
+        rows.m_parts.push_back(part);
+    }
+    return std::make_shared<TextRows>(std::move(rows));
+}
+
 std::string_view headOf(const TextBytes& text, std::size_t offset, Buffer<char>& scratch)
 {
     for (std::size_t size = std::size_t{128} << 10;; size *= 2) {

@@ -86,10 +86,17 @@ public:
     /// Replaces the bounds with the rows that each part turned out to have.
     void settle(std::span<const std::size_t> rowCounts);
     std::size_t lineOfRow(std::size_t row) const;
+    /// At most `count` parts, with their rows numbered from 0.
+    std::shared_ptr<TextRows> slice(std::size_t firstPart, std::size_t count) const;
 
 private:
+    TextRows(TextBytes text, std::shared_ptr<const RowSyntax> syntax)
+        : m_text(std::move(text)), m_syntax(std::move(syntax))
+    {
+    }
+
     TextBytes m_text;
-    std::unique_ptr<const RowSyntax> m_syntax;
+    std::shared_ptr<const RowSyntax> m_syntax;
     std::vector<TextPart> m_parts;
 };
 

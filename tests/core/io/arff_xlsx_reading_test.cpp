@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
+#include "tests/support/workbook.h"
 
 namespace thymus::test {
 
@@ -143,4 +144,3 @@ THYMUS_TEST(XlsxReadingTest)
 } // namespace thymus::test
 
 #include "arff_xlsx_reading_test.moc"
-#include "tests/support/workbook.h"

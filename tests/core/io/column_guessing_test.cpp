@@ -1,6 +1,8 @@
 #include "core/io/column_matching.h"
+#include "core/io/columns/short_number_kernel.h"
 #include "core/io/columns/written_dates.h"
 #include "core/io/columns/written_numbers.h"
+#include "core/io/new_rows_reader.h"
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
 
@@ -202,7 +204,8 @@ private slots:
         const Schema schema{{std::make_shared<Attribute>(Attribute{"grade", ColumnType::Nominal, {"01", "A"}}),
                              std::make_shared<Attribute>(Attribute{"2024"})},
                             std::make_shared<Attribute>(Attribute{"class", ColumnType::Nominal, {"0", "1"}})};
-        const LoadedTable table = readTableAs(scratchFile("2024,note, GRADE \n7,x,01\n"), schema, {}, RunContext());
+        const LoadedTable table =
+            NewRowsReader(scratchFile("2024,note, GRADE \n7,x,01\n"), schema, {}, RunContext()).readAll();
         QCOMPARE(flattened(table.dataset), "2024,note,GRADE|7,x,01");
         QCOMPARE(typesOf(table.dataset) + rolesOf(table.dataset), "#nnpip");
     }
@@ -232,4 +235,3 @@ THYMUS_TEST(ColumnGuessingTest)
 } // namespace thymus::test
 
 #include "column_guessing_test.moc"
-#include "core/io/columns/short_number_kernel.h"

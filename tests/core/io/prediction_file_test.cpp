@@ -1,6 +1,9 @@
+#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/eval/training.h"
+#include "core/io/file_prediction.h"
+#include "core/io/new_rows_reader.h"
 #include "core/io/ordered_output.h"
-#include "core/io/prediction_file.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
@@ -98,6 +101,46 @@ private slots:
         const TrainedModel trained = train(table({}));
         const PredictedFile file = predictRows(trained, readRowsFor(trained, path, {}, {}, RunContext()), RunContext());
         COMPARE_NEAR(file.probabilities(0, 0), inFold(0, 0), 1e-12);
+    }
+
+    void aLargeFileInPiecesGivesWhatItDoesWhole()
+    {
+        const ThreadLimit threads(2);
+        std::string csv = "Title\nid;Size;colour;class\n";
+        for (int row = 1; row <= 70'000; ++row) {
+            const std::string size = row % 30'000 == 0 ? "broken"
+                                     : row % 77 == 0   ? "NA"
+                                                       : std::to_string(row % 9) + ",5";
+            const std::string colour = row % 21'000 == 0 ? "new" + std::to_string(row) : row % 3 == 0 ? "RED" : "blue.";
+            csv += joined(
+                {"a customer with a long name, " + std::to_string(row), size, colour, row % 4 == 0 ? "yes" : "no"},
+                ";");
+            csv += row == 50'000 ? "\n\nid;Size;colour;class\n" : "\n";
+        }
+        const std::filesystem::path input = m_folder.filePath("large.csv").toStdString();
+        writeFile(input, csv);
+        const TrainedModel trained =
+            trainModel(DataView(tableOf({numericColumn("size", {1, 2, 5, 7}),
+                                         nominalColumn("colour", {"red", "red", "blue", "red"}),
+                                         nominalColumn("class", {"yes", "yes", "no", "no"})})),
+                       {}, Spec::parse("nb"), RunContext());
+        QVERIFY(NewRowsReader(input, *trained.schema, {}, RunContext()).pieceCount() > 4);
+
+        const RunContext whole;
+        const PredictedFile file = predictRows(trained, readRowsFor(trained, input, {}, {}, whole), whole);
+        QCOMPARE(file.input.predictors[1].unseenCells, 3U);
+        VERIFY_CONTAINS(joined(whole.warnings()).c_str(), "\"broken\" on line 30002 counts as missing. It has 2");
+
+        const RunContext inPieces;
+        std::string summary;
+        const auto summarise = [&](const Answers& answers, const ColumnMatches& matches) {
+            summary = answers.countsText() + answers.scoresText() + matches.summary();
+        };
+        const std::filesystem::path output = m_folder.filePath("out.csv").toStdString();
+        predictFile(trained, {input, {}, {}, output, 0, summarise}, inPieces);
+        QVERIFY(QString::fromUtf8(FileBytes(output).view()).split('\n') == linesOf(file));
+        QCOMPARE(summary, file.countsText() + file.scoresText() + file.input.summary());
+        QCOMPARE(inPieces.warnings(), whole.warnings());
     }
 
     void anAbsentPredictorNeedsConsent()

@@ -1,0 +1,96 @@
+#include "core/io/new_rows_reader.h"
+
+#include "core/base/names.h"
+#include "core/base/parallel.h"
+#include "core/images/image_table.h"
+
+namespace thymus {
+
+NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context)
+    : m_path(std::move(path)), m_options(std::move(options)), m_context(std::move(context))
+{
+    if (holdsImages(m_path))
+        return;
+    const TextBytes bytes(m_path);
+    m_opened = namingFile(m_path, [&] { return openTable(bytes, m_options, schema.predictorNames(), m_context); });
+    const std::vector<std::string> names = m_opened->columnNames();
+    const NameIndex index(names);
+    std::vector<std::optional<ColumnType>> types(names.size());
+    m_roles.resize(names.size(), Role::Ignored);
+    const auto match = [&](const Attribute& attribute, Role role) {
+        const std::optional<std::size_t> column = index.find(attribute.name);
+        if (column && (!types[*column] || names[*column] == attribute.name)) {
+            types[*column] = attribute.type;
+            m_roles[*column] = role;
+        }
+    };
+    for (const auto& predictor : schema.predictors)
+        match(*predictor, Role::Predictor);
+    if (schema.target)
+        match(*schema.target, Role::Class);
+    m_plan = namingFile(m_path, [&] { return planColumns(*m_opened, types, m_options); });
+    planPieces(schema);
+}
+
+void NewRowsReader::planPieces(const Schema& schema)
+{
+    // Each piece looks its labels up among the model's, so many labels call for larger pieces.
+    constexpr std::size_t labelsForEachPart = 200;
+    std::size_t labels = 0;
+    for (const auto& predictor : schema.predictors)
+        labels += predictor->labels.size();
+    m_partsInPiece = 1 + labels / labelsForEachPart;
+    for (std::size_t column = 0; column < m_roles.size(); ++column) {
+        const ColumnType type = m_plan.rules[column].forced.value_or(ColumnType::Text);
+        if ((type == ColumnType::Numeric || type == ColumnType::Date) &&
+            m_plan.cells[column].kind == CellPlan::Kind::Labels)
+            return;
+    }
+    const std::size_t pieces = blockCount(m_opened->rows->partCount(), m_partsInPiece);
+    m_pieceCount = pieces >= 2 * threadCount() ? pieces : 1;
+}
+
+NewRowsReader::Piece NewRowsReader::readParts(std::shared_ptr<TextRows> rows, const TablePlan& plan,
+                                              const RunContext& context) const
+{
+    TypedTable typed = namingFile(m_path, [&] { return readColumns(*rows, plan, m_options, context); });
+    return {{typed.dataset(m_roles), rows}, std::move(typed), std::move(rows)};
+}
+
+LoadedTable NewRowsReader::readAll()
+{
+    if (!m_opened) {
+        LoadedTable table = namingFile(m_path, [&] { return readImageTable(m_path, m_options, m_context); });
+        warnOf(table.findings, m_path, m_context);
+        return table;
+    }
+    Piece whole = readParts(m_opened->rows, m_plan, m_context);
+    note(whole);
+    finish();
+    return {whole.table.dataset, whole.table.cells, m_opened->format, m_opened->findings};
+}
+
+NewRowsReader::Piece NewRowsReader::read(std::size_t piece) const
+{
+    TablePlan plan = m_plan;
+    for (std::size_t column = 0; column < m_roles.size(); ++column) {
+        if (m_roles[column] == Role::Ignored)
+            plan.cells[column].kind = CellPlan::Kind::Skip;
+    }
+    return readParts(m_opened->rows->slice(piece * m_partsInPiece, m_partsInPiece), plan, m_context.withProgress({}));
+}
+
+void NewRowsReader::note(const Piece& piece)
+{
+    m_report.add(piece.typed, piece.rows);
+}
+
+void NewRowsReader::finish()
+{
+    std::vector<bool> wanted(m_roles.size());
+    std::transform(m_roles.begin(), m_roles.end(), wanted.begin(), [](Role role) { return role != Role::Ignored; });
+    namingFile(m_path, [&] { m_report.finish(m_plan, wanted, *m_opened); });
+    warnOf(m_opened->findings, m_path, m_context);
+}
+
+} // namespace thymus
