@@ -149,17 +149,26 @@ void appendPredictionsAsCsv(std::string& text, const PredictedFile& file, std::s
 {
     std::vector<std::string> labels(file.model.schema->classCount());
     std::ranges::transform(file.model.schema->classes(), labels.begin(), csvCell);
-    file.input.table.cells->visit(part, [&](const CellBatch& batch) {
+    const auto appendAnswer = [&](std::size_t row) {
         context.throwIfStopped();
+        text += labels[file.predicted(row)];
+        for (const double probability : file.probabilities.row(row))
+            appendNumber(text += ',', probability);
+        for (const std::string& reason : paddedReasons(file, row, reasons))
+            appendCsvCell(text += ',', reason);
+        text += '\n';
+    };
+    const auto appendLine = [&](std::size_t row, std::string_view line) {
+        text.append(line) += ',';
+        appendAnswer(row);
+    };
+    const RowSource& source = *file.input.table.cells;
+    if (source.visitBareLines(part, appendLine))
+        return;
+    source.visit(part, [&](const CellBatch& batch) {
         for (std::size_t index = 0; index < batch.rowCount; ++index) {
-            const std::size_t row = batch.firstRow + index;
             appendCsvCells(text, batch.row(index));
-            text += labels[file.predicted(row)];
-            for (const double probability : file.probabilities.row(row))
-                appendNumber(text += ',', probability);
-            for (const std::string& reason : paddedReasons(file, row, reasons))
-                appendCsvCell(text += ',', reason);
-            text += '\n';
+            appendAnswer(batch.firstRow + index);
         }
     });
 }

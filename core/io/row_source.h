@@ -36,6 +36,10 @@ public:
     virtual std::size_t partCount() const = 0;
     /// Hands over the part's rows in order. Throws `Error`.
     virtual void visit(std::size_t part, const Visitor& visitor) const = 0;
+    /// Where each row's line is already just what `appendCsvCells` would make of its cells, less the last comma, hands
+    /// over the lines without splitting them. False if they are not.
+    using LineVisitor = std::function<void(std::size_t row, std::string_view line)>;
+    virtual bool visitBareLines(std::size_t /*part*/, const LineVisitor& /*visitor*/) const { return false; }
 };
 
 } // namespace thymus

@@ -1,6 +1,7 @@
 #include "core/io/text_escape.h"
 
 #include "core/base/text.h"
+#include "core/io/text/bare_cells_kernel.h"
 
 #include <algorithm>
 
@@ -35,29 +36,6 @@ bool needsCsvQuotes(std::string_view text)
     return text.starts_with(' ') || text.ends_with(' ') || std::ranges::any_of(text, special);
 }
 
-/// One test for "-./0123456789": a branch on the sign alone would be guessed wrong half of the time.
-bool startsLikeNumber(std::string_view cell)
-{
-    return !cell.empty() && static_cast<unsigned char>(cell.front() - '-') <= '9' - '-';
-}
-
-/// Whether `text` is `count` numbers with commas between them, so that it needs neither quotes nor guards.
-/// Without branches, so that the compiler tests many bytes at once.
-bool areBareNumbers(std::string_view text, std::size_t count)
-{
-    unsigned char stray = 0;
-    unsigned commas = 0;
-    for (std::size_t at = 1; at < text.size(); ++at) {
-        const auto comma = static_cast<unsigned char>(text[at] == ',');
-        const auto figure =
-            static_cast<unsigned char>((static_cast<unsigned char>(text[at] - '0') <= 9) + (text[at] == '.'));
-        const auto sign = static_cast<unsigned char>((text[at] == '-') * (text[at - 1] == ','));
-        stray |= (comma | figure | sign) ^ 1U;
-        commas += comma;
-    }
-    return stray == 0 && commas + 1 == count;
-}
-
 } // namespace
 
 void appendCsvCell(std::string& line, std::string_view text)
@@ -75,17 +53,15 @@ void appendCsvCell(std::string& line, std::string_view text)
 
 void appendCsvCells(std::string& line, std::span<const std::string_view> cells)
 {
-    // Cells that are views of a comma-separated file lie side by side, and a run of numbers is copied as one.
+    // Cells that are views of a comma-separated file lie side by side, and such a run is copied as one.
     const auto breaksRun = [](std::string_view cell, std::string_view next) {
         const char* end = cell.data() + cell.size();
-        return !startsLikeNumber(next) || end + 1 != next.data() || *end != ',';
+        return end == nullptr || end + 1 != next.data() || *end != ',';
     };
     for (auto first = cells.begin(); first != cells.end();) {
-        const bool numbers = startsLikeNumber(*first);
-        const auto last =
-            numbers ? std::min(std::adjacent_find(first, cells.end(), breaksRun), cells.end() - 1) : first;
+        const auto last = std::min(std::adjacent_find(first, cells.end(), breaksRun), cells.end() - 1);
         const std::string_view run(first->data(), last->data() + last->size());
-        if (numbers && areBareNumbers(run, last - first + 1)) {
+        if (last != first && commasBetweenBareCells(run) == static_cast<std::size_t>(last - first)) {
             line.append(run) += ',';
         } else {
             for (const std::string_view cell : std::span(first, last + 1)) {

@@ -11,7 +11,7 @@ namespace thymus {
 /// a formula gets an apostrophe in front, as OWASP advises; signed numbers and a lone sign do not.
 std::string csvCell(std::string_view text);
 void appendCsvCell(std::string& line, std::string_view text);
-/// Each cell with a comma after it. The fast way for many short cells.
+/// Each cell with a comma after it. The fast way for the cells of a `CellBatch`.
 void appendCsvCells(std::string& line, std::span<const std::string_view> cells);
 /// The cells with commas between them and a line feed at the end.
 std::string csvLine(const std::vector<std::string>& cells);

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/json_lists.h"
 #include "core/base/text.h"
+#include "core/data/table_limits.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
 #include "core/project/project.h"
@@ -95,7 +96,7 @@ RunPtr storedRun(const Json& json, const PathKeeper& paths)
     run->experiment = Experiment::fromJson(json.at("experiment"));
     paths.restoreInputs(json.at("inputs"), run->source, run->experiment.plan);
     json.at("data_hash").get_to(run->dataHash);
-    json.at("row_count").get_to(run->rowCount);
+    run->rowCount = storedIndex(json.at("row_count"), maxTableRows + 1);
     json.at("ignored").get_to(run->ignoredColumns);
     json.at("warnings").get_to(run->warnings);
     json.at("finished_at").get_to(run->finishedAt);

@@ -1,6 +1,7 @@
 #include "core/project/stored_results.h"
 
 #include "core/base/json_lists.h"
+#include "core/data/table_limits.h"
 #include "core/learners/catalogue.h"
 
 #include <algorithm>
@@ -111,12 +112,13 @@ Json evaluationJson(const Evaluation& evaluation)
 
 Evaluation storedEvaluation(const Json& json)
 {
-    Evaluation evaluation{EvaluationPlan::fromJson(json.at("plan")),
-                          std::make_shared<const Schema>(Schema::fromJson(json.at("schema"))),
-                          {unpacked<RowIndex>(json.at("rows")), unpacked<Code>(json.at("truth")),
-                           unpacked<double>(json.at("weights")), json.at("fold_starts").get<std::vector<std::size_t>>(),
-                           json.at("test_to_training")},
-                          {}};
+    Evaluation evaluation{
+        EvaluationPlan::fromJson(json.at("plan")),
+        std::make_shared<const Schema>(Schema::fromJson(json.at("schema"))),
+        {unpacked<RowIndex>(json.at("rows")), unpacked<Code>(json.at("truth")), unpacked<double>(json.at("weights")),
+         fromList(json.at("fold_starts"), [](const Json& start) { return storedIndex(start, maxTableRows); }),
+         json.at("test_to_training")},
+        {}};
     const TestRows& rows = evaluation.rows;
     const std::size_t count = rows.truth.size();
     const auto isClass = [&](Code label) {

@@ -150,8 +150,8 @@ private:
         const std::size_t stride = batch.columnCount;
         const std::string_view* cells = batch.cells.data() + column;
         double* numbers = m_table.columns[column].numbers.data() + batch.firstRow;
-        if (!plan.dates)
-            parseShortNumbers(cells, stride, batch.rowCount, plan.decimal, numbers);
+        if (!plan.dates && parseShortNumbers(cells, stride, batch.rowCount, plan.decimal, numbers))
+            return;
         for (std::size_t row = 0, count = batch.rowCount; row < count; ++row) {
             // One test, which gaps do not make harder to guess.
             if (plan.dates || static_cast<int>(std::isnan(numbers[row])) * cells[row * stride].size() > 0)

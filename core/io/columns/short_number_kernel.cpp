@@ -74,7 +74,7 @@ HWY_INLINE Numbers valueOfWords(Words words, std::uint64_t mark)
                           hn::Set(dd, std::numeric_limits<double>::quiet_NaN()));
 }
 
-void parseShortNumberLanes(const std::string_view* cells, std::size_t stride, std::size_t count, char decimal,
+bool parseShortNumberLanes(const std::string_view* cells, std::size_t stride, std::size_t count, char decimal,
                            double* numbers)
 {
     constexpr std::size_t chunk = 64;
@@ -82,6 +82,7 @@ void parseShortNumberLanes(const std::string_view* cells, std::size_t stride, st
     HWY_ALIGN std::uint64_t words[chunk + 8];
     HWY_ALIGN std::uint64_t signs[chunk + 8];
     HWY_ALIGN double values[chunk];
+    Numbers sum = hn::Zero(dd);
     for (std::size_t begin = 0; begin < count; begin += chunk) {
         const std::size_t size = std::min(chunk, count - begin);
         for (std::size_t row = 0; row < size; ++row, cells += stride) {
@@ -98,10 +99,12 @@ void parseShortNumberLanes(const std::string_view* cells, std::size_t stride, st
         std::fill_n(signs + size, 8, 0);
         for (std::size_t row = 0; row < size; row += hn::Lanes(du)) {
             const Numbers magnitudes = valueOfWords(hn::Load(du, words + row), decimal ^ '0');
+            sum = hn::Add(sum, magnitudes);
             hn::Store(hn::Or(magnitudes, hn::BitCast(dd, hn::Load(du, signs + row))), dd, values + row);
         }
         std::copy_n(values, size, numbers + begin);
     }
+    return hn::AllTrue(dd, hn::Eq(sum, sum));
 }
 
 } // namespace
@@ -113,10 +116,10 @@ namespace thymus {
 
 HWY_EXPORT(parseShortNumberLanes);
 
-void parseShortNumbers(const std::string_view* cells, std::size_t stride, std::size_t count, char decimal,
+bool parseShortNumbers(const std::string_view* cells, std::size_t stride, std::size_t count, char decimal,
                        double* numbers)
 {
-    HWY_DYNAMIC_DISPATCH(parseShortNumberLanes)(cells, stride, count, decimal, numbers);
+    return HWY_DYNAMIC_DISPATCH(parseShortNumberLanes)(cells, stride, count, decimal, numbers);
 }
 
 } // namespace thymus

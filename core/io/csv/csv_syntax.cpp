@@ -48,6 +48,11 @@ std::size_t CsvSyntax::fewestBytesInRow() const
     return m_shape.shortRowsAreWhole || m_shape.badRows == "pad" ? 1 : m_shape.columns;
 }
 
+bool CsvSyntax::isCommaSeparated() const
+{
+    return m_shape.dialect.separator == ',' && !m_shape.shortRowsAreWhole && m_shape.badRows != "pad";
+}
+
 RowSyntax::Skim CsvSyntax::skim(std::string_view text, bool startsInCell) const
 {
     return skimQuotes(text, m_shape.dialect, startsInCell);

@@ -24,6 +24,7 @@ public:
 
     std::size_t columnCount() const override { return m_shape.columns; }
     std::size_t fewestBytesInRow() const override;
+    bool isCommaSeparated() const override;
     Skim skim(std::string_view text, bool startsInCell) const override;
     void split(std::string_view text, std::size_t firstLine, RowCollector& rows) const override;
 

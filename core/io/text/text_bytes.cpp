@@ -46,7 +46,9 @@ std::string tellingBytes(const TextBytes& bytes)
 TextBytes::TextBytes(std::string text) : m_size(text.size())
 {
     text.append(textPadding, '\0');
-    m_text = std::make_shared<const std::string>(std::move(text));
+    const auto owner = std::make_shared<const std::string>(std::move(text));
+    m_owner = owner;
+    m_text = owner->data();
 }
 
 TextBytes::TextBytes(const std::filesystem::path& path) : m_path(path)
@@ -63,8 +65,8 @@ std::string_view TextBytes::read(std::size_t offset, std::size_t count, Buffer<c
 {
     offset = std::min(offset, m_size);
     count = std::min(count, m_size - offset);
-    if (m_text)
-        return {m_text->data() + offset, count};
+    if (m_text != nullptr)
+        return {m_text + offset, count};
 
     scratch.clear();
     scratch.resize(count + textPadding);
@@ -75,6 +77,17 @@ std::string_view TextBytes::read(std::size_t offset, std::size_t count, Buffer<c
     if (!file || std::filesystem::last_write_time(m_path, failure) != m_written)
         throw Error(phrase("The file has changed since it was opened. Open it again."));
     return {scratch.data(), count};
+}
+
+TextBytes TextBytes::copy(std::size_t offset, std::size_t count) const
+{
+    const auto scratch = std::make_shared<Buffer<char>>();
+    const std::string_view text = read(offset, count, *scratch);
+    TextBytes part;
+    part.m_owner = m_owner ? m_owner : scratch;
+    part.m_text = text.data();
+    part.m_size = text.size();
+    return part;
 }
 
 bool isUtf8(std::string_view bytes)

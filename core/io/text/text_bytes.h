@@ -18,9 +18,15 @@ public:
     std::size_t size() const { return m_size; }
     /// At most `count` bytes, followed by `textPadding` readable ones. They may lie in `scratch`.
     std::string_view read(std::size_t offset, std::size_t count, Buffer<char>& scratch) const;
+    /// The same bytes, in memory.
+    TextBytes copy(std::size_t offset, std::size_t count) const;
 
 private:
-    std::shared_ptr<const std::string> m_text;
+    TextBytes() = default;
+
+    /// Keeps `m_text` alive. Both are null for bytes that stay on the disk.
+    std::shared_ptr<const void> m_owner;
+    const char* m_text = nullptr;
     std::filesystem::path m_path;
     std::filesystem::file_time_type m_written;
     std::size_t m_size = 0;

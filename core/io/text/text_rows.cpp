@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
+#include "core/io/text/bare_cells_kernel.h"
 #include "core/io/text/byte_scan.h"
 
 #include <algorithm>
@@ -161,6 +162,26 @@ LineNotes TextRows::read(std::size_t part, const Visitor& visitor, std::size_t m
     return rows.notes();
 }
 
+bool TextRows::visitBareLines(std::size_t part, const LineVisitor& visitor) const
+{
+    if (!m_syntax->isCommaSeparated())
+        return false;
+    const TextPart& place = m_parts[part];
+    Buffer<char> scratch;
+    const std::string_view text = m_text.read(place.offset, place.size, scratch);
+    // No row has fewer commas than it needs, so these counts show that every line is a row and has no more.
+    if (commasBetweenBareCells(text) != place.rowCount * (m_syntax->columnCount() - 1) ||
+        countLineEnds(text) != place.rowCount || !isLineEnd(text.back()))
+        return false;
+    const ByteMarks ends(text, "\r\n");
+    for (std::size_t row = place.firstRow, start = 0; start < text.size(); ++row) {
+        const std::size_t end = ends.from(start).next();
+        visitor(row, text.substr(start, end - start));
+        start = afterLineEnd(text, end);
+    }
+    return true;
+}
+
 void TextRows::settle(std::span<const std::size_t> rowCounts)
 {
     std::size_t row = 0;
@@ -180,8 +201,11 @@ std::size_t TextRows::lineOfRow(std::size_t row) const
 
 std::shared_ptr<TextRows> TextRows::slice(std::size_t firstPart, std::size_t count) const
 {
-    TextRows rows(m_text, m_syntax);
-    for (TextPart part : std::span(m_parts).subspan(firstPart, std::min(count, m_parts.size() - firstPart))) {
+    const auto parts = std::span(m_parts).subspan(firstPart, std::min(count, m_parts.size() - firstPart));
+    const std::size_t offset = parts.front().offset;
+    TextRows rows(m_text.copy(offset, parts.back().offset + parts.back().size - offset), m_syntax);
+    for (TextPart part : parts) {
+        part.offset -= offset;
         part.firstRow = rows.rowCount();
         rows.m_parts.push_back(part);
     }

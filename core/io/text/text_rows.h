@@ -63,6 +63,8 @@ public:
 
     virtual std::size_t columnCount() const = 0;
     virtual std::size_t fewestBytesInRow() const { return 1; }
+    /// Its rows have a cell for each column, with commas between them.
+    virtual bool isCommaSeparated() const { return false; }
     /// Follows cells that hold line ends, without splitting the rows.
     virtual Skim skim(std::string_view /*text*/, bool /*startsInCell*/) const { return {}; }
     /// Cells are padded like the text. A missing one may have no address.
@@ -78,6 +80,7 @@ public:
 
     std::size_t partCount() const override { return m_parts.size(); }
     void visit(std::size_t part, const Visitor& visitor) const override { read(part, visitor); }
+    bool visitBareLines(std::size_t part, const LineVisitor& visitor) const override;
 
     LineNotes read(std::size_t part, const Visitor& visitor,
                    std::size_t mostRows = std::numeric_limits<std::size_t>::max()) const;
@@ -86,7 +89,7 @@ public:
     /// Replaces the bounds with the rows that each part turned out to have.
     void settle(std::span<const std::size_t> rowCounts);
     std::size_t lineOfRow(std::size_t row) const;
-    /// At most `count` parts, with their rows numbered from 0.
+    /// At most `count` parts, held in memory, with their rows numbered from 0.
     std::shared_ptr<TextRows> slice(std::size_t firstPart, std::size_t count) const;
 
 private:

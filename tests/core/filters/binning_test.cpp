@@ -78,7 +78,7 @@ private slots:
             std::map<double, Numbers> byValue;
             for (std::size_t row = 0; row < 100 + 100 * seed; ++row) {
                 const std::size_t label = row % classes;
-                values.push_back(std::round((seed % 3 == 0 ? 2 : 12) * (random.normal() + 0.2 * label * (seed % 4))));
+                values.push_back(std::round((seed % 3 == 0 ? 2 : 12) * (random.normal() + 0.5 * label * (seed % 4))));
                 weights.push_back(seed % 2 == 0 ? 1 : random.uniform(0.1, 3));
                 labels.push_back(std::to_string(label));
                 byValue.try_emplace(values.back(), classes).first->second[label] += weights.back();

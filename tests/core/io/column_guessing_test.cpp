@@ -41,7 +41,8 @@ private slots:
                 cells.emplace_back(text.data(), size);
             }
             std::vector<double> fast(cells.size());
-            parseShortNumbers(cells.data(), 1, cells.size(), '.', fast.data());
+            const bool all = parseShortNumbers(cells.data(), 1, cells.size(), '.', fast.data());
+            RC_ASSERT(all == std::ranges::none_of(fast, [](double number) { return std::isnan(number); }));
             for (std::size_t index = 0; index < cells.size(); ++index) {
                 const std::string_view text = cells[index];
                 double exact = 0;

@@ -59,7 +59,7 @@ private slots:
         COMPARE_NEAR(file.probabilities(0, 1), 8.0 / 13, 1e-12);
         QCOMPARE(file.input.predictors[0].unseenCells, 2U);
         QCOMPARE(file.input.target.unseenCells, 1U);
-        VERIFY_CONTAINS(context.warnings().back().c_str(), "green");
+        VERIFY_CONTAINS(joined(context.warnings()).c_str(), "green");
         QCOMPARE(file.scores().value().accuracy, 0.5);
     }
 
@@ -141,6 +141,17 @@ private slots:
         QVERIFY(QString::fromUtf8(FileBytes(output).view()).split('\n') == linesOf(file));
         QCOMPARE(summary, file.countsText() + file.scoresText() + file.input.summary());
         QCOMPARE(inPieces.warnings(), whole.warnings());
+    }
+
+    void linesAreCopiedOnlyIfTheyAreTheRows()
+    {
+        const QStringList wanted = linesOf(predicted("n;colour;grade\n-1.5;red;1\nx y;blue;2\n"));
+        QVERIFY(wanted[2].startsWith("x y,blue,2,no,"));
+        for (const char* rows :
+             {"-1.5,red,1\nx y,blue,2\n", "-1.5,red,1\r\nx y,blue,2\r\n", "-1.5,red,1\nx y,blue,2",
+              "-1.5,red,1,,\n\nx y,blue,2\n", "-1.5,red,1\n,,\nx y,blue,2\n", "-1.5,\"red\",1\nx y,blue,2\n"})
+            QCOMPARE(linesOf(predicted(std::string("n,colour,grade\n") + rows)), wanted);
+        QVERIFY(linesOf(predicted("n,colour,grade\n-1+A1,red,1\n2,blue,2\n"))[1].startsWith("\"'-1+A1\","));
     }
 
     void anAbsentPredictorNeedsConsent()

@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "core/io/prepared_table.h"
 #include "core/io/table_reader.h"
+#include "core/io/text/byte_scan.h"
 #include "core/io/text_escape.h"
 #include "core/io/xlsx_writer.h"
 #include "tests/support/tables.h"
@@ -47,7 +48,14 @@ private slots:
     void neighbouringCellsAreWrittenAsSingleOnesAre()
     {
         QVERIFY(rc::check([] {
-            const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("1122..--,,,;a")));
+            // Harmless cells first, so that the others fall on either side of a vector's end.
+            std::string padded;
+            for (int count = *rc::gen::inRange(0, 24); count > 0; --count)
+                padded += *rc::gen::element("-12.5,", "a b-c,", "7,");
+            padded += *rc::gen::container<std::string>(*rc::gen::inRange<std::size_t>(0, 8),
+                                                       rc::gen::elementOf(std::string("1122..--,,,;a =+@'%\t")));
+            padded.append(textPadding, '-');
+            const std::string_view text(padded.data(), padded.size() - textPadding);
             const char separator = *rc::gen::element(',', ';');
             std::vector<std::string_view> cells;
             std::string wanted;
