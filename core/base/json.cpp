@@ -11,22 +11,16 @@
 namespace thymus {
 namespace {
 
-/// Finds deep nesting before any memory is spent on it.
-class DepthGuard : public nlohmann::json_sax<Json> {
+/// Builds the document, and stops at deep nesting before any memory is spent on it. The parser's callback could do
+/// that too, but it takes quadratic time on a list of objects.
+class ShallowDocument : public nlohmann::detail::json_sax_dom_parser<Json> {
 public:
-    bool null() override { return true; }
-    bool boolean(bool) override { return true; }
-    bool number_integer(number_integer_t) override { return true; }
-    bool number_unsigned(number_unsigned_t) override { return true; }
-    bool number_float(number_float_t, const string_t&) override { return true; }
-    bool string(string_t&) override { return true; }
-    bool binary(binary_t&) override { return true; }
-    bool key(string_t&) override { return true; }
-    bool start_object(std::size_t) override { return ++m_depth <= maxJsonDepth; }
-    bool start_array(std::size_t) override { return ++m_depth <= maxJsonDepth; }
-    bool end_object() override { return --m_depth >= 0; }
-    bool end_array() override { return --m_depth >= 0; }
-    bool parse_error(std::size_t, const std::string&, const Json::exception&) override { return false; }
+    explicit ShallowDocument(Json& document) : json_sax_dom_parser(document, false) {}
+
+    bool start_object(std::size_t size) { return ++m_depth <= maxJsonDepth && json_sax_dom_parser::start_object(size); }
+    bool start_array(std::size_t size) { return ++m_depth <= maxJsonDepth && json_sax_dom_parser::start_array(size); }
+    bool end_object() { return --m_depth >= 0 && json_sax_dom_parser::end_object(); }
+    bool end_array() { return --m_depth >= 0 && json_sax_dom_parser::end_array(); }
 
 private:
     int m_depth = 0;
@@ -37,10 +31,10 @@ private:
 Json readDocument(const std::filesystem::path& path, const FileFormat& format)
 {
     const FileBytes bytes(path);
-    DepthGuard guard;
-    if (!Json::sax_parse(bytes.view(), &guard))
+    Json document;
+    ShallowDocument builder(document);
+    if (!Json::sax_parse(bytes.view(), &builder))
         throw Error(phrase("%1 is not a Thymus %2 file, or it is damaged.", path.string(), format.noun));
-    Json document = Json::parse(bytes.view());
     if (!document.is_object() || document["format"] != format.id || !document["version"].is_number_unsigned())
         throw Error(phrase("%1 is not a Thymus %2 file.", path.string(), format.noun));
     if (document["version"] > format.version)

@@ -40,6 +40,7 @@ public:
     }
 
     MarginTiles block(std::size_t index) const;
+    const Code* labelsOfBlock(std::size_t index) const { return &m_labels[index * blockRows]; }
     /// The result points into `storage`.
     PackedWeights pack(std::span<const double> weights, std::vector<std::int32_t>& storage) const;
 

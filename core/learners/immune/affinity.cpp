@@ -1,53 +1,12 @@
 #include "core/learners/immune/affinity.h"
 
 #include "core/base/parallel.h"
+#include "core/learners/immune/odds_histograms.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 namespace thymus {
-namespace {
-
-/// Each class's odds against the rest, counted in 16 steps to a doubling, so that AUC needs no sorting.
-class OddsHistograms {
-public:
-    explicit OddsHistograms(std::size_t classes) : m_weights(classes * levels * 2) {}
-
-    void add(std::size_t c, bool isOwn, float share, float rest, float weight)
-    {
-        // A positive float's leading bits rise as its logarithm does.
-        const auto bits = std::bit_cast<std::int32_t>(share / std::max(rest, 1e-9F * share)) >> 19;
-        const int level = std::clamp(bits - (127 << 4) + levels / 2, 0, levels - 1);
-        m_weights[(c * levels + level) * 2 + (isOwn ? 1 : 0)] += weight;
-    }
-
-    /// Weighted by class size; ties count half.
-    double area() const
-    {
-        double weightedAreas = 0;
-        double total = 0;
-        for (std::size_t first = 0; first < m_weights.size(); first += std::size_t{2} * levels) {
-            double others = 0;
-            double own = 0;
-            double wins = 0;
-            for (std::size_t cell = first; cell < first + std::size_t{2} * levels; cell += 2) {
-                wins += m_weights[cell + 1] * (others + m_weights[cell] / 2);
-                others += m_weights[cell];
-                own += m_weights[cell + 1];
-            }
-            weightedAreas += others > 0 ? wins / others : own / 2;
-            total += own;
-        }
-        return total > 0 ? weightedAreas / total : 0.5;
-    }
-
-private:
-    static constexpr int levels = 1024;
-    std::vector<float> m_weights;
-};
-
-} // namespace
 
 void WeightPenalty::add(std::size_t count, double centre, double stiff)
 {
@@ -78,10 +37,13 @@ void AffinityMeter::measure(std::span<Antibody> antibodies, std::span<const Anti
 {
     const double rows = std::max(m_antigens.totalWeight(), 1e-300);
     if (m_affinity == Affinity::Auc) {
-        parallelFor(antibodies.size(), [&](std::size_t index) {
-            Antibody& antibody = antibodies[index];
-            antibody.fitness = areaUnderCurves(antibody, context) - m_penalty.cost(antibody.weights) / rows;
+        // A team shares each block of rows while it is in the cache.
+        constexpr std::size_t teamSize = 5;
+        parallelBlocks(antibodies.size(), teamSize, [&](std::size_t begin, std::size_t end) {
+            measureAreas(antibodies.subspan(begin, end - begin), context);
         });
+        for (Antibody& antibody : antibodies)
+            antibody.fitness -= m_penalty.cost(antibody.weights) / rows;
         return;
     }
 
@@ -147,31 +109,24 @@ bool AffinityMeter::isBeaten(const Antibody& mutant, const Antibody& parent, std
     return sum < 0 && sum / seen + saving + 3 * std::sqrt(variance / seen * (1 - seen / all)) < 0;
 }
 
-double AffinityMeter::areaUnderCurves(const Antibody& antibody, const RunContext& context) const
+void AffinityMeter::measureAreas(std::span<Antibody> team, const RunContext& context) const
 {
-    const std::size_t rivals = m_antigens.rivalCount();
-    std::vector<std::int32_t> storage;
-    const PackedWeights weights = m_antigens.pack(antibody.weights, storage);
-    OddsHistograms histograms(rivals + 1);
-    Buffer<float> odds(MarginTable::blockRows * rivals);
+    std::vector<std::vector<std::int32_t>> storage(team.size());
+    std::vector<PackedWeights> packed(team.size());
+    for (std::size_t member = 0; member < team.size(); ++member)
+        packed[member] = m_antigens.pack(team[member].weights, storage[member]);
+    std::vector histograms(team.size(), OddsHistograms(m_antigens.rivalCount()));
+    Buffer<float> odds(MarginTable::blockRows * m_antigens.rivalCount());
     for (std::size_t block = 0; block < m_antigens.blockCount(); ++block) {
         context.throwIfStopped();
         const MarginTiles tiles = m_antigens.block(block);
-        rivalOdds(tiles, weights, odds.data());
-        for (std::size_t within = 0; within < tiles.tiles * tileRows; ++within) {
-            const std::size_t row = block * MarginTable::blockRows + within;
-            double against = 0;
-            for (std::size_t rival = 0; rival < rivals; ++rival)
-                against += odds[m_antigens.cell(within, rival)];
-            histograms.add(m_antigens.label(row), true, 1, static_cast<float>(against), tiles.rowWeights[within]);
-            for (std::size_t rival = 0; rival < rivals; ++rival) {
-                const float share = odds[m_antigens.cell(within, rival)];
-                histograms.add(m_antigens.rivalClass(row, rival), false, share, static_cast<float>(against - share + 1),
-                               tiles.rowWeights[within]);
-            }
+        for (std::size_t member = 0; member < team.size(); ++member) {
+            rivalOdds(tiles, packed[member], odds.data());
+            histograms[member].add(tiles, m_antigens.labelsOfBlock(block), odds.data());
         }
     }
-    return histograms.area();
+    for (std::size_t member = 0; member < team.size(); ++member)
+        team[member].fitness = histograms[member].area();
 }
 
 } // namespace thymus

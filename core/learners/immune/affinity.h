@@ -47,7 +47,7 @@ private:
     void scoreBlocks(std::span<Antibody* const> runners, std::size_t begin, std::size_t end,
                      const RunContext& context) const;
     bool isBeaten(const Antibody& mutant, const Antibody& parent, std::size_t blocks) const;
-    double areaUnderCurves(const Antibody& antibody, const RunContext& context) const;
+    void measureAreas(std::span<Antibody> team, const RunContext& context) const;
 
     const MarginTable& m_antigens;
     Affinity m_affinity;
