@@ -20,6 +20,9 @@ using Method = EvaluationPlan::Method;
 /// Above this, folds run one at a time: each keeps the cores busy alone, and memory holds one fold's tables.
 constexpr std::size_t maxCellsForParallelFolds = 100'000'000;
 
+/// 4 GB for each model.
+constexpr double maxStoredProbabilities = 500'000'000;
+
 void warnOfTinyClasses(const DataView& data, const RunContext& context)
 {
     std::vector<std::size_t> counts(data.classCount());
@@ -48,6 +51,13 @@ EvaluationPlan feasiblePlan(EvaluationPlan plan, const DataView& data, const Run
     }
     if (plan.method == Method::LeaveOneOut || plan.method == Method::TestFile)
         plan.repeats = 1;
+    const double testedShare = plan.method == Method::Split ? 1 - plan.trainPercent / 100 : 1;
+    const double probabilities = testedShare * static_cast<double>(labelled * plan.repeats * data.classCount());
+    if (plan.method != Method::TestFile && probabilities > maxStoredProbabilities) {
+        throw Error(phrase("Test rows × repeats × classes come to %1, but at most %2 probabilities can be kept for a "
+                           "model. Use fewer repeats or a split.",
+                           probabilities, maxStoredProbabilities));
+    }
     if (plan.method != Method::TestFile)
         warnOfTinyClasses(data, context);
     return plan;

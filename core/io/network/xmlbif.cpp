@@ -43,9 +43,27 @@ private:
     bool at(const char* tag) const { return m_xml.name().compare(QLatin1String(tag), Qt::CaseInsensitive) == 0; }
     std::string text() { return m_xml.readElementText().trimmed().toStdString(); }
 
+    /// The reader keeps every open element, so nesting costs memory.
+    int depthAfterNext(int depth)
+    {
+        constexpr int maxDepth = 64;
+        m_xml.readNext();
+        depth += m_xml.isStartElement() ? 1 : m_xml.isEndElement() ? -1 : 0;
+        if (depth > maxDepth)
+            throw Error(phrase("The elements are nested more than %1 deep.", maxDepth));
+        return depth;
+    }
+
+    void skipElement()
+    {
+        for (int depth = 1; depth > 0 && !m_xml.atEnd();)
+            depth = depthAfterNext(depth);
+    }
+
     void readDocument()
     {
-        while (!m_xml.atEnd() && !(m_xml.readNext() == QXmlStreamReader::StartElement && at("NETWORK"))) {
+        for (int depth = 0; !m_xml.atEnd() && !(m_xml.isStartElement() && at("NETWORK"));
+             depth = depthAfterNext(depth)) {
             if (!m_xml.entityDeclarations().isEmpty())
                 throw Error(
                     phrase("The file declares XML entities, which Thymus does not resolve. Write their text out."));
@@ -58,7 +76,7 @@ private:
             else if ((at("DEFINITION") || at("PROBABILITY")) && m_definitions.size() <= maxNetworkNodes)
                 readDefinition();
             else
-                m_xml.skipCurrentElement();
+                skipElement();
         }
         requireWellFormed();
     }
@@ -82,7 +100,7 @@ private:
             else if (at("PROPERTY"))
                 properties.push_back(text());
             else
-                m_xml.skipCurrentElement();
+                skipElement();
         }
         requireWellFormed();
         if (type == "decision" || type == "utility")
@@ -101,7 +119,7 @@ private:
             else if (at("TABLE"))
                 definition.table = readTable();
             else
-                m_xml.skipCurrentElement();
+                skipElement();
         }
         m_definitions.push_back(std::move(definition));
     }

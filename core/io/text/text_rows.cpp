@@ -25,6 +25,8 @@ std::size_t nextLineStart(const TextBytes& text, std::size_t offset, std::size_t
     for (std::size_t window = 1024; window <= 2 * maxRowBytes; window *= 4) {
         const std::string_view piece = text.read(offset, std::min(window, end - offset), scratch);
         const auto at = static_cast<std::size_t>(std::ranges::find_if(piece, isLineEnd) - piece.begin());
+        if (at > maxRowBytes)
+            break;
         if (at + 1 < piece.size() || offset + piece.size() == end)
             return offset + afterLineEnd(piece, at);
     }

@@ -90,6 +90,14 @@ private slots:
         VERIFY_CONTAINS(refusalOf([&] { evaluate(rows, experimentOf({"nb"}), RunContext()); }), "same class");
     }
 
+    void refusesMoreProbabilitiesThanCanBeKept()
+    {
+        const DataView rows(randomTable({.rows = 6000, .classes = 100}));
+        Experiment experiment = experimentOf({"nb"});
+        experiment.plan.repeats = 1000;
+        VERIFY_CONTAINS(refusalOf([&] { evaluate(rows, experiment, RunContext()); }), "come to 600000000");
+    }
+
     void resultsDependOnNeitherThreadsNorCompany()
     {
         const DataView rows(randomTable({}));

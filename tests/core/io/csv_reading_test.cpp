@@ -173,6 +173,9 @@ private slots:
         VERIFY_CONTAINS(refusalOfBytes("%PDF-1.4\n"), "not a table");
         VERIFY_CONTAINS(refusalOfBytes("\xD0\xCF\x11\xE0"), "Save it as XLSX");
         VERIFY_CONTAINS(refusalOfBytes(QByteArray("a,").repeated(100'001).toStdString()), "limit of 100000");
+        VERIFY_CONTAINS(refusalOfBytes("a,b\n" + QByteArray("1,x\n").repeated(20).toStdString() +
+                                       std::string(33 << 20, 'x') + ",y\n"),
+                        "limit of 32 MB");
         VERIFY_CONTAINS(refusalOf([] { readTable("absent.csv", {}, RunContext()); }), "absent.csv");
     }
 

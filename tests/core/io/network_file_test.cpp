@@ -87,6 +87,9 @@ private slots:
         QTest::newRow("empty") << std::string() << "no variable";
         QTest::newRow("entity") << std::string("<!DOCTYPE BIF [<!ENTITY e \"x\">]><BIF><NETWORK/></BIF>") << "entities";
         QTest::newRow("xml") << std::string("<BIF><NETWORK><VARIABLE>") << "damaged";
+        const std::string nested = QByteArray("<a>").repeated(70).toStdString();
+        QTest::newRow("nested") << nested << "nested more than 64";
+        QTest::newRow("nested inside") << "<BIF><NETWORK>" + nested << "nested more than 64";
         std::string huge = twoNodes("probability (a |");
         for (int parent = 0; parent < 40; ++parent)
             huge += " b";
