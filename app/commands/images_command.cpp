@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/images/image_table.h"
-#include "core/io/prepared_table.h"
+#include "core/io/output/prepared_table.h"
 
 #include <nlohmann/json.hpp>
 

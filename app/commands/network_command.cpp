@@ -4,7 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/io/network/network_file.h"
-#include "core/io/prepared_table.h"
+#include "core/io/output/prepared_table.h"
 #include "core/io/table_reader.h"
 #include "core/network/columns.h"
 #include "core/network/em.h"

@@ -2,7 +2,7 @@
 
 #include "app/commands/read_arguments.h"
 #include "core/base/text.h"
-#include "core/io/prediction_file.h"
+#include "core/predict/prediction_file.h"
 
 namespace thymus {
 

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/new_rows_arguments.h"
 #include "app/commands/run_printing.h"
-#include "core/io/file_prediction.h"
+#include "core/predict/file_prediction.h"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
-#include "core/io/column_matching.h"
+#include "core/predict/column_matching.h"
 
 #include <QDateTime>
 

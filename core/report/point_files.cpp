@@ -3,8 +3,8 @@
 #include "core/base/files.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/io/ordered_output.h"
-#include "core/io/text_escape.h"
+#include "core/io/output/ordered_output.h"
+#include "core/io/output/text_escape.h"
 
 #include <ranges>
 

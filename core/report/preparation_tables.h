@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/prepared_table.h"
+#include "core/io/output/prepared_table.h"
 #include "core/report/table.h"
 
 namespace thymus {

@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/io/text_escape.h"
-#include "core/io/xlsx_writer.h"
+#include "core/io/output/text_escape.h"
+#include "core/io/output/xlsx_writer.h"
 
 #include <QString>
 

@@ -1,4 +1,4 @@
-#include "core/io/column_matching.h"
+#include "core/predict/column_matching.h"
 #include "core/project/project.h"
 #include "core/study/study.h"
 #include "tests/support/tables.h"

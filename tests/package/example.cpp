@@ -1,7 +1,7 @@
 // Trains on one table and prints the class of each row of another.
 #include "core/base/error.h"
 #include "core/eval/training.h"
-#include "core/io/column_matching.h"
+#include "core/predict/column_matching.h"
 
 #include <iostream>
 

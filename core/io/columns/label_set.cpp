@@ -1,7 +1,7 @@
 #include "core/io/columns/label_set.h"
 
 #include "core/base/text.h"
-#include "core/io/text_escape.h"
+#include "core/io/output/text_escape.h"
 
 #include <QString>
 #include <hwy/cache_control.h>

@@ -1,7 +1,7 @@
 #include "core/base/files.h"
 #include "core/images/image_features.h"
 #include "core/images/image_folder.h"
-#include "core/io/column_matching.h"
+#include "core/predict/column_matching.h"
 #include "tests/support/testing.h"
 
 #include <QImage>

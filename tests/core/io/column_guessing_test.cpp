@@ -1,8 +1,8 @@
-#include "core/io/column_matching.h"
 #include "core/io/columns/short_number_kernel.h"
 #include "core/io/columns/written_dates.h"
 #include "core/io/columns/written_numbers.h"
-#include "core/io/new_rows_reader.h"
+#include "core/predict/column_matching.h"
+#include "core/predict/new_rows_reader.h"
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
 

@@ -1,9 +1,9 @@
 #include "core/base/files.h"
-#include "core/io/prepared_table.h"
+#include "core/io/output/prepared_table.h"
+#include "core/io/output/text_escape.h"
+#include "core/io/output/xlsx_writer.h"
 #include "core/io/table_reader.h"
 #include "core/io/text/byte_scan.h"
-#include "core/io/text_escape.h"
-#include "core/io/xlsx_writer.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/io/network/network_file.h"
-#include "core/io/prepared_table.h"
+#include "core/io/output/prepared_table.h"
 #include "core/io/table_reader.h"
 #include "core/network/sampling.h"
 #include "widgets/forms/choice_card.h"

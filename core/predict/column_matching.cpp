@@ -1,11 +1,11 @@
-#include "core/io/column_matching.h"
+#include "core/predict/column_matching.h"
 
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/columns/written_numbers.h"
-#include "core/io/new_rows_reader.h"
+#include "core/predict/new_rows_reader.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/io/new_rows_reader.h"
+#include "core/predict/new_rows_reader.h"
 
 #include "core/base/names.h"
 #include "core/base/parallel.h"

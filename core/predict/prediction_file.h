@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/files.h"
-#include "core/io/answers.h"
-#include "core/io/column_matching.h"
+#include "core/predict/answers.h"
+#include "core/predict/column_matching.h"
 
 namespace thymus {
 

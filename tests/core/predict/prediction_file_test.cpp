@@ -1,9 +1,9 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
-#include "core/io/file_prediction.h"
-#include "core/io/new_rows_reader.h"
-#include "core/io/ordered_output.h"
+#include "core/io/output/ordered_output.h"
+#include "core/predict/file_prediction.h"
+#include "core/predict/new_rows_reader.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "core/io/answers.h"
+#include "core/predict/answers.h"
 
 #include "core/base/text.h"
 

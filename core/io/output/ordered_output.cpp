@@ -1,4 +1,4 @@
-#include "core/io/ordered_output.h"
+#include "core/io/output/ordered_output.h"
 
 #include "core/base/parallel.h"
 

@@ -1,13 +1,13 @@
-#include "core/io/prepared_table.h"
+#include "core/io/output/prepared_table.h"
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/filters/class_balance.h"
 #include "core/filters/discretization.h"
-#include "core/io/ordered_output.h"
-#include "core/io/text_escape.h"
-#include "core/io/xlsx_writer.h"
+#include "core/io/output/ordered_output.h"
+#include "core/io/output/text_escape.h"
+#include "core/io/output/xlsx_writer.h"
 
 #include <QDateTime>
 

@@ -1,4 +1,4 @@
-#include "core/io/xlsx_writer.h"
+#include "core/io/output/xlsx_writer.h"
 
 #include "core/base/error.h"
 #include "core/base/files.h"

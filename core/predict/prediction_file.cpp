@@ -1,10 +1,10 @@
-#include "core/io/prediction_file.h"
+#include "core/predict/prediction_file.h"
 
 #include "core/base/text.h"
 #include "core/explain/calculation.h"
-#include "core/io/ordered_output.h"
-#include "core/io/text_escape.h"
-#include "core/io/xlsx_writer.h"
+#include "core/io/output/ordered_output.h"
+#include "core/io/output/text_escape.h"
+#include "core/io/output/xlsx_writer.h"
 #include "core/learners/catalogue.h"
 
 #include <algorithm>

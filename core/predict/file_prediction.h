@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/prediction_file.h"
+#include "core/predict/prediction_file.h"
 
 namespace thymus {
 

@@ -1,4 +1,4 @@
-#include "core/io/text_escape.h"
+#include "core/io/output/text_escape.h"
 
 #include "core/base/text.h"
 #include "core/io/text/bare_cells_kernel.h"

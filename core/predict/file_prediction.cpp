@@ -1,7 +1,7 @@
-#include "core/io/file_prediction.h"
+#include "core/predict/file_prediction.h"
 
-#include "core/io/new_rows_reader.h"
-#include "core/io/ordered_output.h"
+#include "core/io/output/ordered_output.h"
+#include "core/predict/new_rows_reader.h"
 
 #include <future>
 
