@@ -29,7 +29,7 @@ MainWindow::MainWindow()
 {
     setWindowIcon(QIcon(":/icons/thymus.svg"));
     setAcceptDrops(true);
-    setMinimumSize(920, 480);
+    setMinimumSize(920, 530);
     resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
     QVBoxLayout* layout = columnOf({m_topBar, m_pages}, 0);
     layout->setStretch(1, 1);

@@ -40,10 +40,11 @@ PageStack::PageStack(Workspace& workspace)
     rail->setMinimumWidth(136);
 
     QScrollArea* pages = scrolling(m_stack);
+    pages->setCornerWidget(new QWidget);
     QVBoxLayout* content = columnOf({m_banner, pages}, 0);
     content->setStretch(1, 1);
     // Every page is laid out for this much room, and scrolls on a screen that has less.
-    m_stack->setMinimumSize(980, 490);
+    m_stack->setMinimumSize(1060, 490);
     m_banner->setObjectName("abovePages");
     QHBoxLayout* layout = rowOf({rail}, 0);
     layout->addLayout(content, 1);

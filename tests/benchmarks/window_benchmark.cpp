@@ -311,11 +311,11 @@ int main(int argc, char** argv)
         if (shapes.contains(table)) {
             const Shape shape = shapes.at(std::exchange(table, folder.filePath(table + ".csv")));
             writeShape(table, shape);
-        } else if (!QFileInfo::exists(table)) {
+        } else if (!QFileInfo(table).isFile()) {
             std::fputs("Name a table, or a shape: small, million, wide, classes or values.\n", stderr);
             return 2;
         }
-        Tour(table).run();
+        Tour(QFileInfo(table).absoluteFilePath()).run();
         return 0;
     });
 }

@@ -93,6 +93,7 @@ private slots:
         user.showPage("predict");
         user.clickAndChoose("Open new rows", data);
         QCOMPARE(cell(user, 0, 1), "yes");
+        VERIFY_CONTAINS(user.visibleText(), "trained on this file");
         user.workspace().edit(
             {}, [](Settings& settings) { settings.decision = {.positive = "yes", .thresholds = {{"nb", 0.9}}}; });
         user.settle();

@@ -8,6 +8,7 @@
 #include <QCheckBox>
 #include <QKeyEvent>
 #include <QScrollArea>
+#include <QTimer>
 
 #include <algorithm>
 #include <utility>
@@ -153,6 +154,7 @@ void ModelsPage::refresh()
     const Settings& settings = workspace().settings();
     std::vector<std::string> ids(settings.models.size());
     std::ranges::transform(settings.models, ids.begin(), [](const ModelChoice& model) { return model.spec.id; });
+    const bool isFirst = m_cards.empty();
     if (std::exchange(m_cardIds, ids) != ids)
         rebuildCards();
     m_selected = std::min(m_selected, ids.size() - 1);
@@ -164,8 +166,12 @@ void ModelsPage::refresh()
     }
     setSubtitle(
         tr("Tick the ones to compare. %1 will run on the same folds.").arg(settings.experiment().learners.size()));
-    showInspector();
     m_evaluation->refresh();
+    // The cards are enough to build in one turn of the event loop.
+    if (isFirst)
+        QTimer::singleShot(0, this, &ModelsPage::invalidate);
+    else
+        showInspector();
 }
 
 void ModelsPage::showInspector()

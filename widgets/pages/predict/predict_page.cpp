@@ -71,7 +71,7 @@ QWidget* PredictPage::makeInputs()
     grid->addWidget(m_fileName, 1, 1);
     grid->addWidget(makeButton(tr("Open new rows"), [this] { askForRows(); }), 1, 2);
     grid->addWidget(m_allowMissing, 1, 3);
-    grid->addWidget(m_chips, 2, 1, 1, 3);
+    grid->addWidget(m_chips, 2, 0, 1, 4);
     grid->setColumnStretch(1, 1);
     grid->setColumnStretch(3, 1);
     return new Card(widgetOf(grid));
@@ -91,6 +91,7 @@ QWidget* PredictPage::makeResults()
     m_view->setAccessibleName(tr("Predictions"));
     m_view->setModel(m_rows);
     styleTableView(m_view);
+    m_view->setShowGrid(true);
     m_view->horizontalHeader()->setResizeContentsPrecision(20);
     m_view->horizontalHeader()->setMaximumSectionSize(300);
 
@@ -240,8 +241,10 @@ void PredictPage::startPredicting(const TrainedModel& model)
         const auto& [file, scores, warnings] = answer;
         showFile(file, scores);
         // Trouble with matching has its own table; anything else came from reading the file.
-        if (!file->input.hasTrouble())
+        if (!file->input.hasTrouble()) {
             banner().showMessage(Banner::Tone::Warning, warnings.join(' '));
+            banner().addCloseButton();
+        }
     });
 }
 
@@ -260,7 +263,10 @@ void PredictPage::showFile(const std::shared_ptr<const PredictedFile>& file, con
     connect(details, &QPushButton::toggled, m_matches->parentWidget(), &QWidget::setVisible);
 
     m_heading->setText(tr("Predictions for %1 rows").arg(countLabel(file->probabilities.rows())));
-    m_scores->setText(scores);
+    const bool trainedOnIt =
+        std::cmp_less(m_model->currentIndex(), m_learners.size()) && m_run->source.path == m_source.path;
+    m_scores->setText(trainedOnIt ? scores + ' ' + tr("The model was trained on this file, so it scores too well here.")
+                                  : scores);
     m_withReasons->setVisible(file->hasReasons());
     QStringList orders{tr("In the file's order")};
     for (const std::string& label : file->model.schema->classes())

@@ -85,7 +85,10 @@ QWidget* ReportPage::makeOptions()
                          "BibTeX, the data's hash and the command."),
                       "hint"));
     layout->addStretch();
+    layout->setContentsMargins(0, 0, 12, 0);
+    layout->setSpacing(7);
     auto* card = new Card(scrolling(widgetOf(layout)));
+    card->body()->setContentsMargins(16, 12, 4, 12);
     card->setFixedWidth(300);
     return card;
 }

@@ -118,7 +118,10 @@ void ResultsPage::showRun()
     const Evaluation& evaluation = m_run->evaluation;
     const Verdict verdict = verdictOf(evaluation, m_run->comparisons);
     m_headline->setText(qt(verdict.headline));
-    m_details->setText(qt(joined(verdict.details, "\n")));
+    QStringList points;
+    for (const std::string& detail : verdict.details)
+        points << "•  " + qt(detail);
+    m_details->setText(points.join('\n'));
     m_warnings->setText(qt(joined(m_run->warnings, " ")));
     m_warnings->setVisible(!m_run->warnings.empty());
 

@@ -312,7 +312,7 @@ void StudySetup::showLearner()
         for (const ParameterChoice& choice : parameters[m_sweptKey->currentIndex()].choices)
             choices << qt(choice.key);
     }
-    m_sweptValues->setPlaceholderText(choices.isEmpty() ? tr("Values, such as 5, 10, 20") : choices.join(", "));
+    m_sweptValues->setPlaceholderText(choices.isEmpty() ? tr("Values, such as 0.5, 1, 20") : choices.join(", "));
     for (QWidget* control : std::initializer_list<QWidget*>{m_sweptKey, m_sweptValues, m_sweep})
         control->setEnabled(!parameters.empty());
 }

@@ -17,7 +17,7 @@ WelcomePage::WelcomePage(Workspace& workspace) : Page(workspace, {}), m_recent(c
         rowOf({makeSampleCard("table", tr("A table to classify"),
                               tr("Iris: 150 flowers of three species, measured four ways."), {"iris.csv"}),
                makeSampleCard("graph-up-arrow", tr("Watch weights evolve"),
-                              tr("German credit: 1,000 loan applicants, good or bad. Starts training at once."),
+                              tr("German credit: a thousand loan applicants, good or bad. Starts training at once."),
                               {"credit-g.csv"}, true),
                makeSampleCard("diagram-3", tr("A hidden variable"),
                               tr("Flu, allergy and a sinus that nobody observed, learned by EM."),
