@@ -24,6 +24,14 @@ bool hasDisplay()
 #endif
 }
 
+/// A word that is neither a command nor a file is a mistyped command, which the command line explains.
+bool namesFile(const QString& word)
+{
+    // Building the commands fixes some shared texts before they can be translated, so it is the last resort.
+    return !QFileInfo(word).suffix().isEmpty() ||
+           (QFileInfo::exists(word) && (word.contains('/') || !thymus::namesCommand(word.toStdString())));
+}
+
 int runWindow(int argc, char** argv)
 {
     if (!hasDisplay()) {
@@ -54,8 +62,5 @@ int runWindow(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    // A word that is neither a command nor a file is a mistyped command, which the command line explains.
-    const bool opensFile = argc == 2 && !thymus::namesCommand(argv[1]) &&
-                           (QFileInfo::exists(argv[1]) || !QFileInfo(argv[1]).suffix().isEmpty());
-    return argc == 1 || opensFile ? runWindow(argc, argv) : thymus::runCommandLine(argc, argv);
+    return argc == 1 || (argc == 2 && namesFile(argv[1])) ? runWindow(argc, argv) : thymus::runCommandLine(argc, argv);
 }

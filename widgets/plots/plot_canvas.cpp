@@ -281,6 +281,8 @@ void drawFigure(QPainter& painter, const Figure& figure, const QRectF& area)
         plot.setFigure(figure, Theme::light());
         QCPPainter recorder(&record);
         recorder.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+        // A picture plays text from left to right, and would otherwise turn the brackets of Arabic or Hebrew lines.
+        recorder.setLayoutDirection(Qt::LeftToRight);
         plot.toPainter(&recorder, room.width(), room.height());
     });
     painter.save();
