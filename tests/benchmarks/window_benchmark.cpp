@@ -12,6 +12,7 @@
 #include "widgets/plots/chart.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -144,6 +145,7 @@ public:
         predict();
         report();
         project();
+        study();
         network();
         step("Dark theme", [this] { user().menu("Dark theme"); });
         step("Light theme", [this] { user().menu("Dark theme"); });
@@ -274,9 +276,24 @@ private:
         step("Open the project", [this] { user().drop(user().file("project.thymus")); });
     }
 
-    void network()
+    /// On small tables, since the page shows a cell for each whatever its size.
+    void study()
     {
         page("study");
+        QDir().mkpath(user().file("tables"));
+        for (int table = 0; table < 36; ++table)
+            writeShape(user().file(QString("tables/%1.csv").arg(table)), {60 + table, 4, 2});
+        step("Add 36 data sets", [this] { user().drop(user().file("tables")); });
+        user().find<NumberBox>("Repeats")->setValue(1);
+        user().settle();
+        step("Run the study", [this] { user().click("Run study"); });
+        tabs("Study", user().find<QTabBar>());
+        save("Export study", "study.pdf");
+    }
+
+    void network()
+    {
+
         page("network");
         step("Start a network", [this] { user().click("Naive Bayes"); });
         auto* view = user().window.findChild<NetworkView*>();
