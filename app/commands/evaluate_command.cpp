@@ -67,8 +67,11 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
     const DecisionSettings decision =
         arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.learners);
     const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty();
-    const auto run = std::make_shared<Run>(
-        runExperiment(dataset, source, experiment.withBaseline(), call.context(), {.fitFinalModels = keepsModels}));
+    const bool keepsProbabilities =
+        keepsModels || arguments.output.wantsFigures() || arguments.decision.choosesThreshold();
+    const auto run =
+        std::make_shared<Run>(runExperiment(dataset, source, experiment.withBaseline(), call.context(),
+                                            {.fitFinalModels = keepsModels, .keepProbabilities = keepsProbabilities}));
     if (keepsModels)
         run->dataHash = fileHash(source.path);
 

@@ -11,6 +11,7 @@ public:
     void addTo(const Command& command);
     /// Refuses a file that could not be written, or that is the input, before any work is done.
     void check(const std::string& input) const;
+    bool wantsFigures() const { return !m_roc.empty() || !m_figures.empty(); }
     bool wantsReport() const { return !m_report.empty() || !m_pack.empty(); }
 
     /// Writes the files and prints the scores. `typed` are the learners as the user wrote them, if any.

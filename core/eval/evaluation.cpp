@@ -214,6 +214,8 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         scoreResult(evaluation, result, options.curves);
         observer.learnerFinished(learner, result);
+        if (!options.keepProbabilities && foldCount > 1)
+            result.probabilities = {};
     }
     return evaluation;
 }

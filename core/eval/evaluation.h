@@ -70,6 +70,8 @@ struct EvaluationOptions {
     std::optional<DataView> testRows = {};
     CurveDetail curves = CurveDetail::Drawing;
     EvaluationObserver* observer = nullptr;
+    /// Otherwise each result gives them up once it is scored, unless the comparison is by rows.
+    bool keepProbabilities = true;
 };
 
 /// Fits each learner, with its preparation, on the same folds. All randomness comes from the plan's seed.

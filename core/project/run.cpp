@@ -57,7 +57,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
     }
 
     const DataView rows = trainableRows(dataset, source, context);
-    EvaluationOptions evaluationOptions{.observer = options.observer};
+    EvaluationOptions evaluationOptions{.observer = options.observer, .keepProbabilities = options.keepProbabilities};
     if (experiment.plan.method == EvaluationPlan::Method::TestFile) {
         if (experiment.plan.testFile.empty())
             throw Error(phrase("Choose a test file, or another way to evaluate."));

@@ -52,6 +52,8 @@ inline constexpr std::size_t finalFit = std::numeric_limits<std::size_t>::max();
 struct RunOptions {
     bool fitFinalModels = false;
     EvaluationObserver* observer = nullptr;
+    /// Thresholds, figures and projects need them; scores alone do not.
+    bool keepProbabilities = true;
 };
 
 /// What "Train and compare" and `evaluate` do. Refusals name the data's file.

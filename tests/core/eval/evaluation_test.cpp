@@ -98,6 +98,18 @@ private slots:
         VERIFY_CONTAINS(refusalOf([&] { evaluate(rows, experiment, RunContext()); }), "come to 600000000");
     }
 
+    void comparesAlikeWithoutKeepingProbabilities()
+    {
+        const DataView rows(randomTable({}));
+        for (const auto method : {EvaluationPlan::Method::CrossValidation, EvaluationPlan::Method::Split}) {
+            Experiment experiment = experimentOf({"nb", "tree"});
+            experiment.plan.method = method;
+            const Evaluation lean = evaluate(rows, experiment, RunContext(), {.keepProbabilities = false});
+            QCOMPARE(lean.results[0].probabilities.rows() == 0, method == EvaluationPlan::Method::CrossValidation);
+            QCOMPARE(compareModels(lean)[0].test.p, compareModels(evaluate(rows, experiment, RunContext()))[0].test.p);
+        }
+    }
+
     void resultsDependOnNeitherThreadsNorCompany()
     {
         const DataView rows(randomTable({}));
