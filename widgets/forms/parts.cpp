@@ -141,7 +141,6 @@ QLabel* makeParagraph(const QString& text, const char* look)
     QLabel* label = makeCaption(text, look);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setFocusPolicy(Qt::NoFocus);
-
     return label;
 }
 

@@ -79,7 +79,6 @@ Drawing drawingOf(const Figure& figure, bool withTitle)
 {
     const auto paint = [figure, withTitle](QPainter& painter) {
         QRectF area({0, 0}, figure.printSize);
-
         painter.fillRect(area, Theme::light().card);
         area.adjust(6, 4, -6, -6);
         if (withTitle) {

@@ -187,7 +187,6 @@ void applyTheme(bool dark)
         QApplication::setFont(themeFont());
     }
     QApplication::setPalette(paletteOf(theme()));
-
     ThemeNotifier::instance().changed();
 }
 

@@ -135,7 +135,6 @@ RowsTab::RowsTab()
     m_view->verticalHeader()->setHighlightSections(false);
     m_view->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QHeaderView* header = m_view->horizontalHeader();
-
     header->setTextElideMode(Qt::ElideRight);
     // A click on a header sorts. Selecting the column too would make the view ask about every row.
     disconnect(header, &QHeaderView::sectionPressed, m_view, nullptr);

@@ -10,7 +10,6 @@ ExplainTab::ExplainTab(Needs needs)
     : m_needs(needs), m_stack(new QStackedLayout), m_sentence(makeParagraph({}, "muted"))
 {
     m_sentence->setAlignment(Qt::AlignCenter);
-
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 10, 0, 0);
     layout->addLayout(m_stack);

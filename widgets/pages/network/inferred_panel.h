@@ -33,7 +33,6 @@ private:
     QPushButton* m_export;
     QTableView* m_table;
     Job m_job;
-
     bool m_outdated = true;
 };
 

@@ -44,7 +44,6 @@ NetworkPage::NetworkPage(Workspace& workspace)
 
     watch(m_startJob, tr("Building the network"));
     watch(m_tidyJob, tr("Laying out the network"));
-
     watch(m_em->job(), tr("Learning with EM"));
     connect(&m_em->job(), &Job::runningChanged, this, &NetworkPage::invalidate);
     connect(m_em, &EmPanel::warned, this,

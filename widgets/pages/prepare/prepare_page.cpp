@@ -74,7 +74,6 @@ PreparePage::PreparePage(Workspace& workspace)
     body()->addLayout(columns);
     watch(m_previewJob, tr("Preparing"));
     watch(m_columnJob, tr("Preparing"));
-
     connect(&m_previewJob, &Job::failed, this, [this] { m_preview->setEnabled(false); });
     refreshOn(&Workspace::tableChanged, &Workspace::settingsChanged);
 }
