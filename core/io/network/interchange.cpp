@@ -5,6 +5,7 @@
 
 #include <QByteArray>
 #include <QList>
+#include <QStringDecoder>
 
 #include <algorithm>
 #include <cmath>
@@ -34,8 +35,10 @@ void applyProperty(NetworkNode& node, std::string_view property)
         text, [](char c) { return std::string_view("=\"(),").find(c) != std::string_view::npos; }, ' ');
     std::vector<std::string> words;
     std::vector<double> numbers;
+    using Flag = QStringDecoder::Flag;
+    QStringDecoder decode(QStringDecoder::Utf8, Flag::Stateless | Flag::ConvertInitialBom);
     for (const QByteArray& word : QByteArray::fromStdString(text).simplified().split(' ')) {
-        words.push_back(QString::fromUtf8(QByteArray::fromPercentEncoding(word)).toStdString());
+        words.push_back(QString(decode(QByteArray::fromPercentEncoding(word))).toStdString());
         if (const auto number = parseNumber(words.back()))
             numbers.push_back(*number);
     }
@@ -58,7 +61,8 @@ std::vector<std::string> distinctSpellings(const std::vector<std::string>& names
     std::set<std::string> taken(names.begin(), names.end());
     std::vector<std::string> spellings;
     for (const std::string& name : names) {
-        const std::string plain = spell(name);
+        // Qt would drop a byte order mark at the start, and with it what sets this name apart.
+        const std::string plain = spell(name.starts_with("\uFEFF") ? '_' + name : name);
         std::string spelling = plain;
         for (int number = 2; plain != name && !taken.insert(spelling).second; ++number)
             spelling = spell(plain + '_' + std::to_string(number));
