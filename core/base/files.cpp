@@ -30,7 +30,7 @@ public:
         if (m_waiting < worthwhile ||
             (m_sync.valid() && m_sync.wait_for(std::chrono::seconds(0)) == std::future_status::timeout))
             return;
-        finish();
+        collect();
         m_waiting = 0;
         m_sync = std::async(std::launch::async | std::launch::deferred, syncToDisk, m_handle);
     }
@@ -38,12 +38,17 @@ public:
     /// A failure so far, if any.
     std::error_code finish()
     {
-        if (const int failure = m_sync.valid() ? m_sync.get() : 0; failure != 0)
-            m_failure = {failure, std::generic_category()};
+        collect();
         return m_failure;
     }
 
 private:
+    void collect()
+    {
+        if (const int failure = m_sync.valid() ? m_sync.get() : 0; failure != 0)
+            m_failure = {failure, std::generic_category()};
+    }
+
     static int syncToDisk([[maybe_unused]] int handle)
     {
 #if __has_include(<unistd.h>)

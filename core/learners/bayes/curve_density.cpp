@@ -41,8 +41,11 @@ ColumnMoments scaledMoments(const DataView& rows, const ColumnView& cells, doubl
     const auto addRows = [&, fill, classes = moments.classes.data()](double factor, const auto& weightOf) {
         for (std::size_t row = 0; row < labels.size(); ++row) {
             double value = cells.number(row);
-            if (std::isnan(value) && std::isnan(value = fill))
-                continue;
+            if (std::isnan(value)) {
+                if (std::isnan(fill))
+                    continue;
+                value = fill;
+            }
             const double weight = weightOf(row);
             if (labels[row] == missingCode || weight <= 0)
                 continue;
