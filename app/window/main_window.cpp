@@ -19,6 +19,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QTimer>
 
 #include <algorithm>
 
@@ -57,6 +58,8 @@ MainWindow::MainWindow()
     connect(&m_workspace, &Workspace::runStarted, this, [this] {
         m_pages->banner().hide();
         m_pages->showPage("training");
+        // Building, filling and painting it in one go would be felt.
+        QTimer::singleShot(50, this, [this] { m_pages->buildPage("results"); });
     });
     connectKeeper();
     connectWriters();

@@ -53,13 +53,12 @@ PageStack::PageStack(Workspace& workspace)
         wearTheme(part);
 }
 
-Page* PageStack::showPage(const QString& id)
+Page* PageStack::buildPage(const QString& id)
 {
     const auto entry = std::ranges::find(m_entries, id, &PageEntry::id);
     if (entry == m_entries.end())
         return nullptr;
-    const auto place = static_cast<std::size_t>(entry - m_entries.begin());
-    Page*& page = m_pages[place];
+    Page*& page = m_pages[entry - m_entries.begin()];
     if (!page) {
         page = entry->make(m_workspace);
         page->setObjectName(id);
@@ -67,7 +66,15 @@ Page* PageStack::showPage(const QString& id)
         m_stack->addWidget(page);
         wearTheme(page);
     }
-    m_buttons[place]->setChecked(true);
+    return page;
+}
+
+Page* PageStack::showPage(const QString& id)
+{
+    Page* page = buildPage(id);
+    if (page == nullptr)
+        return nullptr;
+    m_buttons[std::ranges::find(m_pages, page) - m_pages.begin()]->setChecked(true);
     // Left alone, the focus would land on the new page's first control, where a stray key could change it.
     const bool focusInPage = m_stack->currentWidget() != page && m_stack->isAncestorOf(window()->focusWidget());
     m_stack->setCurrentWidget(page);

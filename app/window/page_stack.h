@@ -14,7 +14,8 @@ public:
     explicit PageStack(Workspace& workspace);
 
     const std::vector<PageEntry>& entries() const { return m_entries; }
-    /// Null if there is no such page.
+    /// Builds a page without showing it, unless it is there already. Null if there is no such page.
+    Page* buildPage(const QString& id);
     Page* showPage(const QString& id);
     /// Above every page.
     Banner& banner() const { return *m_banner; }

@@ -6,6 +6,7 @@
 #include "widgets/forms/number_box.h"
 #include "widgets/pages/network/network_page.h"
 #include "widgets/pages/network/network_view.h"
+#include "widgets/theme/theme.h"
 
 #include <QApplication>
 #include <QProcess>
@@ -14,7 +15,7 @@
 
 namespace thymus::test {
 
-/// The window without a mouse, and in other locales.
+/// The window without a mouse, in the dark theme and in other locales.
 class AccessTest : public QObject {
     Q_OBJECT
 
@@ -142,6 +143,26 @@ private slots:
         const NetworkDocument& document = user.find<NetworkPage>()->document();
         QCOMPARE(document.network().arcs(), (Arcs{{}, {0}}));
         QCOMPARE(document.evidence(), (NodeEvidence{1, unknownState}));
+    }
+
+    void theDarkThemeReachesPagesThatWereHidden()
+    {
+        WindowDriver user;
+        const auto restore = qScopeGuard([] { applyTheme(false); });
+        const auto whiteShare = [&](const char* page) {
+            user.showPage(page);
+            const QImage image = user.window.grab().toImage().convertToFormat(QImage::Format_Grayscale8);
+            const std::span pixels(image.constBits(), image.sizeInBytes());
+            return static_cast<double>(std::ranges::count(pixels, 255)) / static_cast<double>(pixels.size());
+        };
+        user.drop(sample("iris.csv"));
+        user.train();
+        for (const char* page : {"data", "training", "results"})
+            QVERIFY2(whiteShare(page) > 0.5, page);
+        user.menu("Dark theme");
+        QVERIFY(user.window.updatesEnabled());
+        for (const char* page : {"results", "training", "data"})
+            QVERIFY2(whiteShare(page) < 0.001, page);
     }
 
     void aDecimalCommaChangesNoNumber()

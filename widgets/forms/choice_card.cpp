@@ -10,7 +10,7 @@ QLabel* iconLabel(const QString& name, int pixels)
     const auto paint = [=] {
         label->setPixmap(themedIcon(name, &Theme::accent).pixmap(QSize(pixels, pixels), label->devicePixelRatioF()));
     };
-    QObject::connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, label, paint);
+    followTheme(label, paint);
     paint();
     return label;
 }

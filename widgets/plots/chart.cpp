@@ -67,7 +67,7 @@ Chart::Chart()
     setLayout(layout);
 
     m_canvas.widget()->installEventFilter(this);
-    connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, [this] { setFigure(figure()); });
+    followTheme(this, [this] { setFigure(figure()); });
     setFigure({});
 }
 

@@ -6,10 +6,13 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QPointer>
 #include <QStyleFactory>
 #include <QSvgRenderer>
+#include <QTimer>
 #include <QWidget>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
@@ -99,16 +102,29 @@ QString styleSheetOf(const Theme& colours)
     return sheet.replace("@variant@", colours.dark ? "dark" : "light");
 }
 
-class StyleSheetKeeper : public QObject {
+class ThemeFollower : public QObject {
 public:
-    explicit StyleSheetKeeper(QWidget* widget) : QObject(widget), m_widget(widget)
+    ThemeFollower(QWidget* widget, std::function<void()> restyle)
+        : QObject(widget), m_widget(widget), m_restyle(std::move(restyle))
     {
         widget->installEventFilter(this);
-        connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, [this] {
-            if (m_widget->isVisible())
-                update();
+        all().removeAll(nullptr);
+        all().append(this);
+    }
+
+    /// Each follower gets a turn of the event loop, and the windows are painted only after the last.
+    static void restyleNext()
+    {
+        const auto next = std::ranges::find_if(all(), [](const ThemeFollower* one) {
+            return one != nullptr && one->m_worn != &theme() && one->m_widget->isVisible();
         });
-        update();
+        const bool finished = next == all().end();
+        for (QWidget* window : QApplication::topLevelWidgets())
+            window->setUpdatesEnabled(finished);
+        if (!finished) {
+            (*next)->update();
+            QTimer::singleShot(0, qApp, restyleNext);
+        }
     }
 
 protected:
@@ -120,17 +136,21 @@ protected:
     }
 
 private:
+    static QList<QPointer<ThemeFollower>>& all()
+    {
+        static QList<QPointer<ThemeFollower>> followers;
+        return followers;
+    }
+
     void update()
     {
-        if (std::exchange(m_worn, &theme()) == &theme())
-            return;
-        // Replacing a sheet in one step restyles each widget once for every ancestor that it has.
-        m_widget->setStyleSheet({});
-        m_widget->setStyleSheet(styleSheetOf(theme()));
+        if (std::exchange(m_worn, &theme()) != &theme())
+            m_restyle();
     }
 
     QWidget* m_widget;
-    const Theme* m_worn = nullptr;
+    std::function<void()> m_restyle;
+    const Theme* m_worn = &theme();
 };
 
 } // namespace
@@ -187,18 +207,23 @@ void applyTheme(bool dark)
         QApplication::setFont(themeFont());
     }
     QApplication::setPalette(paletteOf(theme()));
-    ThemeNotifier::instance().changed();
+    ThemeFollower::restyleNext();
+}
+
+void followTheme(QWidget* widget, std::function<void()> restyle)
+{
+    new ThemeFollower(widget, std::move(restyle));
 }
 
 void wearTheme(QWidget* widget)
 {
-    new StyleSheetKeeper(widget);
-}
-
-ThemeNotifier& ThemeNotifier::instance()
-{
-    static ThemeNotifier notifier;
-    return notifier;
+    const auto wear = [widget] {
+        // Replacing a sheet in one step restyles each widget once for every ancestor that it has.
+        widget->setStyleSheet({});
+        widget->setStyleSheet(styleSheetOf(theme()));
+    };
+    wear();
+    followTheme(widget, wear);
 }
 
 QIcon themedIcon(const QString& name, QColor Theme::* colour)

@@ -3,7 +3,8 @@
 #include <QColor>
 #include <QFont>
 #include <QIcon>
-#include <QObject>
+
+#include <functional>
 
 class QWidget;
 
@@ -35,22 +36,13 @@ struct Theme {
 const Theme& theme();
 /// Sets the style, palette and font of the whole application.
 void applyTheme(bool dark);
-/// Gives a widget and all within it the theme's style sheet, and after a change of theme the new one, once it can be
-/// seen. One sheet for the application would restyle every hidden page then, and every widget each time that it is
-/// put into another.
+/// For widgets that keep colours rather than ask for them as they paint. After a change of theme, `restyle` is called
+/// once the widget can be seen.
+void followTheme(QWidget* widget, std::function<void()> restyle);
+/// Gives a widget and all within it the style sheet of whichever theme is current. One sheet for the application would
+/// restyle every hidden page at a change, and every widget each time that it is put into another.
 void wearTheme(QWidget* widget);
 QFont themeFont(int pixels = 13, QFont::Weight weight = QFont::Normal);
-
-/// For widgets that keep colours rather than ask for them as they paint.
-class ThemeNotifier : public QObject {
-    Q_OBJECT
-
-public:
-    static ThemeNotifier& instance();
-
-signals:
-    void changed();
-};
 
 /// A Bootstrap icon listed in resources/icons.txt, drawn in a colour of whichever theme is current.
 QIcon themedIcon(const QString& name, QColor Theme::* colour = &Theme::muted);

@@ -28,7 +28,7 @@ FindingsCard::FindingsCard() : m_rows(columnOf({}, 0)), m_scroller(scrolling(wid
     layout->setAlignment(m_more, Qt::AlignBottom);
     body()->addLayout(layout);
     body()->setContentsMargins(16, 6, 8, 6);
-    connect(&ThemeNotifier::instance(), &ThemeNotifier::changed, this, &FindingsCard::rebuild);
+    followTheme(this, [this] { rebuild(); });
 }
 
 void FindingsCard::setFindings(Findings findings)
