@@ -15,7 +15,7 @@ add_dependencies(thymus_tests thymus)
 
 add_executable(thymus_window_benchmark EXCLUDE_FROM_ALL benchmarks/window_benchmark.cpp support/window_driver.cpp)
 thymus_sources(thymus_window_benchmark)
-thymus_optimise(thymus_window_benchmark -O0)
+thymus_optimise(thymus_window_benchmark ${THYMUS_UI_OPTIMISATION})
 set_target_properties(thymus_window_benchmark PROPERTIES DISABLE_PRECOMPILE_HEADERS ON UNITY_BUILD OFF)
 target_link_libraries(thymus_window_benchmark PRIVATE thymus_app Qt6::Test)
 

@@ -1,6 +1,7 @@
 #include "app/window/top_bar.h"
 
 #include "core/io/table_reader.h"
+#include "widgets/forms/icon_label.h"
 #include "widgets/theme/theme.h"
 #include "widgets/workspace/workspace.h"
 
@@ -31,8 +32,7 @@ TopBar::TopBar(Workspace& workspace)
         widgetOf(rowOf({makeLabel(tr("Predict"), "muted"), m_class, makeLabel(tr("Positive"), "muted"), m_positive}));
     m_file->setMaximumWidth(360);
 
-    auto* logo = new QLabel;
-    logo->setPixmap(QIcon(":/icons/thymus.svg").pixmap(QSize(26, 26), devicePixelRatioF()));
+    auto* logo = new IconLabel(26, QIcon(":/icons/thymus.svg"));
     QHBoxLayout* layout = rowOf({logo, m_file, m_size, nullptr, m_choices, m_train}, 14);
     layout->setContentsMargins(16, 8, 24, 8);
     setLayout(layout);

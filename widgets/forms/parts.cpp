@@ -1,5 +1,6 @@
 #include "widgets/forms/parts.h"
 
+#include "widgets/forms/icon_label.h"
 #include "widgets/theme/theme.h"
 
 #include <QAbstractItemView>
@@ -272,7 +273,7 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
         fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()), foregroundRole());
 }
 
-Banner::Banner() : m_icon(new QLabel), m_text(makeParagraph({})), m_buttons(rowOf({}))
+Banner::Banner() : m_icon(new IconLabel(16)), m_text(makeParagraph({})), m_buttons(rowOf({}))
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 6, 8, 6);
@@ -297,7 +298,7 @@ void Banner::showMessage(Tone tone, const QString& text)
                                        {"problem", "x-octagon-fill", &Theme::bad}};
     const Style& chosen = styles[static_cast<int>(tone)];
     setLook(this, chosen.look);
-    m_icon->setPixmap(themedIcon(chosen.icon, chosen.colour).pixmap(QSize(16, 16), devicePixelRatioF()));
+    m_icon->setIcon(themedIcon(chosen.icon, chosen.colour));
     m_text->setText(text);
     clearLayout(m_buttons);
     setVisible(!text.isEmpty());

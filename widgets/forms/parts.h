@@ -14,6 +14,8 @@ class QScrollArea;
 // The small pieces that pages are made of. A "look" is a style in resources/themes/style.qss.
 namespace thymus {
 
+class IconLabel;
+
 inline QString qt(const std::string& text)
 {
     return QString::fromStdString(text);
@@ -94,7 +96,7 @@ public:
     QString text() const { return isHidden() ? QString() : m_text->text(); }
 
 private:
-    QLabel* m_icon;
+    IconLabel* m_icon;
     QLabel* m_text;
     QHBoxLayout* m_buttons;
 };

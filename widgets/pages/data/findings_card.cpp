@@ -1,5 +1,6 @@
 #include "widgets/pages/data/findings_card.h"
 
+#include "widgets/forms/icon_label.h"
 #include "widgets/theme/theme.h"
 
 #include <QScrollArea>
@@ -28,7 +29,6 @@ FindingsCard::FindingsCard() : m_rows(columnOf({}, 0)), m_scroller(scrolling(wid
     layout->setAlignment(m_more, Qt::AlignBottom);
     body()->addLayout(layout);
     body()->setContentsMargins(16, 6, 8, 6);
-    followTheme(this, [this] { rebuild(); });
 }
 
 void FindingsCard::setFindings(Findings findings)
@@ -61,10 +61,8 @@ void FindingsCard::rebuild()
 QWidget* FindingsCard::makeRow(const Finding& finding)
 {
     const bool warning = finding.level == Finding::Level::Warning;
-    auto* icon = new QLabel;
-    icon->setPixmap(themedIcon(warning ? "exclamation-triangle-fill" : "info-circle-fill",
-                               warning ? &Theme::warning : &Theme::accent)
-                        .pixmap(QSize(14, 14), devicePixelRatioF()));
+    auto* icon = new IconLabel(14, warning ? themedIcon("exclamation-triangle-fill", &Theme::warning)
+                                           : themedIcon("info-circle-fill", &Theme::accent));
     QHBoxLayout* layout =
         rowOf({icon, m_unfolded ? makeParagraph(qt(finding.text)) : new ElidedLabel(qt(finding.text).simplified())});
     layout->setStretch(1, 1);

@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "widgets/forms/choice_card.h"
+#include "widgets/forms/icon_label.h"
+#include "widgets/theme/theme.h"
 #include "widgets/workspace/project_keeper.h"
 
 #include <QFileInfo>
@@ -47,7 +49,8 @@ QWidget* WelcomePage::makeDropZone()
     auto* zone = new QFrame;
     setLook(zone, "dropZone");
     QVBoxLayout* layout = columnOf(
-        {iconLabel("file-earmark-arrow-up", 36), makeLabel(tr("Drop a file here"), "title"),
+        {new IconLabel(36, themedIcon("file-earmark-arrow-up", &Theme::accent)),
+         makeLabel(tr("Drop a file here"), "title"),
          makeLabel(tr("CSV, TSV, Excel, ARFF, a folder of images or a project. You can also paste a table."), "muted"),
          makeButton(
              tr("Open a file…"), [this] { workspace().openRequested(); }, "primary")},
