@@ -66,6 +66,7 @@ std::string latexEscaped(std::string_view text)
                                            {"<", "\\textless{}"},
                                            {">", "\\textgreater{}"},
                                            {"|", "\\textbar{}"},
+                                           {"\"", "\\texttt{\\char34}"},
                                            {"[", "{[}"},
                                            {"]", "{]}"},
                                            {"*", "{*}"},
@@ -113,14 +114,24 @@ std::string tableAsMarkdown(const Table& table)
 
 std::string tableAsLatex(const Table& table)
 {
+    const auto wrapped = [](std::string_view cell) {
+        constexpr qsizetype longestLine = 60;
+        return QString::fromUtf8(cell).size() <= longestLine
+                   ? latexEscaped(cell)
+                   : R"(\parbox[t]{0.6\linewidth}{\raggedright )" + latexEscaped(cell) + "\\strut}";
+    };
     std::string columns(table.header.size(), 'r');
     std::fill_n(columns.begin(), std::min(table.textColumns, columns.size()), 'l');
     std::string text = "\\begin{table}[htbp]\n\\centering\n\\caption{" + latexEscaped(table.title) + "}\n";
+    // Shrinks a wide table to the page. Without graphicx the table stays as it is.
+    text += R"(\providecommand{\resizebox}[3]{#3}
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
+)";
     text += "\\begin{tabular}{" + columns + "}\n\\toprule\n";
     text += tableLine(table.header, " & ", latexEscaped) + " \\\\\n\\midrule\n";
     for (const auto& row : table.rows)
-        text += tableLine(row, " & ", latexEscaped) + " \\\\\n";
-    text += "\\bottomrule\n\\end{tabular}\n";
+        text += tableLine(row, " & ", wrapped) + " \\\\\n";
+    text += "\\bottomrule\n\\end{tabular}}\n";
     if (!table.note.empty())
         text += "\\par\\smallskip{\\footnotesize " + latexEscaped(table.note) + "}\n";
     return text + "\\end{table}\n";

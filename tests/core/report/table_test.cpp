@@ -22,6 +22,15 @@ private slots:
         VERIFY_CONTAINS(latex, "{[}a{]}\\_b\\textbar{}\\textless{}i\\textgreater{}\\textbackslash{}x\\{y\\} & 2 \\\\");
     }
 
+    void latexWrapsLongCellsAndKeepsQuotesStraight()
+    {
+        const std::string words = "a cell that runs on for more than sixty letters, and off the page";
+        const Table table{"", {"Model", "Settings"}, {{"\"a", words}}};
+        VERIFY_CONTAINS(
+            QString::fromStdString(tableAsLatex(table)),
+            QString::fromStdString(R"(\texttt{\char34}a & \parbox[t]{0.6\linewidth}{\raggedright )" + words));
+    }
+
     void aShellGivesTheWordsBack()
     {
         const std::vector<std::string> words{"printf", "%s|", "it's", "a b", "$HOME `x` *", "", "好瓜;"};
