@@ -19,7 +19,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-#include <QTimer>
 
 #include <algorithm>
 
@@ -58,8 +57,6 @@ MainWindow::MainWindow()
     connect(&m_workspace, &Workspace::runStarted, this, [this] {
         m_pages->banner().hide();
         m_pages->showPage("training");
-        // Building, filling and painting it in one go would be felt.
-        QTimer::singleShot(50, this, [this] { m_pages->buildPage("results"); });
     });
     connectKeeper();
     connectWriters();

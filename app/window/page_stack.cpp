@@ -5,6 +5,7 @@
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QStackedWidget>
+#include <QTimer>
 
 #include <algorithm>
 #include <utility>
@@ -51,17 +52,25 @@ PageStack::PageStack(Workspace& workspace)
     setLayout(layout);
     for (QWidget* part : QWidgetList{rail, m_banner, pages->horizontalScrollBar(), pages->verticalScrollBar()})
         wearTheme(part);
+    buildAhead(0);
 }
 
-Page* PageStack::buildPage(const QString& id)
+void PageStack::buildAhead(std::size_t place)
 {
-    const auto entry = std::ranges::find(m_entries, id, &PageEntry::id);
-    if (entry == m_entries.end())
-        return nullptr;
-    Page*& page = m_pages[entry - m_entries.begin()];
+    if (place == m_pages.size())
+        return;
+    QTimer::singleShot(100, this, [this, place] {
+        builtPage(place);
+        buildAhead(place + 1);
+    });
+}
+
+Page* PageStack::builtPage(std::size_t place)
+{
+    Page*& page = m_pages[place];
     if (!page) {
-        page = entry->make(m_workspace);
-        page->setObjectName(id);
+        page = m_entries[place].make(m_workspace);
+        page->setObjectName(m_entries[place].id);
         connect(page, &Page::jobStarted, this, &PageStack::jobStarted);
         m_stack->addWidget(page);
         wearTheme(page);
@@ -71,10 +80,12 @@ Page* PageStack::buildPage(const QString& id)
 
 Page* PageStack::showPage(const QString& id)
 {
-    Page* page = buildPage(id);
-    if (page == nullptr)
+    const auto entry = std::ranges::find(m_entries, id, &PageEntry::id);
+    if (entry == m_entries.end())
         return nullptr;
-    m_buttons[std::ranges::find(m_pages, page) - m_pages.begin()]->setChecked(true);
+    const auto place = static_cast<std::size_t>(entry - m_entries.begin());
+    Page* page = builtPage(place);
+    m_buttons[place]->setChecked(true);
     // Left alone, the focus would land on the new page's first control, where a stray key could change it.
     const bool focusInPage = m_stack->currentWidget() != page && m_stack->isAncestorOf(window()->focusWidget());
     m_stack->setCurrentWidget(page);

@@ -6,7 +6,7 @@ class QStackedWidget;
 
 namespace thymus {
 
-/// The rail and the pages beside it. A page is built when it is first shown.
+/// The rail and the pages beside it. Pages are built after the window has appeared.
 class PageStack : public QWidget {
     Q_OBJECT
 
@@ -14,8 +14,7 @@ public:
     explicit PageStack(Workspace& workspace);
 
     const std::vector<PageEntry>& entries() const { return m_entries; }
-    /// Builds a page without showing it, unless it is there already. Null if there is no such page.
-    Page* buildPage(const QString& id);
+    /// Null if there is no such page.
     Page* showPage(const QString& id);
     /// Above every page.
     Banner& banner() const { return *m_banner; }
@@ -24,6 +23,10 @@ signals:
     void jobStarted(thymus::Job* job, const QString& activity);
 
 private:
+    Page* builtPage(std::size_t place);
+    /// One page at a time, since building, filling and painting a page in one go would be felt.
+    void buildAhead(std::size_t place);
+
     Workspace& m_workspace;
     std::vector<PageEntry> m_entries;
     std::vector<QPushButton*> m_buttons;
