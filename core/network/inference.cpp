@@ -31,31 +31,27 @@ void forEachBatch(const JunctionTree& tree, std::span<const double> potentials, 
     // A large tree leaves the cache anyway, and lanes would only multiply its memory.
     constexpr std::size_t maxCellsForLanes = std::size_t{1} << 19;
     if (range.end - range.begin > 1 && tree.cellCount() <= maxCellsForLanes)
-        run(Propagation<8>(tree, potentials));
+        run(Propagation<PossibleCells::maxRows>(tree, potentials));
     else
         run(Propagation<1>(tree, potentials));
 }
 
-/// After `collect`, each clique is proportional to the posterior of its own nodes given its separator. So a joint
-/// draw goes from the roots down.
-void drawRow(const JunctionTree& tree, const std::function<double(std::size_t cell)>& valueOf, Random& random,
+/// A joint draw goes from the roots down.
+template <std::size_t Lanes>
+void drawRow(const JunctionTree& tree, Propagation<Lanes>& propagation, std::size_t lane, Random& random,
              Observations& rows, std::size_t row)
 {
-    std::vector<double> chances;
-    for (auto clique = tree.cliques().rbegin(); clique != tree.cliques().rend(); ++clique) {
-        if (std::ranges::all_of(clique->ownNodes, [&](std::size_t node) { return rows.columns[node][row] >= 0; }))
+    for (std::size_t index = tree.cliques().size(); index-- > 0;) {
+        const JunctionTree::Clique& clique = tree.cliques()[index];
+        if (std::ranges::all_of(clique.ownNodes, [&](std::size_t node) { return rows.columns[node][row] >= 0; }))
             continue;
         std::size_t shared = 0;
-        for (const std::size_t node : clique->separator)
+        for (const std::size_t node : clique.separator)
             shared = shared * tree.place(node).states + rows.columns[node][row];
-        chances.resize(clique->ownSize);
-        for (std::size_t own = 0; own < chances.size(); ++own)
-            chances[own] = valueOf(clique->offset + shared * clique->ownSize + own);
-        normalise(chances);
-        const std::size_t own = drawState(chances, random);
-        for (const std::size_t node : clique->ownNodes) {
+        const CliqueCell cell = propagation.draw(index, shared, lane, random);
+        for (const std::size_t node : clique.ownNodes) {
             if (State& state = rows.columns[node][row]; state == unknownState)
-                state = static_cast<State>(own / tree.place(node).stride % tree.place(node).states);
+                state = static_cast<State>(tree.place(node).toState.at(cell));
         }
     }
 }
@@ -133,9 +129,13 @@ double Inference::addExpectedCounts(RowRange range, FamilyCounts& counts, const 
             weights.lanes[lane] = std::isfinite(logChances.lanes[lane]) ? weight : 0;
         }
         propagation.distribute(weights);
-        std::ranges::transform(propagation.cells(), sums, sums.begin(), [](const auto& cell, double sum) {
-            return sum + std::reduce(cell.lanes.begin(), cell.lanes.end());
-        });
+        for (std::size_t index = 0; index < m_tree->cliques().size(); ++index) {
+            const JunctionTree::Clique& clique = m_tree->cliques()[index];
+            propagation.forEachCell(index, clique.toIndex,
+                                    [cells = &sums[clique.offset]](auto value, std::size_t cell) {
+                                        cells[cell] += std::reduce(value.lanes.begin(), value.lanes.end());
+                                    });
+        }
     });
     for (std::size_t node = 0; node < counts.size(); ++node) {
         const JunctionTree::Home& home = m_tree->home(node);
@@ -152,12 +152,8 @@ Observations Inference::drawCompletion(const Observations& rows, const RunContex
         Random random(deriveSeed(context.seed(), begin));
         forEachBatch(*m_tree, m_potentials, {rows, begin, end}, context, [&](auto& propagation, RowRange batch) {
             propagation.collect(batch);
-            for (std::size_t row = batch.begin; row < batch.end; ++row) {
-                const auto valueOf = [&](std::size_t cell) {
-                    return propagation.cells()[cell].lanes[row - batch.begin];
-                };
-                drawRow(*m_tree, valueOf, random, completed, row);
-            }
+            for (std::size_t row = batch.begin; row < batch.end; ++row)
+                drawRow(*m_tree, propagation, row - batch.begin, random, completed, row);
         });
     });
     return completed;

@@ -151,18 +151,27 @@ Arcs ownNodesBySteps(const std::vector<EliminationStep>& steps, const std::vecto
     return own;
 }
 
+std::size_t outerNodeCount(std::span<const std::size_t> nodes, std::span<const std::size_t> stateCounts)
+{
+    constexpr std::size_t innerCells = 256;
+    std::size_t count = nodes.size();
+    for (std::size_t cells = 1; count > 0 && cells < innerCells;)
+        cells *= stateCounts[nodes[--count]];
+    return count;
+}
+
 } // namespace
 
 Projection::Projection(std::span<const std::size_t> whole, std::span<const std::size_t> part,
                        std::span<const std::size_t> stateCounts)
     : m_outer{0}, m_inner{0}
 {
-    constexpr std::size_t innerCells = 256;
+    const auto firstOuter = whole.rend() - static_cast<std::ptrdiff_t>(outerNodeCount(whole, stateCounts));
     for (auto variable = whole.rbegin(); variable != whole.rend(); ++variable) {
         std::size_t stride = 0;
         for (const std::size_t other : part)
             stride = other == *variable ? 1 : stride * stateCounts[other];
-        std::vector<std::uint32_t>& offsets = m_inner.size() < innerCells ? m_inner : m_outer;
+        std::vector<std::uint32_t>& offsets = variable < firstOuter ? m_inner : m_outer;
         const std::size_t before = offsets.size();
         offsets.resize(before * stateCounts[*variable]);
         for (std::size_t cell = before; cell < offsets.size(); ++cell)
@@ -194,15 +203,19 @@ JunctionTree::JunctionTree(const Network& network) : m_homes(network.size()), m_
         if (own.empty())
             continue;
         Clique clique;
-        for (auto node = own.rbegin(); node != own.rend(); ++node) {
-            m_places[*node] = {m_cliques.size(), clique.ownSize, stateCounts[*node]};
-            clique.ownSize *= stateCounts[*node];
-        }
         clique.separator = steps[stepOf[own.back()]].neighbours;
         for (const std::size_t node : clique.separator)
             clique.separatorSize *= stateCounts[node];
         variables.push_back(clique.separator);
         variables.back().insert(variables.back().end(), own.begin(), own.end());
+        for (const std::size_t node : own) {
+            m_places[node] = {
+                m_cliques.size(), stateCounts[node], {variables.back(), std::span(&node, 1), stateCounts}};
+            clique.ownSize *= stateCounts[node];
+        }
+        clique.outerNodes = outerNodeCount(variables.back(), stateCounts);
+        clique.toSeparator = Projection(variables.back(), clique.separator, stateCounts);
+        clique.toIndex = Projection(variables.back(), variables.back(), stateCounts);
         clique.ownNodes = std::move(own);
         clique.offset = std::exchange(m_cellCount, m_cellCount + clique.separatorSize * clique.ownSize);
         clique.messageOffset = std::exchange(m_messageCellCount, m_messageCellCount + clique.separatorSize);

@@ -4,8 +4,14 @@
 
 namespace thymus {
 
-/// Of all cliques together. Inference needs about 16 bytes for each.
+/// Of all cliques together. Inference needs up to 40 bytes for each.
 inline constexpr std::size_t maxCliqueCells = std::size_t{1} << 24;
+
+/// A cell of a clique's table, as the joint states of its first variables and of its last few.
+struct CliqueCell {
+    std::uint32_t outer;
+    std::uint32_t inner;
+};
 
 /// Maps the cells of a table to those of a table over some of its variables. In both, the last changes fastest.
 class Projection {
@@ -13,6 +19,8 @@ public:
     Projection() = default;
     Projection(std::span<const std::size_t> whole, std::span<const std::size_t> part,
                std::span<const std::size_t> stateCounts);
+
+    std::size_t at(CliqueCell cell) const { return m_outer[cell.outer] + m_inner[cell.inner]; }
 
     /// Calls `visit(cell of the whole, cell of the part)` for every cell of the whole.
     template <class Visit>
@@ -40,6 +48,8 @@ public:
     struct Clique {
         std::vector<std::size_t> separator;
         std::vector<std::size_t> ownNodes;
+        /// How many of those nodes, from the first, make up `CliqueCell::outer`.
+        std::size_t outerNodes = 0;
         std::size_t separatorSize = 1;
         std::size_t ownSize = 1;
         /// Where its table and its message start among those of all cliques.
@@ -49,6 +59,8 @@ public:
         std::vector<std::size_t> children;
         /// From the parent's table to the separator.
         Projection fromParent;
+        Projection toSeparator;
+        Projection toIndex;
     };
 
     /// Where a node's family lies.
@@ -57,11 +69,11 @@ public:
         Projection toFamily;
     };
 
-    /// A node's state in the clique that owns it is `cell / stride % states`.
+    /// The clique that owns a node.
     struct Place {
         std::size_t clique = 0;
-        std::size_t stride = 1;
         std::size_t states = 1;
+        Projection toState;
     };
 
     /// Throws `Error` if the cliques would have more than `maxCliqueCells` cells.

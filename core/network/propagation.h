@@ -1,13 +1,15 @@
 #pragma once
 
 #include "core/base/buffer.h"
-#include "core/network/inference.h"
+#include "core/network/possible_cells.h"
+#include "core/network/sampling.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace thymus {
 
@@ -37,32 +39,42 @@ public:
     };
 
     static constexpr std::size_t laneCount = Lanes;
+    static_assert(Lanes <= PossibleCells::maxRows);
 
     Propagation(const JunctionTree& tree, std::span<const double> potentials)
-        : m_tree(tree), m_potentials(potentials), m_cells(tree.cellCount()), m_messages(tree.messageCellCount())
+        : m_tree(tree),
+          m_potentials(potentials),
+          m_possible(tree),
+          m_values(tree.cellCount()),
+          m_messages(tree.messageCellCount()),
+          m_marginals(tree.messageCellCount()),
+          m_runs(tree.messageCellCount()),
+          m_runCounts(tree.cliques().size())
     {
     }
 
     /// Enters up to `Lanes` rows and passes messages to the roots. Returns ln P(row).
     Pack collect(RowRange range)
     {
+        m_possible.find(range);
         m_exponents.fill(0);
         Pack likelihood = Pack::all(1);
-        for (const JunctionTree::Clique& clique : m_tree.cliques()) {
-            enter(clique, range);
-            Pack* cells = &m_cells[clique.offset];
-            for (const std::size_t index : clique.children) {
-                const JunctionTree::Clique& child = m_tree.cliques()[index];
+        for (std::size_t index = 0; index < m_tree.cliques().size(); ++index) {
+            const JunctionTree::Clique& clique = m_tree.cliques()[index];
+            enter(index);
+            for (const std::size_t childIndex : clique.children) {
+                const JunctionTree::Clique& child = m_tree.cliques()[childIndex];
                 const Pack* message = &m_messages[child.messageOffset];
                 Pack total{};
-                child.fromParent.forEach([&](std::size_t cell, std::size_t shared) {
-                    cells[cell] = cells[cell] * message[shared];
-                    total = total + cells[cell];
+                forEachCell(index, child.fromParent, [&](Pack& value, std::size_t shared) {
+                    value = value * message[shared];
+                    total = total + value;
                 });
-                rescale({cells, clique.separatorSize * clique.ownSize}, total);
+                rescale(valuesBetween(m_possible.start(index), m_possible.start(index + 1)), total);
             }
-            for (std::size_t shared = 0; shared < clique.separatorSize; ++shared, cells += clique.ownSize)
-                m_messages[clique.messageOffset + shared] = std::accumulate(cells, cells + clique.ownSize, Pack{});
+            forEachRun(index, [&](std::span<Pack> values, std::size_t shared) {
+                m_messages[clique.messageOffset + shared] = std::accumulate(values.begin(), values.end(), Pack{});
+            });
             if (!clique.parent) {
                 likelihood = likelihood * m_messages[clique.messageOffset];
                 rescale({&likelihood, 1}, likelihood);
@@ -78,20 +90,20 @@ public:
     {
         // Where a message is 0 so is the parent's marginal, and 0 / 0 must give 0.
         const auto ratioOf = [](double marginal, double message) { return marginal / (message + 1e-290); };
-        for (auto clique = m_tree.cliques().rbegin(); clique != m_tree.cliques().rend(); ++clique) {
-            m_scratch.assign(clique->separatorSize, clique->parent ? Pack{} : weights);
-            Pack* marginal = m_scratch.data();
-            if (clique->parent) {
-                const Pack* above = &m_cells[m_tree.cliques()[*clique->parent].offset];
-                clique->fromParent.forEach(
-                    [&](std::size_t cell, std::size_t shared) { marginal[shared] = marginal[shared] + above[cell]; });
+        Pack* marginal = m_marginals.data();
+        for (std::size_t index = m_tree.cliques().size(); index-- > 0;) {
+            const JunctionTree::Clique& clique = m_tree.cliques()[index];
+            if (clique.parent) {
+                forEachRun(index, [&](std::span<Pack>, std::size_t shared) { marginal[shared] = Pack{}; });
+                addUp(*clique.parent, clique.fromParent, marginal);
+            } else {
+                *marginal = weights;
             }
-            Pack* cells = &m_cells[clique->offset];
-            for (std::size_t shared = 0; shared < clique->separatorSize; ++shared) {
-                const Pack ratio = marginal[shared].with(m_messages[clique->messageOffset + shared], ratioOf);
-                for (const Pack* end = cells + clique->ownSize; cells != end; ++cells)
-                    *cells = *cells * ratio;
-            }
+            forEachRun(index, [&](std::span<Pack> values, std::size_t shared) {
+                const Pack ratio = marginal[shared].with(m_messages[clique.messageOffset + shared], ratioOf);
+                for (Pack& value : values)
+                    value = value * ratio;
+            });
         }
     }
 
@@ -99,44 +111,86 @@ public:
     std::span<const Pack> marginal(std::size_t node)
     {
         const JunctionTree::Place& place = m_tree.place(node);
-        const JunctionTree::Clique& clique = m_tree.cliques()[place.clique];
-        m_scratch.assign(place.states, Pack{});
-        const Pack* cells = &m_cells[clique.offset];
-        for (const Pack* end = cells + clique.separatorSize * clique.ownSize; cells != end;) {
-            for (std::size_t state = 0; state < place.states; ++state, cells += place.stride)
-                m_scratch[state] = std::accumulate(cells, cells + place.stride, m_scratch[state]);
-        }
-        return m_scratch;
+        m_posterior.assign(place.states, Pack{});
+        addUp(place.clique, place.toState, m_posterior.data());
+        return m_posterior;
     }
 
-    /// The tables of all cliques.
-    std::span<const Pack> cells() const { return m_cells; }
+    /// Calls `visit(value, cell of the part)` for the cells of a clique that the rows leave possible. The rest are 0.
+    template <class Visit>
+    void forEachCell(std::size_t clique, const Projection& projection, Visit visit)
+    {
+        const std::size_t end = m_possible.start(clique + 1);
+        for (std::size_t index = m_possible.start(clique); index < end; ++index)
+            visit(m_values[index], projection.at(m_possible.cell(index)));
+    }
+
+    /// After `collect`, each clique is proportional to the posterior of its own nodes given its separator. So this
+    /// draws them for one row, whose separator must be known by now.
+    CliqueCell draw(std::size_t clique, std::size_t shared, std::size_t lane, Random& random)
+    {
+        const std::span<const Run> runs = runsOf(clique);
+        const auto run = std::ranges::lower_bound(runs, shared, {}, &Run::shared);
+        const std::size_t begin = run == runs.begin() ? m_possible.start(clique) : run[-1].end;
+        m_chances.clear();
+        for (const Pack& value : valuesBetween(begin, run->end))
+            m_chances.push_back(value.lanes[lane]);
+        normalise(m_chances);
+        return m_possible.cell(begin + drawState(m_chances, random));
+    }
 
 private:
-    /// Sets a clique to its potential, with zeros where a row contradicts one of its own nodes.
-    void enter(const JunctionTree::Clique& clique, RowRange range)
+    /// Neighbouring possible cells with one state of the separator.
+    struct Run {
+        std::uint32_t shared;
+        std::uint32_t end;
+    };
+
+    std::span<Pack> valuesBetween(std::size_t begin, std::size_t end) { return {m_values.data() + begin, end - begin}; }
+
+    std::span<const Run> runsOf(std::size_t clique) const
     {
-        m_scratch.assign(clique.ownSize, Pack::all(1));
-        for (const std::size_t node : clique.ownNodes) {
-            const JunctionTree::Place& place = m_tree.place(node);
-            Pack seen = Pack::all(unknownState);
-            std::copy_n(&range.rows.columns[node][range.begin], range.end - range.begin, seen.lanes.begin());
-            const Pack open = seen.with({}, [](double state, double) { return state < 0 ? 1.0 : 0.0; });
-            for (std::size_t state = 0; state < place.states; ++state) {
-                const Pack allowed = open + seen.with(Pack::all(static_cast<double>(state)),
-                                                      [](double a, double b) { return a == b ? 1.0 : 0.0; });
-                for (std::size_t run = state * place.stride; run < clique.ownSize; run += place.states * place.stride) {
-                    for (std::size_t own = run; own < run + place.stride; ++own)
-                        m_scratch[own] = m_scratch[own] * allowed;
-                }
+        return {&m_runs[m_tree.cliques()[clique].messageOffset], m_runCounts[clique]};
+    }
+
+    template <class Visit>
+    void forEachRun(std::size_t clique, Visit visit)
+    {
+        std::size_t begin = m_possible.start(clique);
+        for (const Run run : runsOf(clique))
+            visit(valuesBetween(std::exchange(begin, run.end), run.end), run.shared);
+    }
+
+    void addUp(std::size_t clique, const Projection& projection, Pack* sums)
+    {
+        forEachCell(clique, projection, [sums](Pack value, std::size_t part) { sums[part] = sums[part] + value; });
+    }
+
+    /// Sets a clique to its potential, with zeros for the rows that contradict a cell.
+    void enter(std::size_t index)
+    {
+        static constexpr auto masks = [] {
+            std::array<Pack, 1 << Lanes> packs{};
+            for (std::size_t rows = 0; rows < packs.size(); ++rows) {
+                for (std::size_t lane = 0; lane < Lanes; ++lane)
+                    packs[rows].lanes[lane] = static_cast<double>(rows >> lane & 1);
             }
-        }
-        Pack* cells = &m_cells[clique.offset];
+            return packs;
+        }();
+        const JunctionTree::Clique& clique = m_tree.cliques()[index];
         const double* potential = &m_potentials[clique.offset];
-        for (std::size_t shared = 0; shared < clique.separatorSize; ++shared) {
-            for (const Pack& allowed : m_scratch)
-                *cells++ = allowed * Pack::all(*potential++);
+        Run* runs = &m_runs[clique.messageOffset];
+        std::size_t count = 0;
+        std::size_t previous = clique.separatorSize;
+        const std::size_t end = m_possible.start(index + 1);
+        for (std::size_t place = m_possible.start(index); place < end; ++place) {
+            const CliqueCell cell = m_possible.cell(place);
+            m_values[place] = masks[m_possible.rows(place)] * Pack::all(potential[clique.toIndex.at(cell)]);
+            const std::size_t shared = clique.toSeparator.at(cell);
+            count += std::exchange(previous, shared) != shared ? 1 : 0;
+            runs[count - 1] = {static_cast<std::uint32_t>(shared), static_cast<std::uint32_t>(place + 1)};
         }
+        m_runCounts[index] = count;
     }
 
     /// Keeps long products from underflowing. Powers of two are exact, so a row does not depend on its neighbours.
@@ -154,9 +208,15 @@ private:
 
     const JunctionTree& m_tree;
     std::span<const double> m_potentials;
-    Buffer<Pack> m_cells;
+    PossibleCells m_possible;
+    /// One for each possible cell.
+    Buffer<Pack> m_values;
     Buffer<Pack> m_messages;
-    std::vector<Pack> m_scratch;
+    Buffer<Pack> m_marginals;
+    Buffer<Run> m_runs;
+    std::vector<std::size_t> m_runCounts;
+    std::vector<Pack> m_posterior;
+    std::vector<double> m_chances;
     std::array<int, Lanes> m_exponents{};
 };
 

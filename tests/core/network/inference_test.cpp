@@ -27,6 +27,20 @@ class InferenceTest : public QObject {
         return network.withArcs(arcs);
     }
 
+    /// Each node has the ten before it as parents, so three cliques have 2,048 cells each.
+    static Network denseNetwork()
+    {
+        Arcs arcs(13);
+        for (std::size_t node = 0; node < arcs.size(); ++node) {
+            for (std::size_t parent = node > 10 ? node - 10 : 0; parent < node; ++parent)
+                arcs[node].push_back(parent);
+        }
+        Network network = binaryNodes(arcs);
+        Random random(1);
+        randomiseTables(network, random);
+        return network;
+    }
+
 private slots:
     void agreesWithEnumeration()
     {
@@ -52,10 +66,21 @@ private slots:
         }
     }
 
+    void expectedCountsAgreeWithEnumeration_data()
+    {
+        QTest::addColumn<bool>("dense");
+        QTest::addColumn<double>("missing");
+        QTest::newRow("small cliques") << false << 0.5;
+        QTest::newRow("large cliques, few gaps") << true << 0.1;
+        QTest::newRow("large cliques, many gaps") << true << 0.7;
+    }
+
     void expectedCountsAgreeWithEnumeration()
     {
-        const Network network = randomNetwork(7, 0.5, 3);
-        Observations rows = sampleRows(network, 13, 0.5, RunContext());
+        QFETCH(const bool, dense);
+        QFETCH(const double, missing);
+        const Network network = dense ? denseNetwork() : randomNetwork(7, 0.5, 3);
+        Observations rows = sampleRows(network, 13, missing, RunContext());
         rows.weights[4] = 2.5;
         Observations completions = Observations::unknown(network.size(), 0);
         for (std::size_t row = 0; row < rows.rowCount(); ++row) {
