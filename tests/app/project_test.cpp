@@ -114,6 +114,8 @@ private slots:
             QVERIFY(driver.window.isWindowModified());
         }
         QCOMPARE(folder.entryList({"*.thymus"}), QStringList());
+        awaitAbandonedJobs();
+        QCOMPARE(folder.entryList(QDir::Files), QStringList());
     }
 
     void aDamagedFileIsRefusedByName()

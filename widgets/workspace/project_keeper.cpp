@@ -3,11 +3,22 @@
 #include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
+#include <QThreadPool>
 #include <QUuid>
 
 #include <utility>
 
 namespace thymus {
+namespace {
+
+/// Freeing a large file would hold the UI thread, so only its name goes at once.
+void discardCopy(QFile copy)
+{
+    if (copy.exists() && copy.rename(copy.fileName() + QUuid::createUuid().toString(QUuid::Id128)))
+        QThreadPool::globalInstance()->start([name = copy.fileName()] { QFile::remove(name); });
+}
+
+} // namespace
 
 ProjectKeeper::ProjectKeeper(Workspace& workspace)
     : m_workspace(workspace),
@@ -142,16 +153,16 @@ void ProjectKeeper::writeRecoveryCopy()
         // A large project is copied less often, so that this takes at most a twentieth of the time.
         m_recoveryTimer.setInterval(std::max(3000, static_cast<int>(20 * milliseconds)));
         if (!m_recoveredFrom.empty())
-            QFile::remove(std::exchange(m_recoveredFrom, {}));
+            discardCopy(QFile(std::exchange(m_recoveredFrom, {})));
     });
 }
 
 void ProjectKeeper::removeRecoveryCopies()
 {
     m_recoveryJob.stop();
-    QFile::remove(m_recoveryFile);
+    discardCopy(QFile(m_recoveryFile));
     if (!m_recoveredFrom.empty())
-        QFile::remove(std::exchange(m_recoveredFrom, {}));
+        discardCopy(QFile(std::exchange(m_recoveredFrom, {})));
 }
 
 std::filesystem::path ProjectKeeper::abandonedCopy()
