@@ -60,8 +60,11 @@ void PageStack::buildAhead(std::size_t place)
     if (place == m_pages.size())
         return;
     QTimer::singleShot(100, this, [this, place] {
-        builtPage(place);
-        buildAhead(place + 1);
+        // Sharing the cores with a load, one page takes long enough to be felt.
+        const bool idle = !m_workspace.loadJob().isRunning();
+        if (idle)
+            builtPage(place);
+        buildAhead(idle ? place + 1 : place);
     });
 }
 

@@ -115,9 +115,9 @@ void ProjectKeeper::save(const std::filesystem::path& path, std::function<void()
                       [this, path, project, then = std::move(then)] {
                           m_path = path;
                           m_saved = project;
+                          rememberFile(QString::fromStdString(path.string()));
                           if (!hasUnsavedWork())
                               removeRecoveryCopies();
-                          rememberFile(QString::fromStdString(path.string()));
                           m_workspace.statusMessage(tr("Saved %1").arg(QString::fromStdString(path.string())));
                           stateChanged();
                           if (then)
