@@ -1,15 +1,22 @@
 #include "core/io/xlsx/package.h"
 
+#include "core/base/buffer.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
-#include "core/io/text/byte_scan.h"
 
 #include <orcus/sax_parser.hpp>
 #include <zip.h>
 
+#include <cstdlib>
+#include <stdexcept>
+
 namespace thymus {
 namespace {
+
+/// The parser stops where the root closes, but would run past the end of a part that is cut short.
+/// This closes any open reference or quote, and is then an error.
+constexpr std::string_view partEnding = R"(;'"<<<<<<<<)";
 
 class SaxAdapter : public orcus::sax_handler {
 public:
@@ -32,6 +39,18 @@ private:
     const RunContext& m_context;
     std::size_t m_elements = 0;
 };
+
+/// The parser aborts the program on a character reference that is past Unicode.
+void checkCharacterReferences(const std::string& text)
+{
+    constexpr long long lastCharacter = 0x10FFFF;
+    for (std::size_t at = text.find("&#"); at != std::string::npos; at = text.find("&#", at + 2)) {
+        const bool hexadecimal = text[at + 2] == 'x';
+        const long long character = std::strtoll(&text[at + (hexadecimal ? 3 : 2)], nullptr, hexadecimal ? 16 : 10);
+        if (character < 0 || character > lastCharacter)
+            refuseDamagedWorkbook();
+    }
+}
 
 } // namespace
 
@@ -70,7 +89,7 @@ std::string Package::unpacked(const std::string& part) const
     if (!file)
         refuseDamagedWorkbook();
     std::string text;
-    text.reserve(entry.size + textPadding);
+    text.reserve(entry.size + partEnding.size());
     Buffer<char> piece(std::size_t{256} << 10);
     while (const zip_int64_t count = zip_fread(file.get(), piece.data(), piece.size())) {
         if (count < 0 || text.size() + count > entry.size)
@@ -84,14 +103,17 @@ std::string Package::unpacked(const std::string& part) const
 void Package::parse(const std::string& part, XmlReceiver& receiver) const
 {
     std::string text = unpacked(part);
-    const std::size_t size = text.size();
-    // On a part that is cut short, the parser looks a few bytes past the end.
-    text.append(textPadding, '\0');
+    if (text.empty())
+        return;
+    text += partEnding;
+    checkCharacterReferences(text);
     SaxAdapter adapter(receiver, m_context);
     try {
-        if (size > 0)
-            orcus::sax_parser<SaxAdapter>(text.data(), size, adapter).parse();
+        orcus::sax_parser<SaxAdapter>(text.data(), text.size(), adapter).parse();
     } catch (const orcus::general_error&) {
+        refuseDamagedWorkbook();
+    } catch (const std::invalid_argument&) {
+        // From a character reference that is not a number.
         refuseDamagedWorkbook();
     }
 }

@@ -127,6 +127,20 @@ private slots:
             VERIFY_CONTAINS(refusalOfBytes(workbook(rows)), "damaged");
     }
 
+    void refusesReferencesThatAreNoCharacter()
+    {
+        for (const char* reference : {"&#x110000;", "&#-1;", "&#99999999999;", "&#word;"})
+            VERIFY_CONTAINS(refusalOfBytes(workbook(m_rows + "<row>" + wordCell(reference) + "</row>")), "damaged");
+        const std::string lastCharacter = "<row><c r='B7' t='str'><v>&#x10FFFF;</v></c></row>";
+        QCOMPARE(readBytes(workbook(m_rows + lastCharacter)).dataset.rowCount(), 4U);
+    }
+
+    void refusesASheetThatNeverCloses()
+    {
+        for (const char* opened : {"<row>", "<row r='&amp;", "<row r=\"&#65;", "<!--", "<![CDATA["})
+            VERIFY_CONTAINS(refusalOfBytes(workbook(m_rows + opened)), "damaged");
+    }
+
     void refusesAPartThatUnpacksPastTheLimit()
     {
         std::string book = workbook(m_rows);
