@@ -8,7 +8,7 @@ class QStackedWidget;
 namespace thymus {
 
 /// One screen of the window: a title with actions, a banner for messages, and either content or an empty
-/// state. A page is built when it is first opened, and refreshes only while it can be seen.
+/// state. A page may be built before it is first opened, and refreshes only while it can be seen.
 class Page : public QWidget {
     Q_OBJECT
 
