@@ -11,6 +11,7 @@
 #include <QApplication>
 #include <QProcess>
 #include <QScopeGuard>
+#include <QScreen>
 #include <QTabBar>
 
 namespace thymus::test {
@@ -163,6 +164,22 @@ private slots:
         QVERIFY(user.window.updatesEnabled());
         for (const char* page : {"results", "training", "data"})
             QVERIFY2(whiteShare(page) < 0.001, page);
+    }
+
+    void theDarkThemeFromTheMenuReachesTheScreen()
+    {
+        WindowDriver user;
+        const auto restore = qScopeGuard([] { applyTheme(false); });
+        // Unlike `grab`, this does not paint the window afresh.
+        const auto onScreen = [&] { return user.window.screen()->grabWindow(user.window.winId()).toImage(); };
+        // Building a page would paint it too.
+        QTRY_COMPARE_WITH_TIMEOUT(user.window.findChildren<Page*>().size(), std::ssize(pageList()), 60'000);
+        user.settle();
+        QVERIFY(onScreen().pixelColor(4, 400).lightness() > 200);
+        QTest::keyClick(&user.window, Qt::Key_V, Qt::AltModifier);
+        QTRY_VERIFY(QApplication::activePopupWidget());
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_D);
+        QTRY_VERIFY(onScreen().pixelColor(4, 400).lightness() < 60);
     }
 
     void aDecimalCommaChangesNoNumber()

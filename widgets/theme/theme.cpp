@@ -119,8 +119,12 @@ public:
             return one != nullptr && one->m_worn != &theme() && one->m_widget->isVisible();
         });
         const bool finished = next == all().end();
-        for (QWidget* window : QApplication::topLevelWidgets())
+        for (QWidget* window : QApplication::topLevelWidgets()) {
             window->setUpdatesEnabled(finished);
+            // A paint that fell due meanwhile leaves the window marked as waiting for one, and Qt asks for no other.
+            if (finished)
+                window->repaint();
+        }
         if (!finished) {
             (*next)->update();
             QTimer::singleShot(0, qApp, restyleNext);
