@@ -2,8 +2,8 @@
 #include "app/commands/read_arguments.h"
 #include "core/base/text.h"
 #include "core/data/table_findings.h"
+#include "core/io/output/table.h"
 #include "core/io/table_reader.h"
-#include "core/report/table.h"
 
 #include <nlohmann/json.hpp>
 

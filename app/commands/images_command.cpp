@@ -2,8 +2,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/images/image_table.h"
-#include "core/io/output/prepared_table.h"
+#include "core/filters/prepared_table.h"
+#include "core/io/images/image_table.h"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include "app/commands/read_arguments.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/io/output/prepared_table.h"
+#include "core/filters/prepared_table.h"
 #include "core/io/table_reader.h"
 
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/io/output/table.h"
 #include "core/project/project.h"
-#include "core/report/table.h"
 
 namespace thymus {
 

@@ -9,7 +9,7 @@
 #include "core/learners/catalogue.h"
 #include "core/study/study_runner.h"
 #include "core/study/study_tables.h"
-#include "widgets/pages/study/study_export.h"
+#include "widgets/report/study_export.h"
 
 #include <nlohmann/json.hpp>
 

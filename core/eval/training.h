@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/model_file.h"
+#include "core/eval/trained_model.h"
 #include "core/learners/learner.h"
 
 namespace thymus {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/eval/decision.h"
+#include "core/io/output/table.h"
 #include "core/learners/model.h"
-#include "core/report/table.h"
 
 #include <map>
 

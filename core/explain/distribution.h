@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/spec.h"
+#include "core/binning/binning.h"
 #include "core/data/summary.h"
-#include "core/filters/binning.h"
 
 namespace thymus {
 

@@ -1,8 +1,8 @@
 #include "core/io/table_reader.h"
 
-#include "core/images/image_table.h"
 #include "core/io/columns/reading_findings.h"
 #include "core/io/columns/roles.h"
+#include "core/io/images/image_table.h"
 
 namespace thymus {
 

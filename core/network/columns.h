@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 #include "core/network/inference.h"
 #include "core/network/state_reader.h"
 #include "core/network/structure.h"

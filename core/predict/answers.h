@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/eval/metrics.h"
-#include "core/io/model_file.h"
+#include "core/eval/trained_model.h"
 
 namespace thymus {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/data/data_view.h"
+#include "core/io/output/table.h"
 #include "core/io/table_reader.h"
-#include "core/report/table.h"
 
 namespace thymus {
 

@@ -2,7 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/base/parallel.h"
-#include "core/images/image_table.h"
+#include "core/io/images/image_table.h"
 
 namespace thymus {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/eval/comparison.h"
+#include "core/eval/trained_model.h"
 #include "core/explain/calculation.h"
-#include "core/io/model_file.h"
 #include "core/io/read_options.h"
 
 namespace thymus {

@@ -3,7 +3,7 @@
 #include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/filters/preparation.h"
-#include "core/report/table.h"
+#include "core/io/output/table.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/output/prepared_table.h"
-#include "core/report/table.h"
+#include "core/filters/prepared_table.h"
+#include "core/io/output/table.h"
 
 namespace thymus {
 

@@ -4,7 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
-#include "core/images/image_folder.h"
+#include "core/io/images/image_folder.h"
 #include "core/learners/catalogue.h"
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/table.h"
+#include "core/io/output/table.h"
 #include "core/study/study_summary.h"
 
 namespace thymus {

@@ -1,6 +1,6 @@
 #include "tests/support/networks.h"
 
-#include "core/io/network/network_file.h"
+#include "core/network/files/network_file.h"
 #include "core/network/sampling.h"
 #include "tests/support/tables.h"
 

@@ -1,4 +1,4 @@
-#include "core/io/network/network_file.h"
+#include "core/network/files/network_file.h"
 #include "tests/support/networks.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"

@@ -1,6 +1,6 @@
 #include "widgets/forms/thumbnails.h"
 
-#include "core/images/image_folder.h"
+#include "core/io/images/image_folder.h"
 #include "widgets/forms/parts.h"
 #include "widgets/theme/theme.h"
 

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/report/table.h"
+#include "core/io/output/table.h"
 
 #include <QBuffer>
 #include <QPainter>

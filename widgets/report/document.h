@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/table.h"
+#include "core/io/output/table.h"
 #include "widgets/plots/figure.h"
 
 #include <QImage>

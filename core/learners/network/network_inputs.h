@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/parameters.h"
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 
 namespace thymus {
 

@@ -2,11 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/network/network_file.h"
 #include "core/learners/bayes/class_census.h"
 #include "core/learners/network/network_inputs.h"
 #include "core/learners/network/network_model.h"
 #include "core/network/em.h"
+#include "core/network/files/network_file.h"
 #include "core/network/structure.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 #include "core/learners/model.h"
 
 namespace thymus {

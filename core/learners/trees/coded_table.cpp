@@ -1,7 +1,7 @@
 #include "core/learners/trees/coded_table.h"
 
 #include "core/base/parallel.h"
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 
 #include <algorithm>
 #include <numeric>

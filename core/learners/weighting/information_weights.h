@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 
 namespace thymus {
 

@@ -1,8 +1,8 @@
 #include "core/learners/weighting/relief.h"
 
 #include "core/base/parallel.h"
+#include "core/binning/binning.h"
 #include "core/data/row_sample.h"
-#include "core/filters/binning.h"
 #include "core/learners/weighting/distance_kernel.h"
 #include "core/math/information.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/files.h"
-#include "core/io/output/prepared_table.h"
+#include "core/filters/prepared_table.h"
 #include "core/io/output/text_escape.h"
 #include "core/io/output/xlsx_writer.h"
 #include "core/io/table_reader.h"

@@ -1,7 +1,7 @@
 #include "core/filters/preparation.h"
-#include "core/io/network/network_file.h"
 #include "core/learners/catalogue.h"
 #include "core/network/columns.h"
+#include "core/network/files/network_file.h"
 #include "core/network/sampling.h"
 #include "tests/support/networks.h"
 #include "tests/support/tables.h"

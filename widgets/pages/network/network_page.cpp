@@ -1,9 +1,9 @@
 #include "widgets/pages/network/network_page.h"
 
 #include "core/base/files.h"
-#include "core/io/network/network_file.h"
-#include "core/io/output/prepared_table.h"
+#include "core/filters/prepared_table.h"
 #include "core/io/table_reader.h"
+#include "core/network/files/network_file.h"
 #include "core/network/sampling.h"
 #include "widgets/forms/choice_card.h"
 #include "widgets/forms/file_dialogs.h"

@@ -1,6 +1,6 @@
 #include "widgets/pages/predict/predict_page.h"
 
-#include "core/images/image_table.h"
+#include "core/io/images/image_table.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/read_chips.h"

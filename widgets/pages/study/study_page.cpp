@@ -6,9 +6,9 @@
 #include "core/study/study_runner.h"
 #include "core/study/study_tables.h"
 #include "widgets/forms/file_dialogs.h"
-#include "widgets/pages/study/study_export.h"
 #include "widgets/pages/study/study_results.h"
 #include "widgets/pages/study/study_setup.h"
+#include "widgets/report/study_export.h"
 #include "widgets/workspace/project_keeper.h"
 
 #include <QApplication>

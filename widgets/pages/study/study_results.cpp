@@ -5,8 +5,8 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"
-#include "widgets/pages/study/study_figures.h"
 #include "widgets/plots/chart.h"
+#include "widgets/plots/study_figures.h"
 
 #include <QScrollArea>
 

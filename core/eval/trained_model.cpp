@@ -1,4 +1,4 @@
-#include "core/io/model_file.h"
+#include "core/eval/trained_model.h"
 
 #include "core/base/text.h"
 #include "core/eval/plan.h"

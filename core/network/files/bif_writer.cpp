@@ -1,6 +1,6 @@
 #include "core/base/text.h"
-#include "core/io/network/bif.h"
-#include "core/io/network/interchange.h"
+#include "core/network/files/bif.h"
+#include "core/network/files/interchange.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "core/base/files.h"
-#include "core/io/network/bif.h"
-#include "core/io/network/network_file.h"
-#include "core/io/network/xmlbif.h"
+#include "core/network/files/bif.h"
+#include "core/network/files/network_file.h"
+#include "core/network/files/xmlbif.h"
 #include "tests/support/networks.h"
 #include "tests/support/testing.h"
 

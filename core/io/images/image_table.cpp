@@ -1,10 +1,10 @@
-#include "core/images/image_table.h"
+#include "core/io/images/image_table.h"
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/images/image_features.h"
-#include "core/images/image_folder.h"
 #include "core/io/columns/roles.h"
+#include "core/io/images/image_features.h"
+#include "core/io/images/image_folder.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "core/io/network/xmlbif.h"
+#include "core/network/files/xmlbif.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/network/interchange.h"
+#include "core/network/files/interchange.h"
 
 #include <QRegularExpression>
 #include <QXmlStreamReader>

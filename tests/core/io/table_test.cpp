@@ -1,4 +1,4 @@
-#include "core/report/table.h"
+#include "core/io/output/table.h"
 #include "tests/support/testing.h"
 
 #include <QProcess>

@@ -1,8 +1,8 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/io/network/bif.h"
-#include "core/io/network/interchange.h"
+#include "core/network/files/bif.h"
+#include "core/network/files/interchange.h"
 
 #include <algorithm>
 #include <cmath>

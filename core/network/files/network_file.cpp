@@ -1,10 +1,10 @@
-#include "core/io/network/network_file.h"
+#include "core/network/files/network_file.h"
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/io/network/bif.h"
-#include "core/io/network/xmlbif.h"
+#include "core/network/files/bif.h"
+#include "core/network/files/xmlbif.h"
 
 #include <QStringDecoder>
 

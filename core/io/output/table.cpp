@@ -1,4 +1,4 @@
-#include "core/report/table.h"
+#include "core/io/output/table.h"
 
 #include "core/base/error.h"
 #include "core/base/files.h"

@@ -1,5 +1,5 @@
 #include "core/base/random.h"
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 #include "core/io/table_reader.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"

@@ -1,6 +1,6 @@
 #include "core/base/files.h"
-#include "core/images/image_features.h"
-#include "core/images/image_folder.h"
+#include "core/io/images/image_features.h"
+#include "core/io/images/image_folder.h"
 #include "core/predict/column_matching.h"
 #include "tests/support/testing.h"
 

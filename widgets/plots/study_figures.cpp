@@ -1,4 +1,4 @@
-#include "widgets/pages/study/study_figures.h"
+#include "widgets/plots/study_figures.h"
 
 #include "widgets/forms/parts.h"
 

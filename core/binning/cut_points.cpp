@@ -1,6 +1,6 @@
-#include "core/filters/cut_points.h"
+#include "core/binning/cut_points.h"
 
-#include "core/filters/mdl_cuts.h"
+#include "core/binning/mdl_cuts.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "core/filters/mdl_cuts.h"
+#include "core/binning/mdl_cuts.h"
 
 #include "core/math/information.h"
 

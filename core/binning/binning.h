@@ -2,7 +2,7 @@
 
 #include "core/base/matrix.h"
 #include "core/base/run_context.h"
-#include "core/filters/cut_points.h"
+#include "core/binning/cut_points.h"
 
 namespace thymus {
 

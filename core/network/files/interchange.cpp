@@ -1,4 +1,4 @@
-#include "core/io/network/interchange.h"
+#include "core/network/files/interchange.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -1,4 +1,4 @@
-#include "core/io/output/prepared_table.h"
+#include "core/filters/prepared_table.h"
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"

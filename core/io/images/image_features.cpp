@@ -1,4 +1,4 @@
-#include "core/images/image_features.h"
+#include "core/io/images/image_features.h"
 
 #include "core/math/information.h"
 

@@ -1,4 +1,4 @@
-#include "core/filters/binning.h"
+#include "core/binning/binning.h"
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"

@@ -1,12 +1,12 @@
-#include "widgets/pages/study/study_export.h"
+#include "widgets/report/study_export.h"
 
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/study/study_tables.h"
 #include "widgets/forms/parts.h"
-#include "widgets/pages/study/study_figures.h"
 #include "widgets/plots/figure_export.h"
+#include "widgets/plots/study_figures.h"
 
 #include <ranges>
 
