@@ -54,7 +54,7 @@ int runWindow(int argc, char** argv)
             window.openPath(QApplication::arguments().at(1));
         status = QApplication::exec();
     }
-    thymus::awaitAbandonedJobs();
+    thymus::waitForJobs();
     return status;
 }
 

@@ -38,17 +38,14 @@ MainWindow::MainWindow()
     setStatusBar(m_statusBar);
     buildMenus();
     for (QWidget* bar : QWidgetList{menuBar(), m_topBar, m_statusBar})
-        wearTheme(bar);
+        applyStyleSheet(bar);
 
     const auto follow = [this](Job& job, const QString& activity) {
-        connect(&job, &Job::runningChanged, this, [this, &job, activity](bool running) {
-            if (running)
-                m_statusBar->follow(&job, activity);
-        });
+        connect(&job, &Job::started, this, [this, &job, activity] { m_statusBar->follow(&job, activity); });
     };
     follow(m_workspace.loadJob(), tr("Reading"));
     follow(m_workspace.trainJob(), tr("Training"));
-    follow(m_keeper.job(), tr("Working on the project file"));
+    follow(m_project.openJob(), tr("Opening the project"));
     connect(m_pages, &PageStack::jobStarted, m_statusBar, &StatusBar::follow);
     connect(&m_workspace, &Workspace::pageRequested, m_pages, &PageStack::showPage);
     connect(&m_workspace, &Workspace::openRequested, this, &MainWindow::openPath);
@@ -58,7 +55,7 @@ MainWindow::MainWindow()
         m_pages->banner().hide();
         m_pages->showPage("training");
     });
-    connectKeeper();
+    connectProject();
     connectWriters();
     m_pages->showPage("welcome");
     showTitle();
@@ -76,8 +73,8 @@ void MainWindow::buildFileMenu()
 {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(tr("&New project"), QKeySequence::New, this, [this] {
-        afterSecuringWork([this] {
-            m_keeper.startNew();
+        maybeSaveThen([this] {
+            m_project.startNew();
             m_pages->showPage("welcome");
         });
     });
@@ -117,7 +114,7 @@ void MainWindow::buildMenus()
     QAction* train = run->addAction(tr("&Train and compare"), QKeySequence("Ctrl+R"), m_topBar, &TopBar::trainOrStop);
     QAction* keepBest = run->addAction(tr("Stop and &keep best"), &m_workspace.trainJob(), &Job::wrapUp);
     keepBest->setEnabled(false);
-    connect(&m_workspace.trainJob(), &Job::runningChanged, this, [train, keepBest](bool running) {
+    m_workspace.trainJob().onRunningChanged(this, [train, keepBest](bool running) {
         train->setText(running ? tr("&Stop") : tr("&Train and compare"));
         keepBest->setEnabled(running);
     });
@@ -146,19 +143,19 @@ void MainWindow::buildMenus()
     });
 }
 
-void MainWindow::connectKeeper()
+void MainWindow::connectProject()
 {
-    connect(&m_keeper, &ProjectKeeper::stateChanged, this, &MainWindow::showTitle);
-    connect(&m_keeper, &ProjectKeeper::opened, this,
+    connect(&m_project, &ProjectManager::stateChanged, this, &MainWindow::showTitle);
+    connect(&m_project, &ProjectManager::opened, this,
             [this] { m_pages->showPage(m_workspace.currentRun() ? "results" : "data"); });
-    connect(&m_keeper, &ProjectKeeper::dataChanged, this, [this] {
+    connect(&m_project, &ProjectManager::dataChanged, this, [this] {
         m_pages->banner().showMessage(
             Banner::Tone::Warning,
             tr("%1 has changed since this project was saved. The saved runs describe the earlier data.")
                 .arg(pathText(m_workspace.settings().source.path.filename())));
         m_pages->banner().addCloseButton();
     });
-    connect(&m_keeper, &ProjectKeeper::dataMoved, this, [this] {
+    connect(&m_project, &ProjectManager::dataMoved, this, [this] {
         Banner& banner = m_pages->banner();
         banner.showMessage(Banner::Tone::Warning, tr("The data is no longer at %1. The saved runs can still be read.")
                                                       .arg(pathText(m_workspace.settings().source.path)));
@@ -186,17 +183,15 @@ void MainWindow::connectWriters()
         m_closesWhenWritten = false;
         showProblem(message);
     });
-    // Queued, so that a failure is heard first and keeps the window open.
-    const auto closeIfAsked = [this] {
+    connect(&m_writers, &FileWriters::ended, this, [this] {
         if (!m_writers.isBusy() && std::exchange(m_closesWhenWritten, false))
             close();
-    };
-    connect(&m_writers, &FileWriters::ended, this, closeIfAsked, Qt::QueuedConnection);
+    });
 }
 
 void MainWindow::offerRecovery()
 {
-    const std::filesystem::path copy = ProjectKeeper::abandonedCopy();
+    const std::filesystem::path copy = ProjectManager::findRecoveryCopy();
     if (copy.empty())
         return;
     Banner& banner = m_pages->banner();
@@ -204,9 +199,9 @@ void MainWindow::offerRecovery()
                        tr("Thymus did not close in order, and kept unsaved work from %1.")
                            .arg(QLocale().toString(QFileInfo(copy).lastModified(), QLocale::ShortFormat)));
     banner.addButton(tr("Recover"), [this, copy] {
-        afterSecuringWork([this, copy] {
+        maybeSaveThen([this, copy] {
             m_pages->banner().hide();
-            m_keeper.recover(copy);
+            m_project.recover(copy);
         });
     });
     banner.addButton(tr("Discard"), [this, copy] {
@@ -217,9 +212,10 @@ void MainWindow::offerRecovery()
 
 void MainWindow::showTitle()
 {
-    const std::filesystem::path& shown = m_keeper.path().empty() ? m_workspace.settings().source.path : m_keeper.path();
+    const std::filesystem::path& shown =
+        m_project.path().empty() ? m_workspace.settings().source.path : m_project.path();
     setWindowTitle(shown.empty() ? tr("Thymus[*]") : tr("%1[*] – Thymus").arg(pathText(shown.filename())));
-    setWindowModified(m_keeper.hasUnsavedWork());
+    setWindowModified(m_project.hasUnsavedWork());
 }
 
 void MainWindow::openPath(const QString& path)
@@ -237,18 +233,18 @@ void MainWindow::openPath(const QString& path)
         return;
     }
     m_pages->banner().hide();
-    rememberFile(path);
+    addRecentFile(path);
     const std::filesystem::path file = pathOf(path);
     const QString extension = qt(extensionOf(file));
     if (extension == projectExtension) {
-        afterSecuringWork([this, file] { m_keeper.open(file); });
+        maybeSaveThen([this, file] { m_project.open(file); });
         return;
     }
     const auto owner = std::ranges::find_if(
         m_pages->entries(), [&](const PageEntry& entry) { return entry.extensions.contains(extension); });
     if (owner != m_pages->entries().end() && m_pages->showPage(owner->id)->openFile(file))
         return;
-    m_keeper.stopOpening();
+    m_project.openJob().stop();
     m_workspace.openData(file);
     m_pages->showPage("data");
 }
@@ -273,20 +269,20 @@ void MainWindow::pasteTable()
 
 void MainWindow::saveProject(bool askForName, std::function<void()> then)
 {
-    std::filesystem::path path = m_keeper.path();
+    std::filesystem::path path = m_project.path();
     if (askForName || path.empty()) {
         const QString name = pathText((path.empty() ? m_workspace.settings().source.path : path).stem());
         path = askSavePath(this, tr("Save project"), name.isEmpty() ? tr("project") : name,
                            {tr("Thymus projects (*.thymus)")});
     }
     if (!path.empty())
-        m_keeper.save(path, std::move(then));
+        m_project.save(path, std::move(then));
 }
 
-void MainWindow::afterSecuringWork(const std::function<void()>& action)
+void MainWindow::maybeSaveThen(const std::function<void()>& action)
 {
     const auto answer =
-        !m_keeper.hasUnsavedWork()
+        !m_project.hasUnsavedWork()
             ? QMessageBox::Discard
             : QMessageBox::question(this, tr("Unsaved work"), tr("Save the settings and runs as a project first?"),
                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
@@ -299,7 +295,7 @@ void MainWindow::afterSecuringWork(const std::function<void()>& action)
 void MainWindow::childEvent(QChildEvent* event)
 {
     if (event->polished() && event->child()->inherits("QDialog"))
-        wearTheme(static_cast<QWidget*>(event->child()));
+        applyStyleSheet(static_cast<QWidget*>(event->child()));
     QMainWindow::childEvent(event);
 }
 
@@ -313,14 +309,14 @@ void MainWindow::closeEvent(QCloseEvent* event)
     m_closesWhenWritten = m_writers.isBusy();
     if (m_closesWhenWritten) {
         m_mayClose = false;
-        showStatus(tr("The window will close once the export is written."));
+        showStatus(tr("The window will close once the file is written."));
         event->ignore();
         return;
     }
-    event->setAccepted(m_mayClose || !m_keeper.hasUnsavedWork());
+    event->setAccepted(m_mayClose || !m_project.hasUnsavedWork());
     if (event->isAccepted())
         return;
-    afterSecuringWork([this] {
+    maybeSaveThen([this] {
         m_mayClose = true;
         QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
     });

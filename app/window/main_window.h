@@ -2,7 +2,7 @@
 
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/workspace/file_writers.h"
-#include "widgets/workspace/project_keeper.h"
+#include "widgets/workspace/project_manager.h"
 
 #include <QMainWindow>
 
@@ -20,7 +20,7 @@ public:
     ~MainWindow() override;
 
     Workspace& workspace() { return m_workspace; }
-    ProjectKeeper& keeper() { return m_keeper; }
+    ProjectManager& projectManager() { return m_project; }
     PageStack& pages() const { return *m_pages; }
 
     /// A table, a folder of images, a project, or a file that some page takes. With no path it asks for one.
@@ -40,18 +40,18 @@ protected:
 private:
     void buildMenus();
     void buildFileMenu();
-    void connectKeeper();
+    void connectProject();
     void connectWriters();
     void offerRecovery();
     void showTitle();
     void pasteTable();
     void saveProject(bool askForName, std::function<void()> then = {});
     /// Runs `action` once any unsaved work is saved or given up; not at all if the user cancels.
-    void afterSecuringWork(const std::function<void()>& action);
+    void maybeSaveThen(const std::function<void()>& action);
 
     Workspace m_workspace;
-    ProjectKeeper m_keeper{m_workspace};
     FileWriters m_writers;
+    ProjectManager m_project{m_workspace, m_writers};
     TopBar* m_topBar;
     PageStack* m_pages;
     StatusBar* m_statusBar;

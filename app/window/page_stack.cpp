@@ -51,11 +51,11 @@ PageStack::PageStack(Workspace& workspace)
     layout->addLayout(content, 1);
     setLayout(layout);
     for (QWidget* part : QWidgetList{rail, m_banner, pages->horizontalScrollBar(), pages->verticalScrollBar()})
-        wearTheme(part);
-    buildAhead(0);
+        applyStyleSheet(part);
+    preloadPages(0);
 }
 
-void PageStack::buildAhead(std::size_t place)
+void PageStack::preloadPages(std::size_t place)
 {
     if (place == m_pages.size())
         return;
@@ -64,7 +64,7 @@ void PageStack::buildAhead(std::size_t place)
         const bool idle = !m_workspace.loadJob().isRunning();
         if (idle)
             builtPage(place);
-        buildAhead(idle ? place + 1 : place);
+        preloadPages(idle ? place + 1 : place);
     });
 }
 
@@ -76,7 +76,7 @@ Page* PageStack::builtPage(std::size_t place)
         page->setObjectName(m_entries[place].id);
         connect(page, &Page::jobStarted, this, &PageStack::jobStarted);
         m_stack->addWidget(page);
-        wearTheme(page);
+        applyStyleSheet(page);
     }
     return page;
 }

@@ -25,7 +25,7 @@ signals:
 private:
     Page* builtPage(std::size_t place);
     /// One page at a time, since building, filling and painting a page in one go would be felt.
-    void buildAhead(std::size_t place);
+    void preloadPages(std::size_t place);
 
     Workspace& m_workspace;
     std::vector<PageEntry> m_entries;

@@ -36,7 +36,7 @@ void StatusBar::follow(Job* job, const QString& activity)
     m_jobs.push_back({job, activity});
     // From the first tick on, so that a job of a few milliseconds does not flash.
     connect(job, &Job::ticked, this, &StatusBar::showProgress, Qt::UniqueConnection);
-    connect(job, &Job::runningChanged, this, &StatusBar::showProgress, Qt::UniqueConnection);
+    connect(job, &Job::ended, this, &StatusBar::showProgress, Qt::UniqueConnection);
 }
 
 void StatusBar::showProgress()

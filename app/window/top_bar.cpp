@@ -42,7 +42,7 @@ TopBar::TopBar(Workspace& workspace)
         if (m_positive->count() > 0)
             m_positive->setCurrentIndex(m_workspace.positiveClass());
     });
-    connect(&workspace.trainJob(), &Job::runningChanged, this, &TopBar::showTraining);
+    workspace.trainJob().onRunningChanged(this, [this](bool) { showTraining(); });
     showTable();
 }
 

@@ -136,20 +136,25 @@ std::string textHash(std::string_view bytes)
     return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().toStdString();
 }
 
-std::string fileHash(const std::filesystem::path& path)
+std::string fileHash(const std::filesystem::path& path, const RunContext& context)
 {
     if (!std::filesystem::is_directory(path)) {
         // In pieces: mapping a large table would add its size to the process.
         QFile file(path);
         QCryptographicHash hash(QCryptographicHash::Sha256);
-        if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file))
+        for (file.open(QIODevice::ReadOnly); file.error() == QFile::NoError && !file.atEnd();) {
+            context.throwIfStopped();
+            hash.addData(file.read(1 << 20));
+        }
+        if (file.error() != QFile::NoError)
             throw Error(phrase("Cannot open %1: %2.", path.string(), file.errorString().toStdString()));
         return hash.result().toHex().toStdString();
     }
     std::vector<std::string> entries;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
         if (entry.is_regular_file())
-            entries.push_back(entry.path().lexically_relative(path).generic_string() + ' ' + fileHash(entry.path()));
+            entries.push_back(entry.path().lexically_relative(path).generic_string() + ' ' +
+                              fileHash(entry.path(), context));
     }
     std::ranges::sort(entries);
     return textHash(joined(entries, "\n"));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/run_context.h"
+
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -35,7 +37,7 @@ private:
 /// In lower case, with the dot.
 std::string extensionOf(const std::filesystem::path& path);
 /// SHA-256, in hexadecimal. For a folder, of its files' names and hashes.
-std::string fileHash(const std::filesystem::path& path);
+std::string fileHash(const std::filesystem::path& path, const RunContext& context = RunContext());
 std::string textHash(std::string_view bytes);
 
 } // namespace thymus

@@ -210,9 +210,9 @@ Nomogram nomogramOf(const Model& model, const std::shared_ptr<const Schema>& sch
     return nomogram;
 }
 
-std::vector<std::size_t> mostTellingPredictors(const Model& model, const DataView& rows,
-                                               const std::vector<WhatIfScale>& scales, Code target, std::size_t count,
-                                               const RunContext& context)
+std::vector<std::size_t> mostInfluentialPredictors(const Model& model, const DataView& rows,
+                                                   const std::vector<WhatIfScale>& scales, Code target,
+                                                   std::size_t count, const RunContext& context)
 {
     std::vector<NomogramAxis> axes =
         nomogramOf(model, rows.sharedSchema(), scales, predictorsWorthTrying(model, rows, context),

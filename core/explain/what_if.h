@@ -44,9 +44,9 @@ Nomogram nomogramOf(const Model& model, const std::shared_ptr<const Schema>& sch
                     const Situation& situation, Code target, const RunContext& context);
 
 /// At most `count` predictors, those that move the typical row's odds most first.
-std::vector<std::size_t> mostTellingPredictors(const Model& model, const DataView& rows,
-                                               const std::vector<WhatIfScale>& scales, Code target, std::size_t count,
-                                               const RunContext& context);
+std::vector<std::size_t> mostInfluentialPredictors(const Model& model, const DataView& rows,
+                                                   const std::vector<WhatIfScale>& scales, Code target,
+                                                   std::size_t count, const RunContext& context);
 
 /// A row for each value of the first predictor, and a column for each of the second.
 struct PairMap {

@@ -12,10 +12,9 @@ std::optional<Explanation> Model::explain(const DataView& /*rows*/, std::size_t 
 
 Matrix predictProbabilities(const Model& model, const DataView& rows, const RunContext& context)
 {
-    constexpr std::size_t batchRows = 1024;
     const std::size_t classes = rows.classCount();
     Matrix probabilities(rows.rowCount(), classes);
-    parallelBlocks(rows.rowCount(), batchRows, [&](std::size_t begin, std::size_t end) {
+    parallelBlocks(rows.rowCount(), model.batchRows(), [&](std::size_t begin, std::size_t end) {
         context.throwIfStopped();
         model.logScores(rows.slice(begin, end),
                         probabilities.cells().subspan(begin * classes, (end - begin) * classes));

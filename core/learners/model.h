@@ -62,6 +62,8 @@ public:
     /// Writes finite scores, a row of classes for each row, whose softmax is the posterior. `rows` has the
     /// training schema and is a small batch: callers split the work over threads.
     virtual void logScores(const DataView& rows, std::span<double> scores) const = 0;
+    /// The rows in a batch. A slow model takes fewer, since a stop is noticed only between batches.
+    virtual std::size_t batchRows() const { return 1024; }
     /// None if the model's scores are not a sum of readable parts.
     virtual std::optional<Explanation> explain(const DataView& rows, std::size_t row) const;
     virtual ModelSummary summary() const { return {}; }

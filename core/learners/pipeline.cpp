@@ -21,6 +21,8 @@ public:
         m_model->logScores(m_preparation.apply(rows), scores);
     }
 
+    std::size_t batchRows() const override { return m_model->batchRows(); }
+
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override
     {
         const DataView prepared = m_preparation.apply(rows.slice(row, row + 1));

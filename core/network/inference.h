@@ -31,6 +31,8 @@ public:
     /// For a network with the arcs that the tree was made from.
     Inference(std::shared_ptr<const JunctionTree> tree, const Network& network);
 
+    /// The work for one row grows with this.
+    std::size_t cellCount() const { return m_potentials.size(); }
     /// Throws `Error` if the evidence is impossible.
     Beliefs beliefs(const NodeEvidence& evidence) const;
 

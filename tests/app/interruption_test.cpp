@@ -1,3 +1,5 @@
+#include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
 #include "tests/support/tables.h"
@@ -105,7 +107,7 @@ class InterruptionTest : public QObject {
                 {"save",
                  [](User& user) {
                      user.showWithTable("data", true);
-                     user.window.keeper().save(pathOf(user.file("work.thymus")));
+                     user.window.projectManager().save(pathOf(user.file("work.thymus")));
                  }},
                 {"study",
                  [](User& user) {
@@ -144,7 +146,7 @@ class InterruptionTest : public QObject {
                      user.workspace().setClass("group");
                      user.workspace().edit({}, [](Settings& settings) { settings.plan.seed = 7; });
                  }},
-                {"new project", [](User& user) { user.window.keeper().startNew(); }}};
+                {"new project", [](User& user) { user.window.projectManager().startNew(); }}};
     }
 
 private slots:
@@ -175,7 +177,7 @@ private slots:
         QCOMPARE(user->problem(), QString());
         if (interruption == "new project") {
             QVERIFY(!user->workspace().table() && user->workspace().runs().empty());
-            QVERIFY(user->window.keeper().path().empty() && !user->window.keeper().hasUnsavedWork());
+            QVERIFY(user->window.projectManager().path().empty() && !user->window.projectManager().hasUnsavedWork());
         } else if (interruption == "another file") {
             QCOMPARE(user->workspace().table()->dataset.rowCount(), 150U);
         } else if (interruption == "settings") {
@@ -195,7 +197,7 @@ private slots:
     {
         User user;
         user.showWithTable("data");
-        user.window.keeper().save(pathOf(user.file("work.thymus")));
+        user.window.projectManager().save(pathOf(user.file("work.thymus")));
         user.settle();
         user.window.openPath(user.file("work.thymus"));
         user.window.openPath(iris());
@@ -237,6 +239,51 @@ private slots:
         release.set_value();
         user.settle();
         QCOMPARE(user.read("file.txt"), "later");
+    }
+
+    void aJobEndsOnceAfterItsOutcome()
+    {
+        WindowDriver user;
+        Job job;
+        QStringList heard;
+        connect(&job, &Job::stopped, [&] { heard << "stopped"; });
+        connect(&job, &Job::failed, [&] { heard << "failed"; });
+        connect(&job, &Job::ended, [&] { heard << "ended"; });
+        const auto done = [&] { heard << "done"; };
+        const auto outcome = [&] {
+            user.settle();
+            return std::exchange(heard, {}).join(' ');
+        };
+        job.start([](const RunContext&) {}, done);
+        job.start([](const RunContext&) {}, done);
+        QCOMPARE(outcome(), "done ended");
+        job.start([](const RunContext&) {}, done);
+        job.stop();
+        QCOMPARE(outcome(), "stopped ended");
+        job.startWrite([](const RunContext&) { throw std::bad_alloc(); }, done);
+        job.startWrite([](const RunContext&) {}, done);
+        job.stop();
+        QCOMPARE(outcome(), "failed done ended");
+    }
+
+    void aStoppedSaveTellsWhatHappened()
+    {
+        User user;
+        user.showWithTable("data", true);
+        for (const char* name : {"absent/work.thymus", "work.thymus"}) {
+            user.window.projectManager().save(pathOf(user.file(name)));
+            interruptions().at("stop")(user);
+            user.settle();
+            QCOMPARE(user.window.projectManager().hasUnsavedWork(), !QFile::exists(user.file(name)));
+        }
+        VERIFY_CONTAINS(user.problem(), "absent");
+    }
+
+    void hashingCanBeStopped()
+    {
+        const std::stop_source stop;
+        stop.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Stopped, fileHash(pathOf(iris()), RunContext(1, stop.get_token())));
     }
 
     void lackOfMemoryIsToldAndLosesNothing()
@@ -283,12 +330,12 @@ private slots:
                 setrlimit(RLIMIT_FSIZE, &usual);
                 std::signal(SIGXFSZ, handler);
             });
-            user.window.keeper().writeRecoveryCopy();
+            user.window.projectManager().writeRecoveryCopy();
             user.settle();
             problems << user.problem();
             user.clickAndChoose("Export PDF…", user.file("report.pdf"));
             problems << user.problem();
-            user.window.keeper().save(pathOf(user.file("work.thymus")));
+            user.window.projectManager().save(pathOf(user.file("work.thymus")));
             user.settle();
             problems << user.problem();
         }
@@ -296,7 +343,7 @@ private slots:
         VERIFY_CONTAINS(problems[1], "report.pdf");
         VERIFY_CONTAINS(problems[2], "work.thymus");
         QCOMPARE(user.read("report.pdf") + user.read("work.thymus"), "earlierearlier");
-        QVERIFY(user.window.keeper().hasUnsavedWork() && user.workspace().currentRun());
+        QVERIFY(user.window.projectManager().hasUnsavedWork() && user.workspace().currentRun());
 #else
         QSKIP("It needs a limit on the size of files.");
 #endif

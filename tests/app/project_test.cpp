@@ -102,9 +102,9 @@ private slots:
         {
             WindowDriver crashing;
             trainOnOwnCopy(crashing);
-            crashing.window.keeper().writeRecoveryCopy();
+            crashing.window.projectManager().writeRecoveryCopy();
             crashing.settle();
-            QVERIFY2(ProjectKeeper::abandonedCopy().empty(), "a living window's copy is not abandoned");
+            QVERIFY2(ProjectManager::findRecoveryCopy().empty(), "a living window's copy is not abandoned");
             QVERIFY(QFile::copy(folder.filePath(folder.entryList({"*.thymus"}).at(0)), folder.filePath("left.thymus")));
         }
         {
@@ -114,7 +114,7 @@ private slots:
             QVERIFY(driver.window.isWindowModified());
         }
         QCOMPARE(folder.entryList({"*.thymus"}), QStringList());
-        awaitAbandonedJobs();
+        waitForJobs();
         QCOMPARE(folder.entryList(QDir::Files), QStringList());
     }
 

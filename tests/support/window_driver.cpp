@@ -158,7 +158,7 @@ int runWithApplication(int& argc, char** argv, const std::function<int()>& body)
     QApplication::setOrganizationName("thymus-tests");
     applyTheme(false);
     const int status = body();
-    awaitAbandonedJobs();
+    waitForJobs();
     return status;
 }
 

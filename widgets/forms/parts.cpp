@@ -62,7 +62,7 @@ private:
     mutable std::map<int, int> m_heights;
 };
 
-QLabel* dressedLabel(QLabel* label, const QString& text, const char* look)
+QLabel* styledLabel(QLabel* label, const QString& text, const char* look)
 {
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
@@ -127,12 +127,12 @@ void setLook(QWidget* widget, const char* look)
 
 QLabel* makeLabel(const QString& text, const char* look)
 {
-    return dressedLabel(new QLabel, text, look);
+    return styledLabel(new QLabel, text, look);
 }
 
 QLabel* makeCaption(const QString& text, const char* look)
 {
-    QLabel* label = dressedLabel(new ParagraphLabel, text, look);
+    QLabel* label = styledLabel(new ParagraphLabel, text, look);
     label->setWordWrap(true);
     return label;
 }
@@ -255,7 +255,7 @@ Card::Card(QWidget* content) : m_body(new QVBoxLayout(this))
 
 ElidedLabel::ElidedLabel(const QString& text, const char* look)
 {
-    dressedLabel(this, text, look);
+    styledLabel(this, text, look);
 }
 
 QSize ElidedLabel::minimumSizeHint() const

@@ -13,9 +13,9 @@ namespace thymus {
 namespace {
 
 /// Dims its parent without taking the mouse.
-class Veil : public QWidget {
+class DimOverlay : public QWidget {
 public:
-    explicit Veil(QWidget* parent) : QWidget(parent)
+    explicit DimOverlay(QWidget* parent) : QWidget(parent)
     {
         setAttribute(Qt::WA_TransparentForMouseEvents);
         parent->installEventFilter(this);
@@ -53,7 +53,7 @@ Page::Page(Workspace& workspace, const QString& title, const QString& subtitle)
     setAccessibleName(title);
     m_stack->addWidget(widgetOf(m_body));
     m_stack->addWidget(widgetOf(m_empty));
-    m_veil = new Veil(m_stack->widget(0));
+    m_overlay = new DimOverlay(m_stack->widget(0));
 
     QLabel* heading = makeLabel(title, "title");
     heading->setMinimumHeight(32);
@@ -101,10 +101,7 @@ void Page::watch(Job& job, const QString& activity)
 {
     connect(&m_workspace, &Workspace::projectEnding, &job, &Job::stop);
     connect(&job, &Job::failed, m_banner, &Banner::showProblem);
-    connect(&job, &Job::runningChanged, this, [this, &job, activity](bool running) {
-        if (running)
-            jobStarted(&job, activity);
-    });
+    connect(&job, &Job::started, this, [this, &job, activity] { jobStarted(&job, activity); });
 }
 
 void Page::showContent()
@@ -155,8 +152,8 @@ void Page::showStaleness(bool stale)
                                      : QString());
     if (stale && m_workspace.table())
         m_staleBanner->addButton(tr("Train again"), [this] { m_workspace.train(); }, "quiet");
-    m_veil->setVisible(stale);
-    m_veil->raise();
+    m_overlay->setVisible(stale);
+    m_overlay->raise();
 }
 
 } // namespace thymus

@@ -69,7 +69,7 @@ private:
     QStackedWidget* m_stack;
     QVBoxLayout* m_body;
     QVBoxLayout* m_empty;
-    QWidget* m_veil;
+    QWidget* m_overlay;
     bool m_outdated = true;
 };
 

@@ -18,7 +18,7 @@
 namespace thymus {
 namespace {
 
-QString axisReading(const Axis& axis, double value)
+QString axisValueText(const Axis& axis, double value)
 {
     const bool plain = axis.label.isEmpty() || !axis.categories.isEmpty();
     return plain ? axis.valueText(value) : axis.label + ": " + axis.valueText(value);
@@ -28,8 +28,8 @@ QString pointText(const Figure& figure, const Series& series, std::size_t point)
 {
     if (std::cmp_less(point, series.tips.size()))
         return series.tips[static_cast<qsizetype>(point)];
-    QStringList lines{series.name, axisReading(figure.x, series.x[point]),
-                      axisReading(series.onRightAxis ? figure.rightY : figure.y, series.y[point])};
+    QStringList lines{series.name, axisValueText(figure.x, series.x[point]),
+                      axisValueText(series.onRightAxis ? figure.rightY : figure.y, series.y[point])};
     lines.removeAll(QString());
     return lines.join('\n');
 }
@@ -41,9 +41,9 @@ QString cellText(const Figure& figure, QPointF point)
     const auto row = static_cast<std::size_t>(std::lround(point.y()));
     if (row >= heat.cells.rows() || column >= heat.cells.columns() || std::isnan(heat.cells(row, column)))
         return {};
-    return QStringList{axisReading(figure.y, std::round(point.y())),
-                       axisReading(figure.x, heat.firstX + static_cast<double>(column)),
-                       axisReading({heat.label}, heat.cells(row, column))}
+    return QStringList{axisValueText(figure.y, std::round(point.y())),
+                       axisValueText(figure.x, heat.firstX + static_cast<double>(column)),
+                       axisValueText({heat.label}, heat.cells(row, column))}
         .join('\n');
 }
 
@@ -67,7 +67,7 @@ Chart::Chart()
     setLayout(layout);
 
     m_canvas.widget()->installEventFilter(this);
-    followTheme(this, [this] { setFigure(figure()); });
+    onThemeChanged(this, [this] { setFigure(figure()); });
     setFigure({});
 }
 
@@ -156,7 +156,7 @@ void copyDrawing(QWidget* origin, Drawing drawing)
                    QApplication::clipboard()->setImage(image);
                    announce(origin, Chart::tr("Copied the figure"));
                });
-    QObject::connect(job, &Job::runningChanged, job, &QObject::deleteLater);
+    QObject::connect(job, &Job::ended, job, &QObject::deleteLater);
 }
 
 std::filesystem::path askFigurePath(QWidget* parent, const QString& suggestedName)

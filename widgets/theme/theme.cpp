@@ -102,9 +102,9 @@ QString styleSheetOf(const Theme& colours)
     return sheet.replace("@variant@", colours.dark ? "dark" : "light");
 }
 
-class ThemeFollower : public QObject {
+class ThemeListener : public QObject {
 public:
-    ThemeFollower(QWidget* widget, std::function<void()> restyle)
+    ThemeListener(QWidget* widget, std::function<void()> restyle)
         : QObject(widget), m_widget(widget), m_restyle(std::move(restyle))
     {
         widget->installEventFilter(this);
@@ -115,8 +115,8 @@ public:
     /// Each follower gets a turn of the event loop, and the windows are painted only after the last.
     static void restyleNext()
     {
-        const auto next = std::ranges::find_if(all(), [](const ThemeFollower* one) {
-            return one != nullptr && one->m_worn != &theme() && one->m_widget->isVisible();
+        const auto next = std::ranges::find_if(all(), [](const ThemeListener* one) {
+            return one != nullptr && one->m_applied != &theme() && one->m_widget->isVisible();
         });
         const bool finished = next == all().end();
         for (QWidget* window : QApplication::topLevelWidgets()) {
@@ -140,21 +140,21 @@ protected:
     }
 
 private:
-    static QList<QPointer<ThemeFollower>>& all()
+    static QList<QPointer<ThemeListener>>& all()
     {
-        static QList<QPointer<ThemeFollower>> followers;
+        static QList<QPointer<ThemeListener>> followers;
         return followers;
     }
 
     void update()
     {
-        if (std::exchange(m_worn, &theme()) != &theme())
+        if (std::exchange(m_applied, &theme()) != &theme())
             m_restyle();
     }
 
     QWidget* m_widget;
     std::function<void()> m_restyle;
-    const Theme* m_worn = &theme();
+    const Theme* m_applied = &theme();
 };
 
 } // namespace
@@ -211,15 +211,15 @@ void applyTheme(bool dark)
         QApplication::setFont(themeFont());
     }
     QApplication::setPalette(paletteOf(theme()));
-    ThemeFollower::restyleNext();
+    ThemeListener::restyleNext();
 }
 
-void followTheme(QWidget* widget, std::function<void()> restyle)
+void onThemeChanged(QWidget* widget, std::function<void()> restyle)
 {
-    new ThemeFollower(widget, std::move(restyle));
+    new ThemeListener(widget, std::move(restyle));
 }
 
-void wearTheme(QWidget* widget)
+void applyStyleSheet(QWidget* widget)
 {
     const auto wear = [widget] {
         // Replacing a sheet in one step restyles each widget once for every ancestor that it has.
@@ -227,7 +227,7 @@ void wearTheme(QWidget* widget)
         widget->setStyleSheet(styleSheetOf(theme()));
     };
     wear();
-    followTheme(widget, wear);
+    onThemeChanged(widget, wear);
 }
 
 QIcon themedIcon(const QString& name, QColor Theme::* colour)

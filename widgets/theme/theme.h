@@ -38,10 +38,10 @@ const Theme& theme();
 void applyTheme(bool dark);
 /// For widgets that keep colours rather than ask for them as they paint. After a change of theme, `restyle` is called
 /// once the widget can be seen.
-void followTheme(QWidget* widget, std::function<void()> restyle);
+void onThemeChanged(QWidget* widget, std::function<void()> restyle);
 /// Gives a widget and all within it the style sheet of whichever theme is current. One sheet for the application would
 /// restyle every hidden page at a change, and every widget each time that it is put into another.
-void wearTheme(QWidget* widget);
+void applyStyleSheet(QWidget* widget);
 QFont themeFont(int pixels = 13, QFont::Weight weight = QFont::Normal);
 
 /// A Bootstrap icon listed in resources/icons.txt, drawn in a colour of whichever theme is current.

@@ -12,18 +12,16 @@ void FileWriters::start(const std::filesystem::path& path, Write write, std::fun
     Job& job = entry->second;
     if (isNew) {
         connect(&job, &Job::failed, this, &FileWriters::failed);
-        connect(&job, &Job::runningChanged, this, [this, &job, path](bool running) {
-            if (running)
-                started(&job, tr("Writing %1").arg(QString::fromStdString(path.filename().string())));
-            else
-                ended();
+        connect(&job, &Job::ended, this, &FileWriters::ended);
+        connect(&job, &Job::started, this, [this, &job, path] {
+            started(&job, tr("Writing %1").arg(QString::fromStdString(path.filename().string())));
         });
     }
     const auto work = [write = std::move(write)](const RunContext& context) {
         write(context);
         return QString::fromStdString(joined(context.warnings(), " "));
     };
-    job.startInTurn(work, [this, path, then = std::move(then)](const QString& warnings) {
+    job.startWrite(work, [this, path, then = std::move(then)](const QString& warnings) {
         saved(tr("Saved %1").arg(QString::fromStdString(path.string())), warnings);
         if (then)
             then();

@@ -7,7 +7,7 @@
 
 namespace thymus {
 
-/// The window's exports. Each file has a job of its own, so no export abandons another.
+/// Writes the window's exports and projects, with a job for each file.
 class FileWriters : public QObject {
     Q_OBJECT
 
@@ -22,7 +22,6 @@ signals:
     void started(thymus::Job* job, const QString& activity);
     void saved(const QString& message, const QString& warnings);
     void failed(const QString& message);
-    /// Well, badly or stopped. It comes before `saved` and `failed`.
     void ended();
 
 private:

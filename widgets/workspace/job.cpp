@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <QCoreApplication>
+#include <QPointer>
 #include <QThread>
 #include <QThreadPool>
 
@@ -16,6 +17,7 @@ struct Job::State {
     std::stop_source stop;
     std::stop_source wrapUp;
     std::atomic<double> progress = 0;
+    bool isWrite = false;
 };
 
 Job::Job(QObject* parent) : QObject(parent)
@@ -39,19 +41,18 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
     // A short job must not queue behind a long one; the cores are shared out by oneTBB, not by this pool.
     QThreadPool* pool = QThreadPool::globalInstance();
     pool->setMaxThreadCount(64);
-    pool->start([this, state = m_state, seed, work = std::move(work)] {
+    pool->start([this, job = QPointer(this), state = m_state, seed, work = std::move(work)] {
         Delivery deliver;
         try {
             const RunContext context(seed, state->stop.get_token(), state->wrapUp.get_token());
             deliver = work(context.withProgress([state](double done) { state->progress = done; }));
+        } catch (const Stopped&) {
+            deliver = [this] { stopped(); };
         } catch (...) {
             deliver = [this, message = describeCurrentException()] { failed(QString::fromStdString(message)); };
         }
-        if (state->stop.stop_requested())
-            return;
-        // A job that is gone has asked for a stop, on the thread that runs this, so `this` is safe after the test.
-        QMetaObject::invokeMethod(qApp, [this, state, deliver = std::move(deliver)] {
-            if (!state->stop.stop_requested())
+        QMetaObject::invokeMethod(qApp, [this, job, state, deliver = std::move(deliver)] {
+            if (job && m_state == state)
                 finish(deliver);
         });
     });
@@ -60,7 +61,7 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
     m_secondsNoted = 0;
     m_ticker.start();
     if (!previous)
-        runningChanged(true);
+        started();
 }
 
 void Job::tick()
@@ -74,22 +75,34 @@ void Job::tick()
     ticked();
 }
 
+void Job::enqueueWrite(std::function<void()> start)
+{
+    m_waitingWrites.push_back(std::move(start));
+    startNextWrite();
+}
+
+void Job::startNextWrite()
+{
+    if (m_state || m_waitingWrites.empty())
+        return;
+    m_waitingWrites.front()();
+    m_waitingWrites.pop_front();
+    m_state->isWrite = true;
+}
+
 void Job::finish(const Delivery& deliver)
 {
-    release();
+    m_state.reset();
+    m_ticker.stop();
+    startNextWrite();
     // Showing an answer can run out of memory too, and no exception may reach the event loop.
     try {
         deliver();
     } catch (...) {
         failed(QString::fromStdString(describeCurrentException()));
     }
-}
-
-void Job::release()
-{
-    m_state.reset();
-    m_ticker.stop();
-    runningChanged(false);
+    if (!m_state)
+        ended();
 }
 
 void Job::stop()
@@ -97,13 +110,20 @@ void Job::stop()
     if (!m_state)
         return;
     m_state->stop.request_stop();
-    release();
+    if (!m_state->isWrite)
+        finish([this] { stopped(); });
 }
 
 void Job::wrapUp()
 {
     if (m_state)
         m_state->wrapUp.request_stop();
+}
+
+void Job::onRunningChanged(const QObject* receiver, const std::function<void(bool)>& slot) const
+{
+    for (const auto change : {&Job::started, &Job::ended})
+        connect(this, change, receiver, [this, slot] { slot(isRunning()); });
 }
 
 double Job::progress() const
@@ -132,7 +152,7 @@ void runOnUiThread(const std::function<void()>& step)
     outcome.get();
 }
 
-void awaitAbandonedJobs()
+void waitForJobs()
 {
     while (!QThreadPool::globalInstance()->waitForDone(2))
         QCoreApplication::processEvents();

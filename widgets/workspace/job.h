@@ -7,13 +7,12 @@
 #include <QTimer>
 
 #include <deque>
-#include <mutex>
 
 namespace thymus {
 
-/// Runs one piece of work at a time off the UI thread. Starting again, stopping or destroying the job
-/// abandons the work at once: it is asked to stop, and its answer is dropped. So the work may outlive its
-/// caller, and must hold everything that it uses by value.
+/// Runs one piece of work at a time off the UI thread. The work ends in exactly one of `done`, `stopped` and `failed`.
+/// Starting again, stopping or destroying the job abandons the work at once: it is asked to stop, and its answer is
+/// dropped. So the work may outlive its caller, and must hold everything that it uses by value.
 class Job : public QObject {
     Q_OBJECT
 
@@ -36,17 +35,12 @@ public:
         });
     }
 
-    /// As `start`, but the work waits for any that this job has abandoned, so that an earlier write of a file
-    /// cannot land after a later one.
+    /// As `start`, for work that writes a file, which is never abandoned. It waits for earlier writes, and `stop` only
+    /// asks it to stop: the outcome tells whether the file was replaced.
     template <class Work, class Done>
-    void startInTurn(Work work, Done done)
+    void startWrite(Work work, Done done)
     {
-        const auto whenFree = [turn = m_turn, work = std::move(work)](const RunContext& context) {
-            const std::lock_guard lock(*turn);
-            context.throwIfStopped();
-            return work(context);
-        };
-        start(whenFree, std::move(done));
+        enqueueWrite([this, work = std::move(work), done = std::move(done)] { start(work, done); });
     }
 
     void stop();
@@ -54,28 +48,34 @@ public:
     void wrapUp();
 
     bool isRunning() const { return m_state != nullptr; }
+    /// Calls `slot(isRunning())` at each start and end, while `receiver` lives.
+    void onRunningChanged(const QObject* receiver, const std::function<void(bool)>& slot) const;
     /// From 0 to 1.
     double progress() const;
     /// None until there is enough progress to tell.
     std::optional<double> secondsLeft() const;
 
 signals:
-    void runningChanged(bool running);
+    void started();
     /// Every 40 ms while it runs: the time to read live results.
     void ticked();
+    void stopped();
     void failed(const QString& message);
+    /// After the outcome has been handled, unless that began more work.
+    void ended();
 
 private:
     using Delivery = std::function<void()>;
     struct State;
 
     void launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> work);
+    void enqueueWrite(std::function<void()> start);
+    void startNextWrite();
     void finish(const Delivery& deliver);
-    void release();
     void tick();
 
     std::shared_ptr<State> m_state;
-    std::shared_ptr<std::mutex> m_turn = std::make_shared<std::mutex>();
+    std::deque<std::function<void()>> m_waitingWrites;
     QTimer m_ticker;
     QElapsedTimer m_clock;
     /// The progress at each of the last few whole seconds.
@@ -86,6 +86,6 @@ private:
 /// For the few steps of a job that need a widget. It waits for `step`, and passes on what that throws.
 void runOnUiThread(const std::function<void()>& step);
 /// Before the application goes: abandoned jobs have been told to stop, and still need it until they have.
-void awaitAbandonedJobs();
+void waitForJobs();
 
 } // namespace thymus

@@ -47,13 +47,10 @@ Workspace::Workspace(QObject* parent) : QObject(parent)
     connect(&m_loadJob, &Job::failed, this, [this](const QString& message) { setTable(nullptr, message); });
     connect(&m_trainJob, &Job::failed, this, &Workspace::problem);
     connect(&m_hashJob, &Job::failed, this, &Workspace::problem);
-    // A load that was stopped leaves a table that no longer fits the settings. Queued, since one that ended
-    // well delivers its table just after this signal.
-    const auto dropOutdatedTable = [this] {
-        if (!m_loadJob.isRunning() && m_tableSource != m_settings.source)
+    connect(&m_loadJob, &Job::stopped, this, [this] {
+        if (m_tableSource != m_settings.source)
             setTable(nullptr, tr("Reading was stopped. Open the file again to read it."));
-    };
-    connect(&m_loadJob, &Job::runningChanged, this, dropOutdatedTable, Qt::QueuedConnection);
+    });
 }
 
 void Workspace::edit(const QString& description, const std::function<void(Settings&)>& change, bool continuous)
@@ -132,7 +129,7 @@ void Workspace::load(bool sameFile)
         m_rarestClass = loaded.rarestClass;
         m_loadWarnings = std::move(loaded.warnings);
         if (m_dataHash.empty() || m_tableSource.options.withoutRoles() != source.options.withoutRoles()) {
-            m_hashJob.start([source](const RunContext&) { return fileHash(source.path); },
+            m_hashJob.start([source](const RunContext& context) { return fileHash(source.path, context); },
                             [this](std::string hash) {
                                 m_dataHash = std::move(hash);
                                 dataHashed();
@@ -183,7 +180,7 @@ void Workspace::train()
             context.warn(warning);
         const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
                                                              {.fitFinalModels = true, .observer = live.get()}));
-        run->dataHash = hash.empty() ? fileHash(source.path) : hash;
+        run->dataHash = hash.empty() ? fileHash(source.path, context) : hash;
         run->traces.clear();
         live->updateTraces(run->traces);
         return RunPtr(run);

@@ -69,6 +69,8 @@ public:
     {
     }
 
+    std::size_t batchRows() const override { return m_members.front().model->batchRows(); }
+
     void logScores(const DataView& rows, std::span<double> scores) const override
     {
         if (m_members.size() == 1) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace thymus {
 
@@ -93,6 +94,12 @@ void NetworkModel::logPosteriors(const Observations& rows, std::span<double> sco
 void NetworkModel::logScores(const DataView& rows, std::span<double> scores) const
 {
     logPosteriors(observationsOf(rows), scores);
+}
+
+std::size_t NetworkModel::batchRows() const
+{
+    constexpr std::size_t cellsPerBatch = std::size_t{1} << 24;
+    return std::clamp<std::size_t>(std::bit_floor(cellsPerBatch / m_inference.cellCount()), 8, Model::batchRows());
 }
 
 std::optional<Explanation> NetworkModel::explain(const DataView& rows, std::size_t row) const

@@ -18,6 +18,7 @@ public:
     /// The known cells enter one by one, parents first, and each line is the change in the log posterior.
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
     ModelSummary summary() const override { return {.notes = m_notes}; }
+    std::size_t batchRows() const override;
     std::string kind() const override { return "network"; }
     Json state() const override;
 

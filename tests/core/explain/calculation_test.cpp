@@ -76,7 +76,7 @@ private slots:
         const DataView rows = small();
         const ModelPtr model = fitted("nb", rows);
         const std::vector<WhatIfScale> scales = whatIfScales(rows, RunContext());
-        QCOMPARE(mostTellingPredictors(*model, rows, scales, 1, 5, RunContext()), (std::vector<std::size_t>{1, 0}));
+        QCOMPARE(mostInfluentialPredictors(*model, rows, scales, 1, 5, RunContext()), (std::vector<std::size_t>{1, 0}));
         const Nomogram nomogram =
             nomogramOf(*model, rows.sharedSchema(), scales, {1}, situationOf(rows, 3), 1, RunContext());
         // Blue has the odds 4/15, and red, the mode, 16/5.
@@ -92,8 +92,9 @@ private slots:
         std::vector<ColumnPtr> columns = noise.columns();
         columns.push_back(columns.back());
         const DataView rows(tableOf(columns));
-        QCOMPARE(mostTellingPredictors(*fitted("nb", rows), rows, whatIfScales(rows, RunContext()), 0, 1, RunContext()),
-                 std::vector<std::size_t>{120});
+        QCOMPARE(
+            mostInfluentialPredictors(*fitted("nb", rows), rows, whatIfScales(rows, RunContext()), 0, 1, RunContext()),
+            std::vector<std::size_t>{120});
     }
 
     void everyEstimateIsADensity()

@@ -54,7 +54,7 @@ ColumnStatistics statisticsOf(const TableProfile& profile, std::size_t index)
 }
 
 /// Numeric predictors first, by relevance.
-std::vector<int> byScatterInterest(const TableProfile& profile)
+std::vector<int> defaultScatterColumns(const TableProfile& profile)
 {
     std::vector<int> columns(profile.dataset.columnCount());
     std::iota(columns.begin(), columns.end(), 0);
@@ -100,13 +100,13 @@ void ColumnInspector::showColumn(const ProfilePtr& profile, std::size_t column)
 
 ScatterTab::ScatterTab()
     : m_chart(new Chart),
-      m_across(makeCombo(
+      m_xColumn(makeCombo(
           tr("Horizontal axis"), [this](int) { draw(); }, 18)),
-      m_up(makeCombo(tr("Vertical axis"), [this](int) { draw(); }, 18))
+      m_yColumn(makeCombo(tr("Vertical axis"), [this](int) { draw(); }, 18))
 {
-    QVBoxLayout* layout = columnOf(
-        {widgetOf(rowOf({makeLabel(tr("Across"), "muted"), m_across, makeLabel(tr("Up"), "muted"), m_up, nullptr})),
-         m_chart});
+    QVBoxLayout* layout = columnOf({widgetOf(rowOf({makeLabel(tr("Across"), "muted"), m_xColumn,
+                                                    makeLabel(tr("Up"), "muted"), m_yColumn, nullptr})),
+                                    m_chart});
     layout->setContentsMargins(0, 8, 0, 0);
     layout->setStretch(1, 1);
     setLayout(layout);
@@ -118,16 +118,16 @@ void ScatterTab::setProfile(const ProfilePtr& profile)
         return;
     if (const QStringList names = profile ? columnNames(profile->dataset) : m_names; names != m_names) {
         m_names = names;
-        const std::vector<int> columns = byScatterInterest(*profile);
-        fillCombo(m_across, names, columns[0]);
-        fillCombo(m_up, names, columns[std::min<std::size_t>(1, columns.size() - 1)]);
+        const std::vector<int> columns = defaultScatterColumns(*profile);
+        fillCombo(m_xColumn, names, columns[0]);
+        fillCombo(m_yColumn, names, columns[std::min<std::size_t>(1, columns.size() - 1)]);
     }
     draw();
 }
 
 void ScatterTab::draw()
 {
-    m_chart->setFigure(m_profile ? scatterFigure(*m_profile, m_across->currentIndex(), m_up->currentIndex())
+    m_chart->setFigure(m_profile ? scatterFigure(*m_profile, m_xColumn->currentIndex(), m_yColumn->currentIndex())
                                  : Figure());
 }
 

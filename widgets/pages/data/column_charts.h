@@ -39,8 +39,8 @@ private:
     ProfilePtr m_profile;
     QStringList m_names;
     Chart* m_chart;
-    QComboBox* m_across;
-    QComboBox* m_up;
+    QComboBox* m_xColumn;
+    QComboBox* m_yColumn;
 };
 
 } // namespace thymus

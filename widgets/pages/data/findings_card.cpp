@@ -19,7 +19,7 @@ constexpr int findingHeight = 26;
 FindingsCard::FindingsCard() : m_rows(columnOf({}, 0)), m_scroller(scrolling(widgetOf(m_rows)))
 {
     const auto toggle = [this] {
-        m_unfolded = !m_unfolded;
+        m_expanded = !m_expanded;
         rebuild();
     };
     m_more = makeButton(tr("Show all findings"), toggle, "quiet");
@@ -48,12 +48,12 @@ void FindingsCard::setFindings(Findings findings)
 void FindingsCard::rebuild()
 {
     const auto count = static_cast<int>(m_findings.size());
-    const int shown = m_unfolded ? count : std::min(count, foldedFindings);
+    const int shown = m_expanded ? count : std::min(count, foldedFindings);
     clearLayout(m_rows);
     for (const Finding& finding : std::span(m_findings).first(shown))
         m_rows->addWidget(makeRow(finding));
-    m_scroller->setFixedHeight(findingHeight * std::min(m_unfolded ? shown + 1 : shown, 7));
-    m_more->setText(m_unfolded ? tr("Fewer") : tr("%1 more").arg(count - shown));
+    m_scroller->setFixedHeight(findingHeight * std::min(m_expanded ? shown + 1 : shown, 7));
+    m_more->setText(m_expanded ? tr("Fewer") : tr("%1 more").arg(count - shown));
     m_more->setVisible(count > foldedFindings);
     setVisible(count > 0);
 }
@@ -64,7 +64,7 @@ QWidget* FindingsCard::makeRow(const Finding& finding)
     auto* icon = new IconLabel(14, warning ? themedIcon("exclamation-triangle-fill", &Theme::warning)
                                            : themedIcon("info-circle-fill", &Theme::accent));
     QHBoxLayout* layout =
-        rowOf({icon, m_unfolded ? makeParagraph(qt(finding.text)) : new ElidedLabel(qt(finding.text).simplified())});
+        rowOf({icon, m_expanded ? makeParagraph(qt(finding.text)) : new ElidedLabel(qt(finding.text).simplified())});
     layout->setStretch(1, 1);
     if (!finding.fix.label.empty())
         layout->addWidget(makeButton(qt(finding.fix.label), [this, fix = finding.fix] { fixChosen(fix); }, "link"));

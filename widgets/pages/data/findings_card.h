@@ -22,7 +22,7 @@ private:
     QWidget* makeRow(const Finding& finding);
 
     Findings m_findings;
-    bool m_unfolded = false;
+    bool m_expanded = false;
     QVBoxLayout* m_rows;
     QScrollArea* m_scroller;
     QPushButton* m_more;

@@ -45,7 +45,7 @@ void colourClasses(TableProfile& profile)
 }
 
 /// A bar for all the rarer labels would flatten the others, if nearly every row had a label of its own.
-void dropDwarfingRest(ClassHistogram& histogram)
+void dropDominantOtherBar(ClassHistogram& histogram)
 {
     const std::vector<double> totals = rowTotals(histogram.counts);
     if (histogram.labels.empty() || histogram.labels.back() != missingCode || totals.back() <= 4 * totals.front())
@@ -144,7 +144,7 @@ ProfilePtr profileTable(const Dataset& dataset, const ProfilePtr& previous, cons
             known && previous->colouring == profile->colouring
                 ? previous->histograms[index]
                 : classHistogram(column, summary, profile->colouring.get(), column.isNumeric() ? 24 : 12);
-        dropDwarfingRest(profile->histograms[index]);
+        dropDominantOtherBar(profile->histograms[index]);
     });
     return profile;
 }

@@ -13,7 +13,7 @@ namespace thymus {
 namespace {
 
 /// A project file may pair a run with a table that now reads differently.
-std::optional<DataView> rowsFitting(const Schema& schema, const Dataset& dataset)
+std::optional<DataView> rowsMatching(const Schema& schema, const Dataset& dataset)
 {
     if (!dataset.classIndex())
         return std::nullopt;
@@ -90,7 +90,7 @@ void ExplainPage::showModel()
                          trained = workspace().modelOf(*m_shown.run, m_shown.learner)](const RunContext& context) {
         ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary()};
         if (shown.table)
-            subject.data = rowsFitting(*trained.schema, shown.table->dataset);
+            subject.data = rowsMatching(*trained.schema, shown.table->dataset);
         if (subject.data)
             subject.scales = whatIfScales(*subject.data, context);
         return std::make_shared<const ExplainSubject>(std::move(subject));

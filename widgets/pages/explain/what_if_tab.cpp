@@ -44,13 +44,11 @@ public:
         setContent(widgetOf(rowOf({panel, new Card(m_chart)}, 12)));
         connect(m_chart, &Chart::clicked, this, [this](QPointF point) { chooseNear(point); });
         // A dragged slider waits for the answer under way, or a slow model would never show one.
-        connect(
-            &job(), &Job::runningChanged, this,
-            [this] {
-                if (!job().isRunning() && std::exchange(m_changed, false) && m_nomogram)
-                    recalculate();
-            },
-            Qt::QueuedConnection);
+        connect(&job(), &Job::stopped, this, [this] { m_changed = false; });
+        connect(&job(), &Job::ended, this, [this] {
+            if (std::exchange(m_changed, false) && m_nomogram)
+                recalculate();
+        });
     }
 
 protected:
@@ -78,8 +76,8 @@ private:
     {
         m_nomogram.reset();
         const auto rank = [subject = subject(), target = m_class->currentIndex()](const RunContext& context) {
-            return mostTellingPredictors(subject->model(), subject->rows(), subject->scales, target, nomogramAxes,
-                                         context);
+            return mostInfluentialPredictors(subject->model(), subject->rows(), subject->scales, target, nomogramAxes,
+                                             context);
         };
         job().start(rank, [this](std::vector<std::size_t> predictors) {
             m_predictors = std::move(predictors);

@@ -33,19 +33,17 @@ EmPanel::EmPanel(NetworkDocument& document)
     connect(m_form, &ParameterForm::edited, this, [&workspace](const Spec& spec) {
         workspace.setPageState(emStateKey, spec.text(), tr("Change EM's settings"));
     });
-    connect(&document, &NetworkDocument::modelChanged, this, &EmPanel::forget);
-    connect(&m_job, &Job::failed, this, &EmPanel::forget);
+    connect(&document, &NetworkDocument::modelChanged, this, &EmPanel::reset);
+    connect(&m_job, &Job::failed, this, &EmPanel::reset);
     connect(&m_job, &Job::ticked, this, [this] {
         if (m_recorder && m_recorder->update(m_trace))
             drawTrace(std::nullopt);
     });
-    connect(&m_job, &Job::runningChanged, this, [this](bool running) {
-        m_summary->setText(running ? tr("Learning…") : tr("Stopped. The tables are unchanged."));
-    });
+    connect(&m_job, &Job::stopped, this, [this] { m_summary->setText(tr("Stopped. The tables are unchanged.")); });
     connect(&m_replay, &QVariantAnimation::valueChanged, this,
             [this](const QVariant& place) { drawTrace(place.toDouble()); });
     showSettings();
-    forget();
+    reset();
 }
 
 Parameters EmPanel::declared(EmOptions& options, Spec& spec) const
@@ -73,7 +71,7 @@ void EmPanel::showSettings()
     m_form->showSpec(spec, parameters.declared());
 }
 
-void EmPanel::forget()
+void EmPanel::reset()
 {
     m_job.stop();
     m_replay.stop();
@@ -85,7 +83,7 @@ void EmPanel::forget()
 
 void EmPanel::learn()
 {
-    forget();
+    reset();
     EmOptions options;
     Spec spec;
     declared(options, spec);
@@ -96,14 +94,15 @@ void EmPanel::learn()
         return std::pair(std::move(result), context.warnings());
     };
     const auto done = [this](const std::pair<EmResult, std::vector<std::string>>& answer) {
-        keep(answer.first);
+        applyResult(answer.first);
         if (!answer.second.empty())
             warned(qt(answer.second).join(' '));
     };
+    m_summary->setText(tr("Learning…"));
     m_job.start(work, done, m_document.workspace().settings().plan.seed);
 }
 
-void EmPanel::keep(const EmResult& result)
+void EmPanel::applyResult(const EmResult& result)
 {
     const auto seen = static_cast<double>(m_trace.points.size());
     m_document.edit(tr("Learn with EM"), [&](const Network& present) {

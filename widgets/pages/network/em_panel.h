@@ -31,9 +31,9 @@ private:
     /// The stored settings, or the defaults if they are damaged.
     Parameters declared(EmOptions& options, Spec& spec) const;
     void showSettings();
-    void keep(const EmResult& result);
+    void applyResult(const EmResult& result);
     void drawTrace(std::optional<double> position);
-    void forget();
+    void reset();
 
     NetworkDocument& m_document;
     Chart* m_chart;

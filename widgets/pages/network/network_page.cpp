@@ -43,15 +43,15 @@ NetworkPage::NetworkPage(Workspace& workspace)
     m_document->setParent(this);
 
     watch(m_startJob, tr("Building the network"));
-    watch(m_tidyJob, tr("Laying out the network"));
+    watch(m_layoutJob, tr("Laying out the network"));
     watch(m_em->job(), tr("Learning with EM"));
-    connect(&m_em->job(), &Job::runningChanged, this, &NetworkPage::invalidate);
+    m_em->job().onRunningChanged(this, [this](bool) { invalidate(); });
     connect(m_em, &EmPanel::warned, this,
             [this](const QString& text) { banner().showMessage(Banner::Tone::Warning, text); });
     connect(m_document, &NetworkDocument::refused, this,
             [this](const QString& reason) { banner().showProblem(reason); });
     connect(m_document, &NetworkDocument::changed, this, [this] {
-        m_tidyJob.stop();
+        m_layoutJob.stop();
         banner().showMessage(Banner::Tone::Info, {});
         showSelection();
         invalidate();
@@ -106,7 +106,7 @@ QWidget* NetworkPage::makeCanvasCard()
     m_view = new NetworkView(*m_document);
     const auto copy = [this] { copyDrawing(this, m_view->scene().drawing()); };
     m_needNodes = {makeButton(
-                       tr("Tidy"), [this] { tidy(); }, "quiet", "diagram-3"),
+                       tr("Tidy"), [this] { autoLayout(); }, "quiet", "diagram-3"),
                    makeButton(tr("Copy"), copy, "quiet", "clipboard"),
                    makeButton(tr("Export"), [this] { exportFigure(); }, "quiet", "download")};
     m_needNodes[0]->setToolTip(tr("Lay the network out again"));
@@ -162,7 +162,7 @@ void NetworkPage::addHeaderActions()
     for (const Start& choice : starts())
         menu->addAction(themedIcon(choice.icon), choice.title, this, choice.action);
     start->setMenu(menu);
-    QPushButton* sample = makeButton(tr("Draw rows…"), [this] { drawRows(); });
+    QPushButton* sample = makeButton(tr("Draw rows…"), [this] { generateSample(); });
     sample->setToolTip(tr("Save random rows that follow this network"));
     QPushButton* saveButton = makeButton(tr("Save network…"), [this] { save(); });
     m_learn = makeButton(tr("Learn with EM"), [this] { learn(); }, "primary");
@@ -248,13 +248,13 @@ void NetworkPage::startFrom(const QString& description, std::function<Network(co
     m_startJob.start(work, done, workspace().settings().plan.seed);
 }
 
-void NetworkPage::tidy()
+void NetworkPage::autoLayout()
 {
-    m_tidyJob.start([network = m_document->sharedNetwork()](const RunContext&) { return laidOut(*network); },
-                    [this](const Network& tidied) {
-                        m_document->edit(tr("Tidy the network"), [&](const Network&) { return tidied; });
-                        m_view->fit();
-                    });
+    m_layoutJob.start([network = m_document->sharedNetwork()](const RunContext&) { return laidOut(*network); },
+                      [this](const Network& tidied) {
+                          m_document->edit(tr("Tidy the network"), [&](const Network&) { return tidied; });
+                          m_view->fit();
+                      });
 }
 
 void NetworkPage::learn()
@@ -281,7 +281,7 @@ void NetworkPage::save()
     saveInBackground(this, path, [=](const RunContext&) { writeNetwork(path, *network); });
 }
 
-void NetworkPage::drawRows()
+void NetworkPage::generateSample()
 {
     bool accepted = false;
     const int count =

@@ -41,10 +41,10 @@ private:
     void startFromTable(Structure structure);
     /// Makes a network off the UI thread, and shows it in place of the present one.
     void startFrom(const QString& description, std::function<Network(const RunContext&)> make);
-    void tidy();
+    void autoLayout();
     void learn();
     void save();
-    void drawRows();
+    void generateSample();
     void exportFigure();
     void showSelection();
     void showEvidence();
@@ -62,7 +62,7 @@ private:
     /// Of no use while the network has no node.
     std::vector<QWidget*> m_needNodes;
     Job m_startJob;
-    Job m_tidyJob;
+    Job m_layoutJob;
 };
 
 } // namespace thymus

@@ -19,14 +19,14 @@ NetworkView::NetworkView(NetworkDocument& document) : m_document(document)
     setAccessibleName(tr("Network graph"));
     setAccessibleDescription(tr("Arrow keys choose a node, and with Shift move it. Digits observe a state, Delete "
                                 "removes, plus and minus zoom."));
-    m_glide.setDuration(180);
-    m_glide.setStartValue(0.0);
-    m_glide.setEndValue(1.0);
-    m_glide.setEasingCurve(QEasingCurve::OutCubic);
-    connect(&m_glide, &QVariantAnimation::valueChanged, this,
+    m_animation.setDuration(180);
+    m_animation.setStartValue(0.0);
+    m_animation.setEndValue(1.0);
+    m_animation.setEasingCurve(QEasingCurve::OutCubic);
+    connect(&m_animation, &QVariantAnimation::valueChanged, this,
             [this](const QVariant& share) { blendBeliefs(share.toDouble()); });
     connect(&document, &NetworkDocument::changed, this, &NetworkView::showDocument);
-    connect(&document, &NetworkDocument::beliefsChanged, this, &NetworkView::glideToBeliefs);
+    connect(&document, &NetworkDocument::beliefsChanged, this, &NetworkView::animateBeliefs);
 }
 
 void NetworkView::showDocument()
@@ -34,7 +34,7 @@ void NetworkView::showDocument()
     const Network& network = m_document.network();
     if (&m_scene.network() != &network) {
         const bool sameNodes = m_scene.network().size() == network.size();
-        m_glide.stop();
+        m_animation.stop();
         m_scene.setNetwork(m_document.sharedNetwork());
         m_scene.marks().beliefs = m_document.beliefs().nodes;
         m_hovered.reset();
@@ -54,15 +54,15 @@ void NetworkView::showDocument()
     update();
 }
 
-void NetworkView::glideToBeliefs()
+void NetworkView::animateBeliefs()
 {
     showDocument();
-    m_glide.stop();
-    m_glideStart = m_scene.marks().beliefs;
-    if (m_glideStart.empty() || m_document.beliefs().nodes.empty())
+    m_animation.stop();
+    m_animationStart = m_scene.marks().beliefs;
+    if (m_animationStart.empty() || m_document.beliefs().nodes.empty())
         blendBeliefs(1);
     else
-        m_glide.start();
+        m_animation.start();
 }
 
 void NetworkView::blendBeliefs(double share)
@@ -70,7 +70,7 @@ void NetworkView::blendBeliefs(double share)
     auto& beliefs = m_scene.marks().beliefs = m_document.beliefs().nodes;
     for (std::size_t node = 0; share < 1 && node < beliefs.size(); ++node) {
         for (std::size_t state = 0; state < beliefs[node].size(); ++state)
-            beliefs[node][state] = std::lerp(m_glideStart[node][state], beliefs[node][state], share);
+            beliefs[node][state] = std::lerp(m_animationStart[node][state], beliefs[node][state], share);
     }
     update();
 }

@@ -52,7 +52,7 @@ private:
     enum class Drag { None, Pressed, Pan, Node, Arc };
 
     void showDocument();
-    void glideToBeliefs();
+    void animateBeliefs();
     void blendBeliefs(double share);
     QPointF pointOf(QPointF pixel) const { return (pixel - m_origin) / m_scale; }
     std::optional<NetworkItem> itemAtPixel(QPointF pixel) const;
@@ -79,8 +79,8 @@ private:
     QPointF m_pressPixel;
     QPointF m_lastPixel;
 
-    QVariantAnimation m_glide;
-    std::vector<std::vector<double>> m_glideStart;
+    QVariantAnimation m_animation;
+    std::vector<std::vector<double>> m_animationStart;
 };
 
 } // namespace thymus

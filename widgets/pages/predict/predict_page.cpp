@@ -36,9 +36,8 @@ PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), 
     watch(m_predictJob, tr("Predicting"));
     watch(m_orderJob, tr("Sorting"));
     announceFailures(this, m_rows->reasonsJob());
-    // The answer or the refusal follows this signal at once, so the prompt stays only if the job was stopped.
-    connect(&m_predictJob, &Job::runningChanged, this, [this](bool running) {
-        if (!running)
+    connect(&m_predictJob, &Job::ended, this, [this] {
+        if (!m_file)
             showPrompt(tr("There are no predictions for this file."), tr("Try again"),
                        [this] { openRows(m_source.path); });
     });

@@ -10,8 +10,8 @@ namespace thymus {
 
 PredictionModel::PredictionModel(QObject* parent) : QAbstractTableModel(parent)
 {
-    m_soon.setSingleShot(true);
-    connect(&m_soon, &QTimer::timeout, this, &PredictionModel::findReasons);
+    m_reasonsTimer.setSingleShot(true);
+    connect(&m_reasonsTimer, &QTimer::timeout, this, &PredictionModel::findReasons);
 }
 
 void PredictionModel::findReasons()
@@ -85,7 +85,7 @@ QString PredictionModel::textOf(std::size_t row, int column) const
     if (const QStringList* reasons = m_reasons[row])
         return reasons->value(column - FirstReason);
     m_wanted.insert(row);
-    m_soon.start(0);
+    m_reasonsTimer.start(0);
     return {};
 }
 

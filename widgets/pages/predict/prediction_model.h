@@ -48,7 +48,7 @@ private:
     QCache<std::size_t, QStringList> m_reasons{2000};
     /// Rows whose reasons a view has asked for. A wide model takes too long to explain them while painting.
     mutable std::set<std::size_t> m_wanted;
-    mutable QTimer m_soon;
+    mutable QTimer m_reasonsTimer;
     Job m_job;
 };
 

@@ -9,7 +9,7 @@
 #include "widgets/pages/study/study_results.h"
 #include "widgets/pages/study/study_setup.h"
 #include "widgets/report/study_export.h"
-#include "widgets/workspace/project_keeper.h"
+#include "widgets/workspace/project_manager.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -78,7 +78,7 @@ StudyPage::StudyPage(Workspace& workspace)
         if (m_sinceShown.hasExpired(250))
             takeLiveRows();
     });
-    connect(&m_job, &Job::runningChanged, this, [this] {
+    connect(&m_job, &Job::ended, this, [this] {
         takeLiveRows();
         invalidate();
     });
@@ -148,7 +148,10 @@ void StudyPage::run()
         });
         return context.warnings();
     };
-    m_job.start(work, [this](const std::vector<std::string>& warnings) { showWarnings(warnings); });
+    m_job.start(work, [this](const std::vector<std::string>& warnings) {
+        takeLiveRows();
+        showWarnings(warnings);
+    });
 }
 
 void StudyPage::takeLiveRows()

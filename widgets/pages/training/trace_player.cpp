@@ -14,7 +14,7 @@ TracePlayer::TracePlayer()
     : m_convergence(new Chart),
       m_weights(new Chart),
       m_evolution(new Chart),
-      m_absence(makeParagraph({}, "muted")),
+      m_emptyLabel(makeParagraph({}, "muted")),
       m_asLines(makeIconButton("graph-up-arrow", tr("Show as lines"), [this] { draw(); })),
       m_slider(new QSlider(Qt::Horizontal)),
       m_stepLabel(makeLabel({}, "muted")),
@@ -37,8 +37,8 @@ TracePlayer::TracePlayer()
         charts->addWidget(card, stretch);
     }
     m_charts = widgetOf(charts);
-    m_absence->setAlignment(Qt::AlignCenter);
-    QVBoxLayout* layout = columnOf({m_charts, m_absence, makeTransport()}, 12);
+    m_emptyLabel->setAlignment(Qt::AlignCenter);
+    QVBoxLayout* layout = columnOf({m_charts, m_emptyLabel, makeTransport()}, 12);
     layout->setStretch(0, 1);
     layout->setStretch(1, 1);
     setLayout(layout);
@@ -114,7 +114,7 @@ void TracePlayer::showTrace(std::shared_ptr<const Trace> trace, const Ink& ink, 
     m_trace = std::move(trace);
     m_view.ink = ink;
     m_growing = growing;
-    m_absence->setText(absence);
+    m_emptyLabel->setText(absence);
     if (!m_frames.isActive() || m_trace->points.empty())
         moveTo(m_view.position.value_or(0));
 }
@@ -178,7 +178,7 @@ void TracePlayer::draw()
     const Trace& trace = *m_trace;
     const bool any = !trace.points.empty();
     m_charts->setVisible(any);
-    m_absence->setVisible(!any);
+    m_emptyLabel->setVisible(!any);
     m_play->setEnabled(any);
     m_slider->setEnabled(any);
     m_step->setEnabled(m_view.position < lastPosition());

@@ -50,7 +50,7 @@ private:
     Chart* m_weights;
     Chart* m_evolution;
     QWidget* m_charts;
-    QLabel* m_absence;
+    QLabel* m_emptyLabel;
     QPushButton* m_asLines;
     QPushButton* m_play;
     QPushButton* m_step;

@@ -43,7 +43,7 @@ TrainingPage::TrainingPage(Workspace& workspace)
     body()->addWidget(chips);
     body()->addWidget(m_player, 1);
 
-    connect(&workspace.trainJob(), &Job::runningChanged, this, &TrainingPage::invalidate);
+    workspace.trainJob().onRunningChanged(this, [this](bool) { invalidate(); });
     connect(&workspace.trainJob(), &Job::ticked, this, [this] {
         if (isVisible() && m_live)
             showLiveProgress();

@@ -5,7 +5,7 @@
 #include "widgets/forms/choice_card.h"
 #include "widgets/forms/icon_label.h"
 #include "widgets/theme/theme.h"
-#include "widgets/workspace/project_keeper.h"
+#include "widgets/workspace/project_manager.h"
 
 #include <QFileInfo>
 #include <QScrollArea>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/workspace/file_writers.h"
 #include "widgets/workspace/workspace.h"
 
 #include <QLockFile>
@@ -7,12 +8,12 @@
 namespace thymus {
 
 /// Ties a workspace to its project file, and keeps a copy of unsaved work for recovery after a crash.
-class ProjectKeeper : public QObject {
+class ProjectManager : public QObject {
     Q_OBJECT
 
 public:
-    explicit ProjectKeeper(Workspace& workspace);
-    ~ProjectKeeper() override;
+    ProjectManager(Workspace& workspace, FileWriters& writers);
+    ~ProjectManager() override;
 
     /// Empty until the project is saved.
     const std::filesystem::path& path() const { return m_path; }
@@ -21,13 +22,11 @@ public:
 
     void startNew();
     void open(const std::filesystem::path& path);
-    /// So that a project that is still being read does not replace what the user has opened since.
-    void stopOpening();
     void save(const std::filesystem::path& path, std::function<void()> then = {});
-    Job& job() { return m_job; }
+    Job& openJob() { return m_openJob; }
 
     /// The newest copy left by a window that did not close in order; empty if there is none.
-    static std::filesystem::path abandonedCopy();
+    static std::filesystem::path findRecoveryCopy();
     void recover(const std::filesystem::path& copy);
     void writeRecoveryCopy();
 
@@ -42,13 +41,14 @@ private:
     void removeRecoveryCopies();
 
     Workspace& m_workspace;
+    FileWriters& m_writers;
     std::filesystem::path m_path;
     Project m_saved;
     /// The hash that the data had in the project just opened, until the data has been compared with it.
     std::string m_expectedHash;
-    Job m_job;
-    /// What `m_job` last began.
-    bool m_opening = false;
+    Job m_openJob;
+    /// Counts the projects of this window, so that a late save of one does not give its path to the next.
+    int m_generation = 0;
 
     QString m_recoveryFile;
     QLockFile m_recoveryLock;
@@ -63,6 +63,6 @@ private:
 QString applicationFolder(const QString& name);
 
 QStringList recentFiles();
-void rememberFile(const QString& path);
+void addRecentFile(const QString& path);
 
 } // namespace thymus

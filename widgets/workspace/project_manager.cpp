@@ -1,4 +1,4 @@
-#include "widgets/workspace/project_keeper.h"
+#include "widgets/workspace/project_manager.h"
 
 #include <QDir>
 #include <QSettings>
@@ -20,8 +20,9 @@ void discardCopy(QFile copy)
 
 } // namespace
 
-ProjectKeeper::ProjectKeeper(Workspace& workspace)
+ProjectManager::ProjectManager(Workspace& workspace, FileWriters& writers)
     : m_workspace(workspace),
+      m_writers(writers),
       m_recoveryFile(applicationFolder("recovery") + '/' + QUuid::createUuid().toString(QUuid::Id128) +
                      projectExtension),
       m_recoveryLock(m_recoveryFile + ".lock")
@@ -29,7 +30,7 @@ ProjectKeeper::ProjectKeeper(Workspace& workspace)
     m_recoveryLock.tryLock();
     m_recoveryTimer.setSingleShot(true);
     m_recoveryTimer.setInterval(3000);
-    connect(&m_recoveryTimer, &QTimer::timeout, this, &ProjectKeeper::writeRecoveryCopy);
+    connect(&m_recoveryTimer, &QTimer::timeout, this, &ProjectManager::writeRecoveryCopy);
     for (const auto change : {&Workspace::settingsChanged, &Workspace::runsChanged}) {
         connect(&workspace, change, this, [this] {
             if (!m_recoveryTimer.isActive())
@@ -42,19 +43,20 @@ ProjectKeeper::ProjectKeeper(Workspace& workspace)
         if (!expected.empty() && expected != m_workspace.dataHash())
             dataChanged();
     });
-    connect(&m_job, &Job::failed, &workspace, &Workspace::problem);
+    connect(&workspace, &Workspace::projectEnding, this, [this] { ++m_generation; });
+    connect(&m_openJob, &Job::failed, &workspace, &Workspace::problem);
     connect(&m_recoveryJob, &Job::failed, this, [this](const QString& reason) {
         if (!std::exchange(m_recoveryFailed, true))
             m_workspace.problem(tr("No copy of your unsaved work could be kept against a crash. %1").arg(reason));
     });
 }
 
-ProjectKeeper::~ProjectKeeper()
+ProjectManager::~ProjectManager()
 {
     removeRecoveryCopies();
 }
 
-bool ProjectKeeper::hasUnsavedWork() const
+bool ProjectManager::hasUnsavedWork() const
 {
     Settings settings = m_workspace.settings();
     if (m_path.empty())
@@ -62,16 +64,9 @@ bool ProjectKeeper::hasUnsavedWork() const
     return settings != m_saved.settings || m_workspace.runs() != m_saved.runs;
 }
 
-void ProjectKeeper::stopOpening()
+void ProjectManager::startNew()
 {
-    if (m_opening)
-        m_job.stop();
-}
-
-void ProjectKeeper::startNew()
-{
-    // A save that ended later would give the new project the old one's path.
-    m_job.stop();
+    m_openJob.stop();
     m_path.clear();
     m_saved = {};
     m_expectedHash.clear();
@@ -79,53 +74,53 @@ void ProjectKeeper::startNew()
     m_workspace.setProject({});
 }
 
-void ProjectKeeper::open(const std::filesystem::path& path)
+void ProjectManager::open(const std::filesystem::path& path)
 {
     read(path, false);
 }
 
-void ProjectKeeper::recover(const std::filesystem::path& copy)
+void ProjectManager::recover(const std::filesystem::path& copy)
 {
     read(copy, true);
 }
 
-void ProjectKeeper::read(const std::filesystem::path& file, bool recovering)
+void ProjectManager::read(const std::filesystem::path& file, bool recovering)
 {
-    m_opening = true;
-    m_job.startInTurn([file](const RunContext&) { return readProjectFile(file); },
-                      [this, file, recovering](Project project) {
-                          removeRecoveryCopies();
-                          m_path = recovering ? std::filesystem::path() : file;
-                          m_recoveredFrom = recovering ? file : std::filesystem::path();
-                          m_saved = recovering ? Project() : project;
-                          m_expectedHash = project.dataHash;
-                          const std::filesystem::path data = project.settings.source.path;
-                          m_workspace.setProject(std::move(project));
-                          opened();
-                          if (!data.empty() && !QFileInfo(data).exists())
-                              dataMoved();
-                      });
+    m_openJob.start([file](const RunContext&) { return readProjectFile(file); },
+                    [this, file, recovering](Project project) {
+                        removeRecoveryCopies();
+                        m_path = recovering ? std::filesystem::path() : file;
+                        m_recoveredFrom = recovering ? file : std::filesystem::path();
+                        m_saved = recovering ? Project() : project;
+                        m_expectedHash = project.dataHash;
+                        const std::filesystem::path data = project.settings.source.path;
+                        m_workspace.setProject(std::move(project));
+                        opened();
+                        if (!data.empty() && !QFileInfo(data).exists())
+                            dataMoved();
+                    });
 }
 
-void ProjectKeeper::save(const std::filesystem::path& path, std::function<void()> then)
+void ProjectManager::save(const std::filesystem::path& path, std::function<void()> then)
 {
     const Project project = m_workspace.project();
-    m_opening = false;
-    m_job.startInTurn([path, project](const RunContext&) { writeProjectFile(path, project); },
-                      [this, path, project, then = std::move(then)] {
-                          m_path = path;
-                          m_saved = project;
-                          rememberFile(QString::fromStdString(path.string()));
-                          if (!hasUnsavedWork())
-                              removeRecoveryCopies();
-                          m_workspace.statusMessage(tr("Saved %1").arg(QString::fromStdString(path.string())));
-                          stateChanged();
-                          if (then)
-                              then();
-                      });
+    m_writers.start(
+        path, [path, project](const RunContext&) { writeProjectFile(path, project); },
+        [this, path, project, generation = m_generation, then = std::move(then)] {
+            addRecentFile(QString::fromStdString(path.string()));
+            if (generation != m_generation)
+                return;
+            m_path = path;
+            m_saved = project;
+            if (!hasUnsavedWork())
+                removeRecoveryCopies();
+            stateChanged();
+            if (then)
+                then();
+        });
 }
 
-void ProjectKeeper::writeRecoveryCopy()
+void ProjectManager::writeRecoveryCopy()
 {
     if (m_recoveryJob.isRunning()) {
         m_recoveryTimer.start();
@@ -148,7 +143,7 @@ void ProjectKeeper::writeRecoveryCopy()
         }
         return clock.elapsed();
     };
-    m_recoveryJob.startInTurn(write, [this](qint64 milliseconds) {
+    m_recoveryJob.startWrite(write, [this](qint64 milliseconds) {
         m_recoveryFailed = false;
         // A large project is copied less often, so that this takes at most a twentieth of the time.
         m_recoveryTimer.setInterval(std::max(3000, static_cast<int>(20 * milliseconds)));
@@ -157,7 +152,7 @@ void ProjectKeeper::writeRecoveryCopy()
     });
 }
 
-void ProjectKeeper::removeRecoveryCopies()
+void ProjectManager::removeRecoveryCopies()
 {
     m_recoveryJob.stop();
     discardCopy(QFile(m_recoveryFile));
@@ -165,7 +160,7 @@ void ProjectKeeper::removeRecoveryCopies()
         discardCopy(QFile(std::exchange(m_recoveredFrom, {})));
 }
 
-std::filesystem::path ProjectKeeper::abandonedCopy()
+std::filesystem::path ProjectManager::findRecoveryCopy()
 {
     const QDir folder(applicationFolder("recovery"));
     for (const QFileInfo& copy : folder.entryInfoList({QString('*') + projectExtension}, QDir::Files, QDir::Time)) {
@@ -190,7 +185,7 @@ QStringList recentFiles()
     return QSettings().value("recentFiles").toStringList();
 }
 
-void rememberFile(const QString& path)
+void addRecentFile(const QString& path)
 {
     const QString whole = QFileInfo(path).absoluteFilePath();
     QStringList files = recentFiles();
