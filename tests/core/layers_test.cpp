@@ -32,7 +32,7 @@ QStringList documentedLayers()
 QStringList backwardIncludes(const QString& layer, const QString& source, const QStringList& layers)
 {
     QStringList backward;
-    for (const QString& used : capturesIn(source, R"(^#include "(\w+/\w+)/)")) {
+    for (const QString& used : capturesIn(source, R"(^#include \x22(\w+/\w+)/)")) {
         const bool commandUsesPage = layer == "app/commands" && used == "widgets/pages";
         if (commandUsesPage || layers.indexOf(used) < layers.indexOf(layer))
             backward << used;
