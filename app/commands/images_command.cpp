@@ -2,8 +2,8 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/filters/prepared_table.h"
 #include "core/io/images/image_table.h"
+#include "core/io/output/dataset_writer.h"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/filters/prepared_table.h"
+#include "core/io/output/dataset_writer.h"
 #include "core/io/table_reader.h"
 #include "core/network/columns.h"
 #include "core/network/em.h"

@@ -19,7 +19,7 @@ Preparation PreparationArguments::preparation() const
         steps.back().parameters["bins"] = std::to_string(bins);
     for (const std::string& text : filters)
         steps.push_back(Spec::parse(text));
-    makeFilters(steps);
+    checkPreparation(steps);
     return steps;
 }
 

@@ -12,9 +12,7 @@ namespace {
 
 std::shared_ptr<const std::vector<RowIndex>> firstRows(std::size_t count)
 {
-    auto rows = std::make_shared<std::vector<RowIndex>>(count);
-    std::iota(rows->begin(), rows->end(), RowIndex{0});
-    return rows;
+    return std::make_shared<const std::vector<RowIndex>>(rowNumbers(count));
 }
 
 template <class T>
@@ -49,6 +47,13 @@ DataView viewOfTable(const Dataset& dataset)
 }
 
 } // namespace
+
+std::vector<RowIndex> rowNumbers(std::size_t count)
+{
+    std::vector<RowIndex> rows(count);
+    std::iota(rows.begin(), rows.end(), RowIndex{0});
+    return rows;
+}
 
 DataView::DataView(const Dataset& dataset) : DataView(viewOfTable(dataset)) {}
 
@@ -178,6 +183,20 @@ DataView DataView::withPredictors(const std::vector<ColumnPtr>& replacements) co
             schema.predictors[index] = replacements[index]->sharedAttribute();
         }
     }
+    view.m_predictors = std::make_shared<const std::vector<Predictor>>(std::move(predictors));
+    view.m_schema = std::make_shared<const Schema>(std::move(schema));
+    return view;
+}
+
+DataView DataView::selectPredictors(std::span<const std::size_t> indices) const
+{
+    std::vector<Predictor> predictors;
+    Schema schema{{}, m_schema->target};
+    for (const std::size_t index : indices) {
+        predictors.push_back((*m_predictors)[index]);
+        schema.predictors.push_back(m_schema->predictors[index]);
+    }
+    DataView view = *this;
     view.m_predictors = std::make_shared<const std::vector<Predictor>>(std::move(predictors));
     view.m_schema = std::make_shared<const Schema>(std::move(schema));
     return view;

@@ -7,6 +7,9 @@
 
 namespace thymus {
 
+/// 0 to count - 1.
+std::vector<RowIndex> rowNumbers(std::size_t count);
+
 /// Some rows of one column. Valid while the `DataView` that it came from lives.
 class ColumnView {
 public:
@@ -73,6 +76,8 @@ public:
     DataView withLabels(std::vector<Code> labels) const;
     /// For filters: each column that is not null replaces its predictor, and has a cell for each row here.
     DataView withPredictors(const std::vector<ColumnPtr>& replacements) const;
+    /// These predictors, in this order. One may repeat, to make a place for a column that a step adds.
+    DataView selectPredictors(std::span<const std::size_t> indices) const;
 
 private:
     using Rows = std::shared_ptr<const std::vector<RowIndex>>;

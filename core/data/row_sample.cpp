@@ -32,4 +32,23 @@ DataView sampleOfRows(const DataView& rows, std::size_t limit, std::uint64_t see
     return rows.rowCount() <= limit ? rows : rows.subset(sampleOfRowNumbers(rows.rowCount(), limit, seed));
 }
 
+DataView originalRows(const DataView& rows)
+{
+    constexpr RowIndex unmet = std::numeric_limits<RowIndex>::max();
+    const std::span<const RowIndex> sources = rows.sourceRows();
+    std::vector<RowIndex> places(sources.empty() ? 0 : std::ranges::max(sources) + std::size_t{1}, unmet);
+    std::vector<RowIndex> firsts;
+    std::vector<double> weights;
+    for (RowIndex row = 0; row < sources.size(); ++row) {
+        RowIndex& place = places[sources[row]];
+        if (place == unmet) {
+            place = static_cast<RowIndex>(firsts.size());
+            firsts.push_back(row);
+            weights.push_back(0);
+        }
+        weights[place] += rows.weights()[row];
+    }
+    return firsts.size() == sources.size() ? rows : rows.subset(firsts).withWeights(std::move(weights));
+}
+
 } // namespace thymus

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
-#include "core/filters/training_filter.h"
 
 #include <algorithm>
 #include <numeric>
@@ -71,18 +70,14 @@ void BalanceOptions::declare(Parameters& parameters)
                        {Method::Oversample, "oversample", phrase("Repeat the smaller classes")}});
 }
 
-FilterPtr makeClassBalance(const Preparation& preparation)
+DataView balanceClasses(const StepInput& input)
 {
-    const auto spec = std::ranges::find(preparation, std::string(BalanceOptions::id), &Spec::id);
-    const auto method =
-        stepOptions<BalanceOptions>(spec == preparation.end() ? std::nullopt : std::optional(*spec)).method;
-    return makeTrainingFilter([method](const DataView& training, const RunContext& context) {
-        if (method == BalanceOptions::Method::None)
-            return training;
-        if (method == BalanceOptions::Method::Weights)
-            return balancedByWeights(training);
-        return balancedBySampling(training, method == BalanceOptions::Method::Oversample, context.seed());
-    });
+    const auto method = stepOptions<BalanceOptions>(specForAll(input.preparation, BalanceOptions::id)).method;
+    if (method == BalanceOptions::Method::None)
+        return input.training;
+    if (method == BalanceOptions::Method::Weights)
+        return balancedByWeights(input.training);
+    return balancedBySampling(input.training, method == BalanceOptions::Method::Oversample, input.context.seed());
 }
 
 } // namespace thymus

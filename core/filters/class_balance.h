@@ -14,6 +14,6 @@ struct BalanceOptions {
 };
 
 /// Makes every class count the same in the training rows. Rows without a class are left as they are.
-FilterPtr makeClassBalance(const Preparation& preparation);
+DataView balanceClasses(const StepInput& input);
 
 } // namespace thymus

@@ -123,7 +123,11 @@ public:
         return {{"changes", std::move(changes)}};
     }
 
-    const ColumnChange& change(std::size_t predictor) const { return m_changes[predictor]; }
+    std::optional<std::vector<double>> cuts(std::size_t output) const override
+    {
+        const auto* binning = std::get_if<Binning>(&m_changes[output]);
+        return binning ? std::optional(binning->cuts()) : std::nullopt;
+    }
 
 private:
     std::vector<ColumnChange> m_changes;
@@ -132,15 +136,14 @@ private:
 
 } // namespace
 
-FittedFilterPtr fitColumnFilter(const DataView& training, const RunContext& context,
-                                const std::function<ColumnChange(std::size_t)>& learn)
+FittedFilterPtr fitColumnFilter(const StepInput& input, const std::function<ColumnChange(std::size_t)>& learn)
 {
-    std::vector<ColumnChange> changes(training.predictorCount());
+    std::vector<ColumnChange> changes(input.training.predictorCount());
     parallelFor(changes.size(), [&](std::size_t predictor) {
-        context.throwIfStopped();
+        input.context.throwIfStopped();
         changes[predictor] = learn(predictor);
     });
-    return std::make_shared<ColumnFilter>(std::move(changes), training.schema());
+    return std::make_shared<ColumnFilter>(std::move(changes), input.training.schema());
 }
 
 FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema)
@@ -151,13 +154,6 @@ FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema)
     for (const Json& change : stored)
         changes.push_back(storedChange(change, *schema.predictors[changes.size()]));
     return std::make_shared<ColumnFilter>(std::move(changes), schema);
-}
-
-std::optional<std::vector<double>> cutsMadeBy(const FittedFilter& filter, std::size_t predictor)
-{
-    const auto* columns = dynamic_cast<const ColumnFilter*>(&filter);
-    const auto* binning = columns ? std::get_if<Binning>(&columns->change(predictor)) : nullptr;
-    return binning ? std::optional(binning->cuts()) : std::nullopt;
 }
 
 bool hasMissingCell(const ColumnView& cells)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/binning/binning.h"
-#include "core/filters/filter.h"
+#include "core/filters/step_settings.h"
 
 #include <variant>
 
@@ -25,12 +25,9 @@ struct Recode {
 using ColumnChange = std::variant<std::monostate, FillNumber, Recode, Binning>;
 
 /// Learns a change for each predictor, in parallel, and applies them cell by cell.
-FittedFilterPtr fitColumnFilter(const DataView& training, const RunContext& context,
+FittedFilterPtr fitColumnFilter(const StepInput& input,
                                 const std::function<ColumnChange(std::size_t predictor)>& learn);
 FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema);
-
-/// The cut points that a fitted step puts in a predictor; none if it does not bin it.
-std::optional<std::vector<double>> cutsMadeBy(const FittedFilter& filter, std::size_t predictor);
 
 bool hasMissingCell(const ColumnView& cells);
 

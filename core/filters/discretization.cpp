@@ -4,28 +4,6 @@
 #include "core/filters/column_filter.h"
 
 namespace thymus {
-namespace {
-
-class Discretization : public Filter {
-public:
-    explicit Discretization(Preparation preparation) : m_preparation(std::move(preparation)) {}
-
-    FittedFilterPtr fit(const DataView& training, const RunContext& context) const override
-    {
-        const auto options = optionsByPredictor<DiscretizeOptions>(m_preparation, training.schema(), context);
-        return fitColumnFilter(training, context, [&](std::size_t predictor) -> ColumnChange {
-            if (options[predictor].method == DiscretizeOptions::Method::None ||
-                !training.predictor(predictor).isNumeric())
-                return {};
-            return Binning::fit(training, predictor, options[predictor].binning(BinningOptions::Missing::Skip));
-        });
-    }
-
-private:
-    Preparation m_preparation;
-};
-
-} // namespace
 
 void DiscretizeOptions::declare(Parameters& parameters)
 {
@@ -48,9 +26,15 @@ BinningOptions DiscretizeOptions::binning(BinningOptions::Missing missing) const
     return {cuts, bins, missing};
 }
 
-FilterPtr makeDiscretization(const Preparation& preparation)
+FittedFilterPtr fitDiscretization(const StepInput& input)
 {
-    return std::make_shared<Discretization>(preparation);
+    const auto options = optionsByPredictor<DiscretizeOptions>(input);
+    return fitColumnFilter(input, [&](std::size_t predictor) -> ColumnChange {
+        if (options[predictor].method == DiscretizeOptions::Method::None ||
+            !input.training.predictor(predictor).isNumeric())
+            return {};
+        return Binning::fit(input.training, predictor, options[predictor].binning(BinningOptions::Missing::Skip));
+    });
 }
 
 } // namespace thymus

@@ -18,6 +18,6 @@ struct DiscretizeOptions {
 };
 
 /// Turns numeric predictors into ranges. Missing cells stay missing.
-FilterPtr makeDiscretization(const Preparation& preparation);
+FittedFilterPtr fitDiscretization(const StepInput& input);
 
 } // namespace thymus

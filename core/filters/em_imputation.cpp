@@ -4,7 +4,6 @@
 #include "core/data/row_sample.h"
 #include "core/filters/column_filter.h"
 #include "core/filters/imputation.h"
-#include "core/filters/training_filter.h"
 #include "core/math/softmax.h"
 #include "core/network/columns.h"
 #include "core/network/em.h"
@@ -195,46 +194,32 @@ ImputingNetwork learnImputingNetwork(const DataView& rows, std::vector<ImputedNo
     return {learnTables(network, observed, em, context).network, std::move(nodes)};
 }
 
-class EmImputation : public Filter {
-public:
-    explicit EmImputation(Preparation preparation) : m_preparation(std::move(preparation)) {}
-
-    FittedFilterPtr fit(const DataView& training, const RunContext& context) const override
-    {
-        const auto options = optionsByPredictor<ImputeOptions>(m_preparation, training.schema(), context);
-        if (std::ranges::count(options, ImputeOptions::Method::Em, &ImputeOptions::method) == 0)
-            return makeTrainingFilter([](const DataView& rows, const RunContext&) { return rows; })
-                ->fit(training, context);
-
-        const DataView rows = sampleOfRows(training, rowsForImputation, context.seed());
-        // Finer ranges need more rows before BIC accepts an arc between them.
-        const int bins = std::clamp(static_cast<int>(std::cbrt(rows.rowCount())), 2, 10);
-        const std::vector<Binning> binnings = fitBinnings(rows, {CutMethod::Frequency, bins}, context);
-        std::vector<std::vector<ImputedNode>> groups(1);
-        for (std::size_t predictor = 0; predictor < binnings.size(); ++predictor) {
-            if (binnings[predictor].binCount() < 2 || binnings[predictor].binCount() > labelsForImputation)
-                continue;
-            if (groups.back().size() == columnsForEachNetwork)
-                groups.emplace_back();
-            groups.back().push_back({predictor, options[predictor].method == ImputeOptions::Method::Em, {}});
-        }
-        std::vector<ImputingNetwork> networks;
-        for (std::vector<ImputedNode>& group : groups) {
-            if (std::ranges::any_of(group, &ImputedNode::filled))
-                networks.push_back(learnImputingNetwork(rows, std::move(group), binnings, context));
-        }
-        return std::make_shared<FittedEmImputation>(std::move(networks));
-    }
-
-private:
-    Preparation m_preparation;
-};
-
 } // namespace
 
-FilterPtr makeEmImputation(const Preparation& preparation)
+FittedFilterPtr fitEmImputation(const StepInput& input)
 {
-    return std::make_shared<EmImputation>(preparation);
+    const auto options = optionsByPredictor<ImputeOptions>(input);
+    if (std::ranges::count(options, ImputeOptions::Method::Em, &ImputeOptions::method) == 0)
+        return nullptr;
+
+    const DataView rows = sampleOfRows(input.training, rowsForImputation, input.context.seed());
+    // Finer ranges need more rows before BIC accepts an arc between them.
+    const int bins = std::clamp(static_cast<int>(std::cbrt(rows.rowCount())), 2, 10);
+    const std::vector<Binning> binnings = fitBinnings(rows, {CutMethod::Frequency, bins}, input.context);
+    std::vector<std::vector<ImputedNode>> groups(1);
+    for (std::size_t predictor = 0; predictor < binnings.size(); ++predictor) {
+        if (binnings[predictor].binCount() < 2 || binnings[predictor].binCount() > labelsForImputation)
+            continue;
+        if (groups.back().size() == columnsForEachNetwork)
+            groups.emplace_back();
+        groups.back().push_back({predictor, options[predictor].method == ImputeOptions::Method::Em, {}});
+    }
+    std::vector<ImputingNetwork> networks;
+    for (std::vector<ImputedNode>& group : groups) {
+        if (std::ranges::any_of(group, &ImputedNode::filled))
+            networks.push_back(learnImputingNetwork(rows, std::move(group), binnings, input.context));
+    }
+    return std::make_shared<FittedEmImputation>(std::move(networks));
 }
 
 FittedFilterPtr loadEmImputation(const Json& state, const Schema& schema)

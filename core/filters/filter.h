@@ -6,29 +6,24 @@
 
 namespace thymus {
 
-/// A preparation step after it has learned from training rows. Immutable.
+/// A step that changes columns, after it has learned from training rows. Immutable.
 class FittedFilter {
 public:
     virtual ~FittedFilter() = default;
 
-    /// Keeps the rows, and the number and order of the predictors.
+    /// Keeps the rows, and may add, drop or replace predictors. The result's schema does not depend on the cells.
     virtual DataView apply(const DataView& rows) const = 0;
-    /// For the training rows alone: a step may also drop or reweight them.
-    virtual DataView applyToTraining(const DataView& training) const { return apply(training); }
+    /// The predictors of the input that one predictor of the output comes from.
+    virtual std::vector<std::size_t> sourcesOf(std::size_t output) const { return {output}; }
+    /// None unless the step cuts numbers into this output's ranges.
+    virtual std::optional<std::vector<double>> cuts(std::size_t /*output*/) const { return std::nullopt; }
 
+    /// Names the loader, in the step's entry, that reads `state()`.
     virtual std::string kind() const = 0;
     virtual Json state() const = 0;
 };
 
 using FittedFilterPtr = std::shared_ptr<const FittedFilter>;
-
-class Filter {
-public:
-    virtual ~Filter() = default;
-    virtual FittedFilterPtr fit(const DataView& training, const RunContext& context) const = 0;
-};
-
-using FilterPtr = std::shared_ptr<const Filter>;
 
 /// The steps of the Prepare page, with their overrides by column. See preparation.h.
 using Preparation = std::vector<Spec>;

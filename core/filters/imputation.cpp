@@ -5,7 +5,6 @@
 #include "core/data/sorted_rows.h"
 #include "core/filters/column_filter.h"
 #include "core/filters/discretization.h"
-#include "core/filters/training_filter.h"
 #include "core/math/softmax.h"
 
 #include <algorithm>
@@ -75,52 +74,6 @@ ColumnChange labelImputation(const DataView& training, std::size_t predictor, co
     return {};
 }
 
-class Imputation : public Filter {
-public:
-    explicit Imputation(Preparation preparation) : m_preparation(std::move(preparation)) {}
-
-    FittedFilterPtr fit(const DataView& training, const RunContext& context) const override
-    {
-        const auto options = optionsByPredictor<ImputeOptions>(m_preparation, training.schema(), context);
-        const auto discretize = optionsByPredictor<DiscretizeOptions>(m_preparation, training.schema(), context);
-        return fitColumnFilter(training, context, [&](std::size_t predictor) {
-            return training.predictor(predictor).isNumeric()
-                       ? numberImputation(training, predictor, options[predictor], discretize[predictor])
-                       : labelImputation(training, predictor, options[predictor]);
-        });
-    }
-
-private:
-    Preparation m_preparation;
-};
-
-DataView withoutGaps(const DataView& training, const std::vector<ImputeOptions>& options, const RunContext& context)
-{
-    std::vector<RowIndex> kept(training.rowCount());
-    std::iota(kept.begin(), kept.end(), RowIndex{0});
-    for (std::size_t predictor = 0; predictor < options.size(); ++predictor) {
-        context.throwIfStopped();
-        const ColumnView cells = training.predictor(predictor);
-        if (options[predictor].method == ImputeMethod::Drop)
-            std::erase_if(kept, [&](RowIndex row) { return cells.isMissing(row); });
-    }
-    if (kept.size() == training.rowCount())
-        return training;
-
-    DataView complete = training.subset(kept);
-    if (complete.labelledRows().rowCount() == 0)
-        throw Error(phrase("Every training row has a missing cell, so dropping such rows leaves none. Fill the cells "
-                           "instead, or set aside the columns with the most gaps."));
-    const std::vector<double> before = training.classWeights();
-    const std::vector<double> after = complete.classWeights();
-    for (std::size_t label = 0; label < before.size(); ++label) {
-        if (before[label] > 0 && after[label] == 0)
-            context.warn(phrase("Dropping rows with missing cells leaves no training row of class \"%1\".",
-                                training.schema().classes()[label]));
-    }
-    return complete;
-}
-
 } // namespace
 
 void ImputeOptions::declare(Parameters& parameters)
@@ -142,17 +95,43 @@ void ImputeOptions::declare(Parameters& parameters)
         throw UsageError(phrase("impute: label cannot be empty."));
 }
 
-FilterPtr makeRowDropping(const Preparation& preparation)
+DataView dropRowsWithGaps(const StepInput& input)
 {
-    return makeTrainingFilter([preparation](const DataView& training, const RunContext& context) {
-        return withoutGaps(training, optionsByPredictor<ImputeOptions>(preparation, training.schema(), context),
-                           context);
-    });
+    const DataView& training = input.training;
+    const auto options = optionsByPredictor<ImputeOptions>(input);
+    std::vector<RowIndex> kept = rowNumbers(training.rowCount());
+    for (std::size_t predictor = 0; predictor < options.size(); ++predictor) {
+        input.context.throwIfStopped();
+        const ColumnView cells = training.predictor(predictor);
+        if (options[predictor].method == ImputeMethod::Drop)
+            std::erase_if(kept, [&](RowIndex row) { return cells.isMissing(row); });
+    }
+    if (kept.size() == training.rowCount())
+        return training;
+
+    DataView complete = training.subset(kept);
+    if (complete.labelledRows().rowCount() == 0)
+        throw Error(phrase("Every training row has a missing cell, so dropping such rows leaves none. Fill the cells "
+                           "instead, or set aside the columns with the most gaps."));
+    const std::vector<double> before = training.classWeights();
+    const std::vector<double> after = complete.classWeights();
+    for (std::size_t label = 0; label < before.size(); ++label) {
+        if (before[label] > 0 && after[label] == 0)
+            input.context.warn(phrase("Dropping rows with missing cells leaves no training row of class \"%1\".",
+                                      training.schema().classes()[label]));
+    }
+    return complete;
 }
 
-FilterPtr makeImputation(const Preparation& preparation)
+FittedFilterPtr fitImputation(const StepInput& input)
 {
-    return std::make_shared<Imputation>(preparation);
+    const auto options = optionsByPredictor<ImputeOptions>(input);
+    const auto discretize = optionsByPredictor<DiscretizeOptions>(input);
+    return fitColumnFilter(input, [&](std::size_t predictor) {
+        return input.training.predictor(predictor).isNumeric()
+                   ? numberImputation(input.training, predictor, options[predictor], discretize[predictor])
+                   : labelImputation(input.training, predictor, options[predictor]);
+    });
 }
 
 } // namespace thymus

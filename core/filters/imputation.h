@@ -16,8 +16,8 @@ struct ImputeOptions {
 };
 
 /// Leaves out the training rows that have a gap in a column whose method is `Drop`.
-FilterPtr makeRowDropping(const Preparation& preparation);
+DataView dropRowsWithGaps(const StepInput& input);
 /// The methods that fill a cell from its own column. What `Em` could not fill gets the mean or mode.
-FilterPtr makeImputation(const Preparation& preparation);
+FittedFilterPtr fitImputation(const StepInput& input);
 
 } // namespace thymus

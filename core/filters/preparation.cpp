@@ -8,12 +8,12 @@
 #include "core/filters/em_imputation.h"
 #include "core/filters/imputation.h"
 #include "core/filters/rare_values.h"
-#include "core/filters/training_filter.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace thymus {
 namespace {
@@ -26,12 +26,13 @@ void declareStep(Parameters& parameters)
     Options().declare(parameters);
 }
 
-FittedFilterPtr storedFilter(const Json& json, const std::shared_ptr<const Schema>& schema)
+FittedFilterPtr storedFilter(const Json& json, const Schema& schema)
 {
-    if (json.at("kind") == "em")
-        return loadEmImputation(json, *schema);
-    requireStored(json.at("kind") == "columns", "kind of preparation");
-    return loadColumnFilter(json, *schema);
+    const auto kind = json.at("kind").get<std::string>();
+    const auto owner =
+        std::ranges::find_if(preparationSteps(), [&](const StepEntry& entry) { return entry.loaders.contains(kind); });
+    requireStored(owner != preparationSteps().end(), "kind of preparation");
+    return owner->loaders.at(kind)(json, schema);
 }
 
 DataView noRowsOf(const std::shared_ptr<const Schema>& schema)
@@ -54,26 +55,30 @@ const std::vector<StepEntry>& preparationSteps()
          .summary = phrase("Pools labels that few rows have as \"(other)\"."),
          .declare = declareStep<RareOptions>,
          .usedBy = {{"count", {"count"}}, {"percent", {"percent"}}},
-         .stages = {makeRarePooling}},
+         .stages = {fitRarePooling},
+         .loaders = {{"columns", loadColumnFilter}}},
         {.id = ImputeOptions::id,
          .name = phrase("Missing values"),
          .summary = phrase("Fills empty cells, or drops their training rows."),
          .declare = declareStep<ImputeOptions>,
          .usedBy = {{"number", {"constant"}}, {"label", {"constant"}}},
-         .stages = {makeRowDropping, makeEmImputation, makeImputation}},
+         .stages = {dropRowsWithGaps, fitEmImputation, fitImputation},
+         .loaders = {{"em", loadEmImputation}}},
         {.id = DiscretizeOptions::id,
          .name = phrase("Discretization"),
          .summary = phrase("Cuts numbers into ranges that act as labels."),
          .declare = declareStep<DiscretizeOptions>,
          .usedBy = {{"bins", {"width", "frequency"}}},
-         .stages = {makeDiscretization}},
+         .supervised = {"mdl"},
+         .stages = {fitDiscretization}},
         {.id = BalanceOptions::id,
          .name = phrase("Class balance"),
          .summary = phrase("Makes every class count the same. Small classes are then found more often, and their "
                            "probabilities are overstated."),
          .byColumn = false,
          .declare = declareStep<BalanceOptions>,
-         .stages = {makeClassBalance}},
+         .supervised = {"weights", "undersample", "oversample"},
+         .stages = {balanceClasses}},
     };
     return steps;
 }
@@ -132,7 +137,7 @@ std::string stepText(const Spec& step)
                                            : phrase("%1 (%2): %3", name, column->second, methodText(step));
 }
 
-std::vector<FilterPtr> makeFilters(const Preparation& preparation)
+void checkPreparation(const Preparation& preparation)
 {
     std::set<std::pair<std::string, std::string>> targets;
     for (const Spec& step : preparation) {
@@ -143,28 +148,28 @@ std::vector<FilterPtr> makeFilters(const Preparation& preparation)
                                     "each column=NAME.",
                                     step.text()));
     }
-    std::vector<FilterPtr> filters;
-    for (const StepEntry& entry : preparationSteps()) {
-        if (std::ranges::count(preparation, entry.id, &Spec::id) == 0)
-            continue;
-        for (const auto& stage : entry.stages)
-            filters.push_back(stage(preparation));
-    }
-    return filters;
 }
 
-FittedPreparation FittedPreparation::fit(const std::vector<FilterPtr>& filters, DataView& training,
-                                         const RunContext& context)
+FittedPreparation FittedPreparation::fit(const Preparation& preparation, DataView& training, const RunContext& context)
 {
     // Far from the work items of the learner, which shares this context.
     constexpr std::uint64_t samplingItem = 0x5052'4550'4152'4500;
+    const RunContext stepContext = context.child(samplingItem);
+    const StepInput input{preparation, training, stepContext};
+    checkPreparation(preparation);
     FittedPreparation fitted;
-    for (const FilterPtr& filter : filters) {
-        context.throwIfStopped();
-        FittedFilterPtr step = filter->fit(training, context.child(samplingItem));
-        training = step->applyToTraining(training);
-        if (!changesTrainingRowsOnly(*step))
-            fitted.m_filters.push_back(std::move(step));
+    for (const StepEntry& entry : preparationSteps()) {
+        if (std::ranges::count(preparation, entry.id, &Spec::id) == 0)
+            continue;
+        for (const auto& stage : entry.stages) {
+            context.throwIfStopped();
+            if (const auto* changeRows = std::get_if<RowStage>(&stage)) {
+                training = (*changeRows)(input);
+            } else if (FittedFilterPtr filter = std::get<ColumnStage>(stage)(input)) {
+                training = filter->apply(training);
+                fitted.m_filters.push_back(std::move(filter));
+            }
+        }
     }
     return fitted;
 }
@@ -174,7 +179,7 @@ FittedPreparation FittedPreparation::fromJson(const Json& json, std::shared_ptr<
     requireStored(json.is_array() && json.size() <= maxStoredFilters, "preparation");
     FittedPreparation fitted;
     for (const Json& filter : json) {
-        fitted.m_filters.push_back(storedFilter(filter, schema));
+        fitted.m_filters.push_back(storedFilter(filter, *schema));
         schema = fitted.m_filters.back()->apply(noRowsOf(schema)).sharedSchema();
     }
     return fitted;
@@ -197,11 +202,23 @@ DataView FittedPreparation::apply(DataView rows) const
     return rows;
 }
 
+std::vector<std::size_t> FittedPreparation::sourcesOf(std::size_t predictor) const
+{
+    std::set<std::size_t> sources{predictor};
+    for (auto filter = m_filters.rbegin(); filter != m_filters.rend(); ++filter) {
+        for (const std::size_t output : std::exchange(sources, {}))
+            std::ranges::copy((*filter)->sourcesOf(output), std::inserter(sources, sources.end()));
+    }
+    return {sources.begin(), sources.end()};
+}
+
 std::optional<std::vector<double>> FittedPreparation::cuts(std::size_t predictor) const
 {
-    for (const FittedFilterPtr& filter : m_filters) {
-        if (auto cuts = cutsMadeBy(*filter, predictor))
+    for (auto filter = m_filters.rbegin(); filter != m_filters.rend(); ++filter) {
+        const std::vector<std::size_t> sources = (*filter)->sourcesOf(predictor);
+        if (auto cuts = (*filter)->cuts(predictor); cuts || sources.size() != 1)
             return cuts;
+        predictor = sources.front();
     }
     return std::nullopt;
 }

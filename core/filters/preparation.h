@@ -2,7 +2,16 @@
 
 #include "core/filters/step_settings.h"
 
+#include <variant>
+
 namespace thymus {
+
+/// Learns a change of columns, which then applies to all rows. Null if there is nothing to change.
+using ColumnStage = FittedFilterPtr (*)(const StepInput&);
+/// Drops, adds or reweights training rows. Other rows pass it by, so it has nothing to save.
+using RowStage = DataView (*)(const StepInput&);
+/// Reads a filter's state, for input of this schema.
+using FilterLoader = FittedFilterPtr (*)(const Json& state, const Schema& schema);
 
 /// One kind of step, such as `impute`. Each has a parameter `method`, whose value `none` turns it off.
 struct StepEntry {
@@ -15,8 +24,12 @@ struct StepEntry {
     std::function<void(Parameters&)> declare;
     /// For a setting that only some methods use, those methods.
     std::map<std::string, std::vector<std::string>> usedBy = {};
-    /// Each makes a filter from the whole preparation. They run in this order.
-    std::vector<std::function<FilterPtr(const Preparation&)>> stages;
+    /// The methods that learn from the class.
+    std::vector<std::string> supervised = {};
+    /// They run in this order.
+    std::vector<std::variant<ColumnStage, RowStage>> stages;
+    /// By `FittedFilter::kind`, for the kinds that no other step has registered.
+    std::map<std::string, FilterLoader> loaders = {};
 };
 
 /// In the order that they run.
@@ -26,7 +39,7 @@ const std::vector<StepEntry>& preparationSteps();
 const StepEntry& stepEntry(const std::string& id);
 /// Without `column`.
 std::vector<ParameterInfo> describeStep(const Spec& step);
-std::vector<FilterPtr> makeFilters(const Preparation& preparation);
+void checkPreparation(const Preparation& preparation);
 
 /// The settings that the step's method uses.
 std::vector<ParameterInfo> methodSettings(const Spec& step);
@@ -39,13 +52,15 @@ std::string stepText(const Spec& step);
 class FittedPreparation {
 public:
     /// Also turns `training` into the rows that a learner should get.
-    static FittedPreparation fit(const std::vector<FilterPtr>& filters, DataView& training, const RunContext& context);
+    static FittedPreparation fit(const Preparation& preparation, DataView& training, const RunContext& context);
     /// Also turns `schema` into that of the prepared rows.
     static FittedPreparation fromJson(const Json& json, std::shared_ptr<const Schema>& schema);
     Json toJson() const;
 
     DataView apply(DataView rows) const;
-    /// None if no step bins this predictor.
+    /// The raw predictors that a prepared one comes from, rising.
+    std::vector<std::size_t> sourcesOf(std::size_t predictor) const;
+    /// None if no step bins this prepared predictor.
     std::optional<std::vector<double>> cuts(std::size_t predictor) const;
 
 private:

@@ -18,10 +18,7 @@ struct PreparedTable {
 /// Refuses the steps that need a class if the table has none.
 PreparedTable prepareTable(const Dataset& dataset, const Preparation& preparation, const RunContext& context);
 
-/// As .csv, .arff or .xlsx: the predictors and last the class, where WEKA looks for it. Only ARFF holds row
-/// weights; the others warn.
+/// As `writeDataset` does.
 void writePreparedTable(const std::filesystem::path& path, const PreparedTable& table, const RunContext& context);
-/// The same for a table as it is, without its ignored columns.
-void writeDataset(const std::filesystem::path& path, const Dataset& dataset, const RunContext& context);
 
 } // namespace thymus

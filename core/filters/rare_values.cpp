@@ -33,22 +33,6 @@ ColumnChange poolRareLabels(const DataView& training, std::size_t predictor, con
     return recode;
 }
 
-class RarePooling : public Filter {
-public:
-    explicit RarePooling(Preparation preparation) : m_preparation(std::move(preparation)) {}
-
-    FittedFilterPtr fit(const DataView& training, const RunContext& context) const override
-    {
-        const auto options = optionsByPredictor<RareOptions>(m_preparation, training.schema(), context);
-        return fitColumnFilter(training, context, [&](std::size_t predictor) {
-            return poolRareLabels(training, predictor, options[predictor]);
-        });
-    }
-
-private:
-    Preparation m_preparation;
-};
-
 } // namespace
 
 void RareOptions::declare(Parameters& parameters)
@@ -65,9 +49,11 @@ void RareOptions::declare(Parameters& parameters)
         50);
 }
 
-FilterPtr makeRarePooling(const Preparation& preparation)
+FittedFilterPtr fitRarePooling(const StepInput& input)
 {
-    return std::make_shared<RarePooling>(preparation);
+    const auto options = optionsByPredictor<RareOptions>(input);
+    return fitColumnFilter(
+        input, [&](std::size_t predictor) { return poolRareLabels(input.training, predictor, options[predictor]); });
 }
 
 } // namespace thymus

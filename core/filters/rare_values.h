@@ -16,6 +16,6 @@ struct RareOptions {
 };
 
 /// Pools the labels that few training rows have, or none, as "(other)".
-FilterPtr makeRarePooling(const Preparation& preparation);
+FittedFilterPtr fitRarePooling(const StepInput& input);
 
 } // namespace thymus

@@ -8,10 +8,19 @@ namespace thymus {
 /// The key that makes a step an override for one column, as in `impute:column=age,method=median`.
 inline constexpr const char* columnKey = "column";
 
+/// What a step learns from.
+struct StepInput {
+    const Preparation& preparation;
+    /// As the steps before this one left them.
+    const DataView& training;
+    const RunContext& context;
+};
+
+/// The spec of step `id` for all columns, if there is one.
+std::optional<Spec> specForAll(const Preparation& preparation, const std::string& id);
 /// The spec of step `id` for each predictor, without its `column`: the predictor's override, or else the step
 /// for all columns, or else none. Warns of an override that names no predictor.
-std::vector<std::optional<Spec>> specsByPredictor(const Preparation& preparation, const std::string& id,
-                                                  const Schema& schema, const RunContext& context);
+std::vector<std::optional<Spec>> specsByPredictor(const StepInput& input, const std::string& id);
 
 /// `Options` has an `id`, a `method` with a value `None`, and `declare(Parameters&)`.
 template <class Options>
@@ -28,9 +37,9 @@ Options stepOptions(const std::optional<Spec>& spec)
 }
 
 template <class Options>
-std::vector<Options> optionsByPredictor(const Preparation& preparation, const Schema& schema, const RunContext& context)
+std::vector<Options> optionsByPredictor(const StepInput& input)
 {
-    const std::vector<std::optional<Spec>> specs = specsByPredictor(preparation, Options::id, schema, context);
+    const std::vector<std::optional<Spec>> specs = specsByPredictor(input, Options::id);
     std::vector<Options> options;
     for (std::size_t index = 0; index < specs.size(); ++index) {
         const bool repeated = index > 0 && specs[index] == specs[index - 1];

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 namespace thymus {
 namespace {
 
@@ -30,42 +32,59 @@ public:
         if (!explanation)
             return explanation;
         for (Contribution& part : explanation->contributions) {
-            if (part.predictors.size() != 1)
+            const std::vector<std::size_t> used = std::exchange(part.predictors, rawPredictors(part.predictors));
+            if (used.size() != 1 || part.predictors.size() != 1)
                 continue;
             const std::string original = rows.predictor(part.predictors.front()).cellText(row);
-            if (original != prepared.predictor(part.predictors.front()).cellText(0))
+            if (original != prepared.predictor(used.front()).cellText(0))
                 part.value = (original.empty() ? phrase("missing") : original) + " → " + part.value;
         }
         return explanation;
     }
 
-    ModelSummary summary() const override { return m_model->summary(); }
+    ModelSummary summary() const override
+    {
+        ModelSummary summary = m_model->summary();
+        for (TermWeight& term : summary.weights)
+            term.predictors = rawPredictors(term.predictors);
+        return summary;
+    }
+
     std::string kind() const override { return "pipeline"; }
     Json state() const override { return {{"filters", m_preparation.toJson()}, {"model", saveModel(*m_model)}}; }
 
 private:
+    /// None if a column mixes several, as a principal component does: its term belongs to no raw predictor.
+    std::vector<std::size_t> rawPredictors(std::vector<std::size_t> predictors) const
+    {
+        for (std::size_t& predictor : predictors) {
+            const std::vector<std::size_t> sources = m_preparation.sourcesOf(predictor);
+            if (sources.size() != 1)
+                return {};
+            predictor = sources.front();
+        }
+        return predictors;
+    }
+
     FittedPreparation m_preparation;
     ModelPtr m_model;
 };
 
 class Pipeline : public Learner {
 public:
-    Pipeline(std::vector<FilterPtr> filters, LearnerPtr learner)
-        : m_filters(std::move(filters)), m_learner(std::move(learner))
-    {
-    }
+    Pipeline(Preparation steps, LearnerPtr learner) : m_steps(std::move(steps)), m_learner(std::move(learner)) {}
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
         DataView prepared = training;
-        FittedPreparation preparation = FittedPreparation::fit(m_filters, prepared, context);
+        FittedPreparation preparation = FittedPreparation::fit(m_steps, prepared, context);
         return std::make_shared<PipelineModel>(std::move(preparation), m_learner->fit(prepared, context));
     }
 
     bool learnsFromUnlabelledRows() const override { return m_learner->learnsFromUnlabelledRows(); }
 
 private:
-    std::vector<FilterPtr> m_filters;
+    Preparation m_steps;
     LearnerPtr m_learner;
 };
 
@@ -75,7 +94,8 @@ LearnerPtr makePipeline(const Preparation& preparation, const Spec& learner)
 {
     if (preparation.empty())
         return makeLearner(learner);
-    return std::make_shared<Pipeline>(makeFilters(preparation), makeLearner(learner));
+    checkPreparation(preparation);
+    return std::make_shared<Pipeline>(preparation, makeLearner(learner));
 }
 
 void addPipeline(Catalogue& catalogue)

@@ -142,7 +142,7 @@ Settings storedSettings(const Json& json, const PathKeeper& paths)
     settings.plan = EvaluationPlan::fromJson(json.at("plan"));
     paths.restoreInputs(json.at("inputs"), settings.source, settings.plan);
     settings.preparation = specsFromJson(json.at("preparation"));
-    makeFilters(settings.preparation);
+    checkPreparation(settings.preparation);
     settings.models = fromList(json.at("models"), [](const Json& card) {
         ModelChoice choice{Spec::parse(card.at("learner").get<std::string>()), card.at("ticked")};
         makeLearner(choice.spec);

@@ -112,7 +112,7 @@ void fuzzSpec(std::string_view bytes)
     const Spec spec = Spec::parse(bytes);
     promise(Spec::parse(spec.text()) == spec, "a spec reads back as itself");
     if (std::ranges::count(preparationSteps(), spec.id, &StepEntry::id) > 0) {
-        makeFilters({spec});
+        checkPreparation({spec});
         stepText(spec);
     } else {
         makeLearner(spec);

@@ -33,7 +33,7 @@ class PreparationTest : public QObject {
 
     static DataView prepared(const Texts& texts, DataView rows = gappy(), const RunContext& context = RunContext())
     {
-        FittedPreparation::fit(makeFilters(steps(texts)), rows, context);
+        FittedPreparation::fit(steps(texts), rows, context);
         return rows;
     }
 
@@ -66,7 +66,7 @@ private slots:
     void dropsTrainingRowsOnly()
     {
         DataView training = gappy();
-        const auto fitted = FittedPreparation::fit(makeFilters(steps({"impute:method=drop"})), training, RunContext());
+        const auto fitted = FittedPreparation::fit(steps({"impute:method=drop"}), training, RunContext());
         QCOMPARE(cells(training, 0), (Texts{"1", "2", "4"}));
         QCOMPARE(fitted.apply(gappy()).rowCount(), 6U);
         VERIFY_CONTAINS(refusalOf([] { prepared({"impute:method=drop"}, gappy().slice(2, 5)); }), "leaves none");

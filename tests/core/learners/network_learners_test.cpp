@@ -100,8 +100,7 @@ private slots:
         const DataView rows(tableOf({numericColumn("x", x), numericColumn("y", y), nominalColumn("side", sides),
                                      nominalColumn("class", std::vector<std::string>(1000, "c"))}));
         DataView filled = rows;
-        const auto fitted =
-            FittedPreparation::fit(makeFilters({Spec::parse("impute:method=em")}), filled, RunContext());
+        const auto fitted = FittedPreparation::fit({Spec::parse("impute:method=em")}, filled, RunContext());
         auto schema = rows.sharedSchema();
         const DataView again = FittedPreparation::fromJson(Json::parse(jsonText(fitted.toJson())), schema).apply(rows);
         for (std::size_t row = 0; row < 1000; ++row) {

@@ -1,7 +1,7 @@
 #include "widgets/pages/network/inferred_panel.h"
 
 #include "core/base/files.h"
-#include "core/filters/prepared_table.h"
+#include "core/io/output/dataset_writer.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"

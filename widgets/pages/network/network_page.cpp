@@ -1,7 +1,7 @@
 #include "widgets/pages/network/network_page.h"
 
 #include "core/base/files.h"
-#include "core/filters/prepared_table.h"
+#include "core/io/output/dataset_writer.h"
 #include "core/io/table_reader.h"
 #include "core/network/files/network_file.h"
 #include "core/network/sampling.h"

@@ -44,8 +44,13 @@ bool looksMeasured(const Column& column)
 std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t predictor, const RunContext& context)
 {
     Figure before = preparedColumnFigure(PreparePage::tr("Before"), table.before, table.hasClass, predictor, context);
-    Figure after = preparedColumnFigure(PreparePage::tr("After"), table.after, table.hasClass, predictor, context);
-    if (const auto cuts = table.fitted.cuts(predictor)) {
+    std::size_t output = 0;
+    while (output < table.after.predictorCount() && table.fitted.sourcesOf(output) != std::vector{predictor})
+        ++output;
+    if (output == table.after.predictorCount())
+        return {before, {.title = PreparePage::tr("After"), .hint = PreparePage::tr("The steps remove this column.")}};
+    Figure after = preparedColumnFigure(PreparePage::tr("After"), table.after, table.hasClass, output, context);
+    if (const auto cuts = table.fitted.cuts(output)) {
         for (const double cut : *cuts)
             before.guides.push_back({Qt::Vertical, cut, {&Theme::text}});
         before.hint += ' ' + (cuts->empty() ? PreparePage::tr("No cut was worth making.")
