@@ -1,6 +1,7 @@
 #include "core/data/column.h"
 
 #include "core/base/text.h"
+#include "core/data/sparse.h"
 #include "core/math/sorting.h"
 
 #include <QDateTime>
@@ -20,6 +21,8 @@ std::string typeKey(ColumnType type)
         return "text";
     case ColumnType::Date:
         return "date";
+    case ColumnType::Sparse:
+        return "sparse";
     }
     return {};
 }
@@ -55,6 +58,15 @@ Column::Column(std::shared_ptr<const Attribute> attribute, Buffer<Code> codes)
 {
 }
 
+Column::Column(std::shared_ptr<const Attribute> attribute, SparseCells cells)
+    : m_attribute(std::move(attribute)),
+      m_codes(cells.textCodes),
+      m_sparse(std::make_shared<const SparseCells>(std::move(cells)))
+{
+    for (Code& code : m_codes)
+        code = code == missingCode ? missingCode : unseenCode;
+}
+
 bool Column::isMissing(std::size_t row) const
 {
     return isNumeric() ? std::isnan(m_numbers[row]) : m_codes[row] == missingCode;
@@ -66,6 +78,8 @@ std::string Column::cellText(std::size_t row) const
         return {};
     if (isNumeric())
         return valueText(m_attribute->type, m_numbers[row]);
+    if (m_sparse)
+        return std::string(m_sparse->text(row));
     return m_codes[row] == unseenCode ? phrase("(unseen)") : m_attribute->labels[m_codes[row]];
 }
 

@@ -12,9 +12,13 @@
 
 namespace thymus {
 
-enum class ColumnType { Numeric, Nominal, Text, Date };
+class FeatureSet;
+struct SparseCells;
 
-/// "numeric", "nominal", "text" or "date".
+/// No file has a `Sparse` column: the Words step makes them from text. See sparse.h.
+enum class ColumnType { Numeric, Nominal, Text, Date, Sparse };
+
+/// "numeric", "nominal", "text", "date" or "sparse".
 std::string typeKey(ColumnType type);
 
 /// A row's place in a column's labels.
@@ -34,9 +38,15 @@ struct Attribute {
     /// The labels were declared, as in ARFF. Otherwise they were collected from all rows, test rows too, so
     /// a learner may count only those that its training rows have.
     bool declared = false;
+    /// Of a sparse column.
+    std::shared_ptr<const FeatureSet> features = {};
 
     /// Numbers and dates (seconds since 1970, UTC) are stored as numbers; the rest as codes.
     bool isNumeric() const { return type == ColumnType::Numeric || type == ColumnType::Date; }
+    bool isNominal() const { return type == ColumnType::Nominal; }
+    /// The labels are the texts of one table. New rows bring their own, so read them from the column, not the schema.
+    bool isText() const { return type == ColumnType::Text; }
+    bool isSparse() const { return type == ColumnType::Sparse; }
     bool operator==(const Attribute&) const = default;
 };
 
@@ -47,6 +57,8 @@ public:
     Column(Attribute attribute, Buffer<Code> codes);
     Column(std::shared_ptr<const Attribute> attribute, Buffer<double> numbers);
     Column(std::shared_ptr<const Attribute> attribute, Buffer<Code> codes);
+    /// Its codes are `missingCode` for a missing text and otherwise `unseenCode`.
+    Column(std::shared_ptr<const Attribute> attribute, SparseCells cells);
 
     const Attribute& attribute() const { return *m_attribute; }
     const std::shared_ptr<const Attribute>& sharedAttribute() const { return m_attribute; }
@@ -56,6 +68,7 @@ public:
 
     std::span<const double> numbers() const { return m_numbers; }
     std::span<const Code> codes() const { return m_codes; }
+    const SparseCells& sparse() const { return *m_sparse; }
     bool isMissing(std::size_t row) const;
     /// Empty for a missing cell; dates in ISO 8601.
     std::string cellText(std::size_t row) const;
@@ -63,13 +76,24 @@ public:
     /// The rows that have a number, by rising number. Sorted on first use and shared by all folds and learners. It
     /// holds test rows too: learners use it through `SortedRows`.
     std::span<const RowIndex> risingRows() const;
+    /// Keeps what a higher layer works out from all cells without learning, such as the words of each text, for all
+    /// folds and learners. A column keeps one type.
+    template <class Cache>
+    Cache& cache() const
+    {
+        std::call_once(m_cacheMade, [this] { m_cache = std::make_shared<Cache>(); });
+        return *static_cast<Cache*>(m_cache.get());
+    }
 
 private:
     std::shared_ptr<const Attribute> m_attribute;
     Buffer<double> m_numbers;
     Buffer<Code> m_codes;
+    std::shared_ptr<const SparseCells> m_sparse;
     mutable std::once_flag m_sorted;
     mutable Buffer<RowIndex> m_risingRows;
+    mutable std::once_flag m_cacheMade;
+    mutable std::shared_ptr<void> m_cache;
 };
 
 using ColumnPtr = std::shared_ptr<const Column>;

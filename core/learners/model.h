@@ -8,6 +8,14 @@
 
 namespace thymus {
 
+/// One word's share of a term's evidence.
+struct WordEvidence {
+    /// Bytes [begin, end) of the text.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::vector<double> evidence;
+};
+
 /// One line of a row's calculation: it adds `weight * evidence[c]` to the score of class c.
 struct Contribution {
     /// Such as "tenure", or "tenure × Contract".
@@ -17,6 +25,8 @@ struct Contribution {
     std::vector<std::size_t> predictors;
     double weight = 1;
     std::vector<double> evidence;
+    /// If `value` is a text. What they leave of `evidence` comes from words that the text lacks.
+    std::vector<WordEvidence> words = {};
 };
 
 /// The prior and the contributions add up to the row's log scores.
