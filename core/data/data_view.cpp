@@ -171,6 +171,13 @@ DataView DataView::withLabels(std::vector<Code> labels) const
     return view;
 }
 
+DataView DataView::withTies(std::shared_ptr<const RowTies> ties) const
+{
+    DataView view = *this;
+    view.m_ties = std::move(ties);
+    return view;
+}
+
 DataView DataView::withPredictors(const std::vector<ColumnPtr>& replacements) const
 {
     DataView view = rebased();

@@ -7,6 +7,8 @@
 
 namespace thymus {
 
+struct RowTies;
+
 /// 0 to count - 1.
 std::vector<RowIndex> rowNumbers(std::size_t count);
 
@@ -61,6 +63,8 @@ public:
     bool isWeighted() const { return m_weighted; }
     /// Each row's number in the table that the first view was made from.
     std::span<const RowIndex> sourceRows() const { return std::span(*m_sourceRows).subspan(m_begin, m_count); }
+    /// What folds must keep together or in order, by source row; null if nothing.
+    const RowTies* ties() const { return m_ties.get(); }
 
     /// Sums of row weights by class.
     std::vector<double> classWeights() const;
@@ -74,6 +78,7 @@ public:
     DataView labelledRows() const;
     DataView withWeights(std::vector<double> weights) const;
     DataView withLabels(std::vector<Code> labels) const;
+    DataView withTies(std::shared_ptr<const RowTies> ties) const;
     /// For filters: each column that is not null replaces its predictor, and has a cell for each row here.
     DataView withPredictors(const std::vector<ColumnPtr>& replacements) const;
     /// These predictors, in this order. One may repeat, to make a place for a column that a step adds.
@@ -94,6 +99,7 @@ private:
     Rows m_sourceRows;
     std::shared_ptr<const std::vector<Code>> m_labels;
     std::shared_ptr<const std::vector<double>> m_weights;
+    std::shared_ptr<const RowTies> m_ties;
     bool m_weighted = false;
     std::size_t m_begin = 0;
     std::size_t m_count = 0;

@@ -3,12 +3,14 @@
 #include "core/base/names.h"
 
 #include <algorithm>
+#include <array>
 
 namespace thymus {
 
 std::string roleKey(Role role)
 {
-    return role == Role::Predictor ? "predictor" : role == Role::Class ? "class" : "ignored";
+    constexpr std::array keys{"predictor", "class", "ignored", "group", "time"};
+    return keys.at(static_cast<std::size_t>(role));
 }
 
 Dataset::Dataset(std::vector<ColumnPtr> columns, std::vector<Role> roles, std::vector<double> weights)

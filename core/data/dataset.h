@@ -7,9 +7,9 @@
 
 namespace thymus {
 
-enum class Role { Predictor, Class, Ignored };
+enum class Role { Predictor, Class, Ignored, Group, Time };
 
-/// "predictor", "class" or "ignored".
+/// "predictor", "class", "ignored", "group" or "time".
 std::string roleKey(Role role);
 
 /// A table as the user sees it: shared columns with a role each. Copies are cheap.
