@@ -94,6 +94,17 @@ Binning Binning::fit(const DataView& training, std::size_t predictor, const Binn
     return binning;
 }
 
+Binning Binning::atCuts(std::vector<double> cuts, bool ownMissingBin)
+{
+    Binning binning;
+    binning.m_cuts = std::move(cuts);
+    binning.m_binCount = binning.m_cuts.size() + 1;
+    binning.m_ownMissingBin = ownMissingBin;
+    if (ownMissingBin)
+        binning.m_missingBin = static_cast<Code>(binning.m_binCount++);
+    return binning;
+}
+
 Json Binning::toJson() const
 {
     return {{"cuts", m_cuts}, {"labels", m_binOfLabel}, {"missing", m_missingBin}, {"missing_apart", m_ownMissingBin}};

@@ -23,6 +23,8 @@ struct BinningOptions {
 class Binning {
 public:
     static Binning fit(const DataView& training, std::size_t predictor, const BinningOptions& options);
+    /// For a numeric predictor. `cuts` rise. Missing cells are skipped unless they get a bin of their own.
+    static Binning atCuts(std::vector<double> cuts, bool ownMissingBin);
     static Binning fromJson(const Json& json, const Attribute& attribute);
     Json toJson() const;
 

@@ -3,6 +3,7 @@
 #include "core/base/run_context.h"
 #include "core/base/spec.h"
 #include "core/data/data_view.h"
+#include "core/filters/ranked_column.h"
 
 namespace thymus {
 
@@ -17,6 +18,8 @@ public:
     virtual std::vector<std::size_t> sourcesOf(std::size_t output) const { return {output}; }
     /// None unless the step cuts numbers into this output's ranges.
     virtual std::optional<std::vector<double>> cuts(std::size_t /*output*/) const { return std::nullopt; }
+    /// Empty unless the step selected columns. It is not saved.
+    virtual ColumnRanking ranking() const { return {}; }
 
     /// Names the loader, in the step's entry, that reads `state()`.
     virtual std::string kind() const = 0;

@@ -3,6 +3,7 @@
 #include "core/base/matrix.h"
 #include "core/base/run_context.h"
 #include "core/data/data_view.h"
+#include "core/filters/ranked_column.h"
 
 #include <optional>
 
@@ -62,6 +63,8 @@ struct ModelSummary {
     /// Sentences on how the fit went, such as why boosting stopped.
     std::vector<std::string> notes = {};
     std::optional<TreeOutline> tree = {};
+    /// Of attribute selection, if a fresh fit had that step.
+    ColumnRanking selection = {};
 };
 
 /// A trained classifier. Immutable, so it is safe to share between threads.
