@@ -107,6 +107,17 @@ void Command::flag(const std::string& name, bool& target, const std::string& hel
     m_app->add_flag(name, target, help);
 }
 
+void Command::flag(const std::string& name, const std::function<void()>& given, const std::string& help) const
+{
+    m_app->add_flag_callback(name, given, help);
+}
+
+void Command::setting(const std::string& name, const std::function<void(const std::string&)>& take,
+                      const std::string& help, const std::string& shownDefault) const
+{
+    m_app->add_option_function<std::string>(name, take, help)->type_name("VALUE")->default_str(shownDefault);
+}
+
 void Command::exclude(const std::string& name, const std::string& other) const
 {
     m_app->get_option(name)->excludes(other);

@@ -36,6 +36,10 @@ public:
                  Need need = Need::Optional) const;
     void real(const std::string& name, double& target, double minimum, double maximum, const std::string& help) const;
     void flag(const std::string& name, bool& target, const std::string& help) const;
+    void flag(const std::string& name, const std::function<void()>& given, const std::string& help) const;
+    /// An option whose one value the caller checks.
+    void setting(const std::string& name, const std::function<void(const std::string&)>& take, const std::string& help,
+                 const std::string& shownDefault) const;
     /// Refuses a call that gives both options.
     void exclude(const std::string& name, const std::string& other) const;
 

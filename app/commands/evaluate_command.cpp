@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/decision_arguments.h"
+#include "app/commands/plan_arguments.h"
 #include "app/commands/preparation_arguments.h"
 #include "app/commands/read_arguments.h"
 #include "app/commands/run_output.h"
@@ -20,9 +21,7 @@ struct EvaluateArguments {
     PreparationArguments preparation;
     DecisionArguments decision;
     std::vector<std::string> learners;
-    EvaluationPlan plan;
-    double split = 0;
-    bool leaveOneOut = false;
+    Spec plan;
     std::string criterion = "accuracy";
     RunOutput output;
     std::string project;
@@ -30,7 +29,7 @@ struct EvaluateArguments {
 
 Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
 {
-    Experiment experiment{{}, arguments.preparation.preparation(), arguments.plan};
+    Experiment experiment{{}, arguments.preparation.preparation(), EvaluationPlan().with(arguments.plan)};
     for (const std::string& text : arguments.learners)
         experiment.learners.push_back(Spec::parse(text));
     if (experiment.learners.empty())
@@ -43,21 +42,13 @@ Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
     plan.seed = seed;
     plan.criterion =
         static_cast<Criterion>(std::ranges::find(criterionKeys(), arguments.criterion) - criterionKeys().begin());
-    if (!plan.testFile.empty()) {
-        plan.method = EvaluationPlan::Method::TestFile;
-    } else if (arguments.leaveOneOut) {
-        plan.method = EvaluationPlan::Method::LeaveOneOut;
-    } else if (arguments.split > 0) {
-        plan.method = EvaluationPlan::Method::Split;
-        plan.trainPercent = arguments.split;
-    }
     return experiment;
 }
 
 void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
 {
     const Experiment experiment = requestedExperiment(arguments, static_cast<int>(call.context().seed()));
-    for (const std::string& input : {arguments.data, arguments.plan.testFile}) {
+    for (const std::string& input : {arguments.data, experiment.plan.testFile}) {
         arguments.output.check(input);
         checkOutputPath(arguments.project, input);
     }
@@ -89,22 +80,11 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
 void addEvaluateCommand(const Command& program)
 {
     const auto arguments = std::make_shared<EvaluateArguments>();
-    EvaluationPlan& plan = arguments->plan;
     const Command command = program.subcommand("evaluate", phrase("Compare learners on the same folds"));
     command.text("DATA", arguments->data, phrase("The table to learn from"), Command::Need::Required);
     command.list("--learner", arguments->learners,
                  phrase("id or id:key=value,key=value; repeat it to compare several"));
-    command.integer("--folds", plan.folds, 2, EvaluationPlan::maxFolds, phrase("Folds of the cross-validation"));
-    command.integer("--repeats", plan.repeats, 1, EvaluationPlan::maxRepeats, phrase("Repeat with the next seeds"));
-    command.real("--split", arguments->split, 1, 99,
-                 phrase("Train on this percentage of the rows and test on the rest"));
-    command.flag("--leave-one-out", arguments->leaveOneOut, phrase("Test each row after training on all the others"));
-    command.text("--test", plan.testFile, phrase("Train on all rows and test on this file"));
-    command.flag("--allow-missing-columns", plan.allowMissingColumns,
-                 phrase("Treat predictors that the test file lacks as missing"));
-    const std::vector<std::string> methods{"--folds", "--split", "--leave-one-out", "--test"};
-    for (auto method = methods.begin(); method != methods.end(); ++method)
-        std::for_each(method + 1, methods.end(), [&](const std::string& other) { command.exclude(*method, other); });
+    addPlanOptions(command, arguments->plan, {}, false);
     command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by"));
     arguments->output.addTo(command);
     command.text("--project", arguments->project, phrase("Save the run as a project for the window (.thymus)"));

@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/drawing_support.h"
+#include "app/commands/plan_arguments.h"
 #include "app/commands/preparation_arguments.h"
 #include "app/commands/read_arguments.h"
 #include "app/commands/run_printing.h"
@@ -24,10 +25,7 @@ struct StudyArguments {
     std::string preset;
     std::vector<std::string> learners;
     std::vector<std::string> sweeps;
-    // These three are 0 unless given.
-    int folds = 0;
-    int repeats = 0;
-    double split = 0;
+    Spec plan;
     std::string shard;
     std::string measure = "accuracy";
     std::string reference;
@@ -59,16 +57,8 @@ StudyPlan requestedStudy(const StudyArguments& arguments, int seed)
         experiment.learners = sweptLearners(experiment.learners, sweep);
     experiment.preparation = arguments.preparation.preparation();
 
+    experiment.plan = experiment.plan.with(arguments.plan);
     experiment.plan.seed = seed;
-    if (arguments.repeats > 0)
-        experiment.plan.repeats = arguments.repeats;
-    if (arguments.folds > 0) {
-        experiment.plan.method = EvaluationPlan::Method::CrossValidation;
-        experiment.plan.folds = arguments.folds;
-    } else if (arguments.split > 0) {
-        experiment.plan.method = EvaluationPlan::Method::Split;
-        experiment.plan.trainPercent = arguments.split;
-    }
     for (const std::string& path : arguments.paths) {
         if (std::error_code absent; std::filesystem::equivalent(arguments.folder, path, absent))
             throw UsageError(phrase("%1 holds the data. Keep the results in a folder of their own.", path));
@@ -191,11 +181,7 @@ void addStudyCommand(const Command& program)
     command.list("--learner", arguments->learners,
                  phrase("id or id:key=value,key=value; repeat it to compare several"));
     command.list("--sweep", arguments->sweeps, phrase("key=a,b,c: each learner with that setting runs at each value"));
-    command.integer("--folds", arguments->folds, 2, EvaluationPlan::maxFolds, phrase("Folds; 10 unless given"));
-    command.integer("--repeats", arguments->repeats, 1, EvaluationPlan::maxRepeats, phrase("Repeats; 10 unless given"));
-    command.real("--split", arguments->split, 1, 99,
-                 phrase("Train on this percentage of the rows and test on the rest"));
-    command.exclude("--folds", "--split");
+    addPlanOptions(command, arguments->plan, StudyPlan().experiment.plan, true);
     command.text("--shard", arguments->shard, phrase("I/N: work out only the Ith of N parts, and export nothing"));
     command.choice("--rank-by", arguments->measure, studyMeasureKeys(),
                    phrase("The measure to show, rank and test by"));

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/eval/folds.h"
 #include "core/eval/significance.h"
 #include "core/eval/training.h"
 
@@ -14,8 +13,6 @@
 
 namespace thymus {
 namespace {
-
-using Method = EvaluationPlan::Method;
 
 /// Above this, folds run one at a time: each keeps the cores busy alone, and memory holds one fold's tables.
 constexpr std::size_t maxCellsForParallelFolds = 100'000'000;
@@ -45,21 +42,22 @@ void warnOfTinyClasses(const DataView& data, const RunContext& context)
 EvaluationPlan feasiblePlan(EvaluationPlan plan, const DataView& data, const RunContext& context)
 {
     const auto labelled = std::ssize(data.labels()) - std::ranges::count(data.labels(), missingCode);
-    if (plan.method == Method::CrossValidation && labelled < plan.folds) {
+    if (plan.splitMethod().uses("folds") && labelled < plan.folds) {
         context.warn(phrase("There are only %1 rows for %2 folds, so leave-one-out is used.", labelled, plan.folds));
-        plan.method = Method::LeaveOneOut;
+        plan.method = "leave-one-out";
     }
-    if (plan.method == Method::LeaveOneOut || plan.method == Method::TestFile)
+    if (!plan.splitMethod().uses("repeats"))
         plan.repeats = 1;
-    const double testedShare = plan.method == Method::Split ? 1 - plan.trainPercent / 100 : 1;
+    if (plan.usesTestFile())
+        return plan;
+    const double testedShare = plan.splitMethod().uses("split") ? 1 - plan.trainPercent / 100 : 1;
     const double probabilities = testedShare * static_cast<double>(labelled * plan.repeats * data.classCount());
-    if (plan.method != Method::TestFile && probabilities > maxStoredProbabilities) {
+    if (probabilities > maxStoredProbabilities) {
         throw Error(phrase("Test rows × repeats × classes come to %1, but at most %2 probabilities can be kept for a "
                            "model. Use fewer repeats or a split.",
                            probabilities, maxStoredProbabilities));
     }
-    if (plan.method != Method::TestFile)
-        warnOfTinyClasses(data, context);
+    warnOfTinyClasses(data, context);
     return plan;
 }
 
@@ -68,8 +66,10 @@ class FoldViews {
 public:
     FoldViews(const DataView& data, const EvaluationPlan& plan, const std::optional<DataView>& testRows) : m_data(data)
     {
-        if (plan.method != Method::TestFile) {
-            m_folds = makeFolds(data.labels(), plan);
+        if (!plan.usesTestFile()) {
+            for (int repeat = 0; repeat < plan.repeats; ++repeat)
+                std::ranges::move(plan.splitMethod().split(data, plan, plan.seed + repeat),
+                                  std::back_inserter(m_folds));
             return;
         }
         m_testFile = testRows.value().labelledRows();
@@ -83,10 +83,7 @@ public:
 
     const std::vector<Fold>& folds() const { return m_folds; }
     DataView test(const Fold& fold) const { return m_testFile ? *m_testFile : m_data.subset(fold.testRows); }
-    DataView training(const Fold& fold) const
-    {
-        return m_testFile ? m_data : m_data.subset(trainingRowsOf(fold, m_data.rowCount()));
-    }
+    DataView training(const Fold& fold) const { return m_testFile ? m_data : m_data.subset(fold.trainingRows()); }
 
     TestRows pooled() const
     {
@@ -180,6 +177,7 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
     const FoldViews views(data, plan, options.testRows);
     Evaluation evaluation{plan, data.sharedSchema(), views.pooled(), {}};
     const std::size_t foldCount = views.folds().size();
+    const std::size_t perRepeat = foldCount / plan.repeats;
     EvaluationObserver nobody;
     EvaluationObserver& observer = options.observer ? *options.observer : nobody;
     observer.foldsPlanned(foldCount);
@@ -194,7 +192,7 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         const auto runFold = [&](std::size_t index) {
             const Fold& fold = views.folds()[index];
             const auto report = [&, index](double done) { progress.set(learner * foldCount + index, done); };
-            const RunContext foldContext = context.withSeed(plan.seed + fold.repeat).child(fold.number);
+            const RunContext foldContext = context.withSeed(plan.seed + index / perRepeat).child(index % perRepeat);
             foldContext.throwIfStopped();
             const ModelPtr model =
                 fitModel(*learners[learner], views.training(fold),

@@ -1,5 +1,6 @@
 #include "core/eval/plan.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <nlohmann/json.hpp>
@@ -9,18 +10,29 @@
 namespace thymus {
 namespace {
 
-const std::vector<std::string>& planMethodKeys()
+constexpr std::size_t maxLeaveOneOutRows = 50'000;
+
+std::string repetitionText(const EvaluationPlan& plan)
 {
-    static const std::vector<std::string> keys{"cross-validation", "leave-one-out", "split", "test-file"};
-    return keys;
+    return plan.repeats > 1 ? phrase("repeated %1 times from seed %2", plan.repeats, plan.seed)
+                            : phrase("seed %1", plan.seed);
 }
 
-template <class Enum>
-Enum storedEnum(const Json& json, const std::vector<std::string>& keys)
+std::vector<ParameterInfo> declarePlan(EvaluationPlan& plan, const Spec& changes)
 {
-    const auto found = std::ranges::find(keys, json.get<std::string>());
-    requireStored(found != keys.end(), "evaluation");
-    return static_cast<Enum>(found - keys.begin());
+    Parameters parameters(changes);
+    parameters.integer(plan.folds, {"folds", phrase("Folds"), phrase("Folds of the cross-validation")}, 2, 1000);
+    parameters.real(plan.trainPercent,
+                    {"split", phrase("Percentage for training"),
+                     phrase("Train on this percentage of the rows and test on the rest")},
+                    1, 99);
+    parameters.integer(plan.repeats, {"repeats", phrase("Repeats"), phrase("Repeat with the next seeds")}, 1, 1000);
+    parameters.file(plan.testFile, {"test", phrase("Test file"), phrase("Train on all rows and test on this file")});
+    parameters.flag(plan.allowMissingColumns, {"allow-missing-columns", phrase("Allow absent columns"),
+                                               phrase("Go on without the predictors that the test file lacks")});
+    parameters.integer(plan.seed, {"seed", phrase("Seed"), phrase("Seed of all random choices")}, 0, 2'000'000'000);
+    parameters.rejectUnknownKeys();
+    return parameters.declared();
 }
 
 } // namespace
@@ -38,37 +50,100 @@ std::string criterionName(Criterion criterion)
                                             : phrase("log loss");
 }
 
-std::string EvaluationPlan::description() const
+bool SplitMethod::uses(const std::string& key) const
 {
-    const std::string repetition =
-        repeats > 1 ? phrase("repeated %1 times from seed %2", repeats, seed) : phrase("seed %1", seed);
-    switch (method) {
-    case Method::CrossValidation:
-        return phrase("stratified %1-fold cross-validation (%2)", folds, repetition);
-    case Method::LeaveOneOut:
-        return phrase("leave-one-out cross-validation");
-    case Method::Split:
-        return phrase("a stratified %1/%2 split (%3)", trainPercent, 100 - trainPercent, repetition);
-    case Method::TestFile:
-        return phrase("the test file %1", std::filesystem::path(testFile).filename().string());
+    return std::ranges::count(keys, key) > 0;
+}
+
+const std::vector<SplitMethod>& splitMethods()
+{
+    using Plan = const EvaluationPlan&;
+    static const std::vector<SplitMethod> methods{
+        {"cross-validation",
+         phrase("cross-validation"),
+         "folds",
+         {"folds", "repeats", "seed"},
+         [](Plan plan) { return phrase("stratified %1-fold cross-validation (%2)", plan.folds, repetitionText(plan)); },
+         [](const DataView& rows, Plan plan, std::uint64_t seed) {
+             return crossValidationFolds(rows, plan.folds, seed);
+         }},
+        {"leave-one-out",
+         phrase("leave-one-out"),
+         "leave-one-out",
+         {"seed"},
+         [](Plan) { return phrase("leave-one-out cross-validation"); },
+         [](const DataView& rows, Plan, std::uint64_t) {
+             if (rows.labelledRows().rowCount() > maxLeaveOneOutRows)
+                 throw Error(
+                     phrase("Leave-one-out takes at most %1 rows. Use 10-fold cross-validation.", maxLeaveOneOutRows));
+             return leaveOneOutFolds(rows);
+         }},
+        {"split",
+         phrase("a split"),
+         "split",
+         {"split", "repeats", "seed"},
+         [](Plan plan) {
+             return phrase("a stratified %1/%2 split (%3)", plan.trainPercent, 100 - plan.trainPercent,
+                           repetitionText(plan));
+         },
+         [](const DataView& rows, Plan plan, std::uint64_t seed) {
+             return std::vector{splitFold(rows, plan.trainPercent, seed)};
+         }},
+        {"test-file",
+         phrase("a test file"),
+         "test",
+         {"test", "allow-missing-columns", "seed"},
+         [](Plan plan) { return phrase("the test file %1", std::filesystem::path(plan.testFile).filename().string()); },
+         nullptr}};
+    return methods;
+}
+
+const SplitMethod& EvaluationPlan::splitMethod() const
+{
+    const auto found = std::ranges::find(splitMethods(), method, &SplitMethod::id);
+    if (found == splitMethods().end())
+        throw UsageError(phrase("There is no way to evaluate called \"%1\".", method));
+    return *found;
+}
+
+std::vector<ParameterInfo> EvaluationPlan::parameters() const
+{
+    EvaluationPlan copy = *this;
+    return declarePlan(copy, {method, {}});
+}
+
+Spec EvaluationPlan::spec() const
+{
+    Spec spec{method, {}};
+    for (const ParameterInfo& parameter : parameters()) {
+        if (splitMethod().uses(parameter.text.key))
+            spec.parameters[parameter.text.key] = parameter.value;
     }
-    return {};
+    return spec;
+}
+
+EvaluationPlan EvaluationPlan::with(const Spec& changes) const
+{
+    EvaluationPlan plan = *this;
+    plan.method = changes.id.empty() ? method : changes.id;
+    declarePlan(plan, {plan.splitMethod().id, changes.parameters});
+    return plan;
 }
 
 std::vector<std::string> EvaluationPlan::arguments() const
 {
+    const SplitMethod& chosen = splitMethod();
     std::vector<std::string> words;
-    if (method == Method::CrossValidation)
-        words = {"--folds", std::to_string(folds), "--repeats", std::to_string(repeats)};
-    else if (method == Method::Split)
-        words = {"--split", formatNumber(trainPercent), "--repeats", std::to_string(repeats)};
-    else if (method == Method::TestFile)
-        words = {"--test", testFile};
-    else
-        words = {"--leave-one-out"};
-    words.insert(words.end(), {"--seed", std::to_string(seed)});
-    if (method == Method::TestFile && allowMissingColumns)
-        words.emplace_back("--allow-missing-columns");
+    if (!chosen.uses(chosen.option))
+        words.push_back("--" + chosen.option);
+    for (const ParameterInfo& parameter : parameters()) {
+        const bool flag = parameter.kind == ParameterInfo::Kind::Flag;
+        if (!chosen.uses(parameter.text.key) || (flag && parameter.value == "false"))
+            continue;
+        words.push_back("--" + parameter.text.key);
+        if (!flag)
+            words.push_back(parameter.value);
+    }
     if (criterion != Criterion::Accuracy)
         words.insert(words.end(), {"--rank-by", criterionKeys()[static_cast<std::size_t>(criterion)]});
     return words;
@@ -76,7 +151,7 @@ std::vector<std::string> EvaluationPlan::arguments() const
 
 Json EvaluationPlan::toJson() const
 {
-    return {{"method", planMethodKeys()[static_cast<std::size_t>(method)]},
+    return {{"method", method},
             {"folds", folds},
             {"repeats", repeats},
             {"seed", seed},
@@ -88,17 +163,17 @@ Json EvaluationPlan::toJson() const
 
 EvaluationPlan EvaluationPlan::fromJson(const Json& json)
 {
-    EvaluationPlan plan{storedEnum<Method>(json.at("method"), planMethodKeys()),
-                        static_cast<int>(storedIndex(json.at("folds"), maxFolds + 1)),
-                        static_cast<int>(storedIndex(json.at("repeats"), maxRepeats + 1)),
-                        static_cast<int>(storedIndex(json.at("seed"), maxSeed + 1)),
-                        json.at("train_percent").get<double>(),
-                        json.at("test_file").get<std::string>(),
-                        storedEnum<Criterion>(json.at("criterion"), criterionKeys()),
-                        json.at("allow_missing_columns").get<bool>()};
-    requireStored(plan.folds >= 2 && plan.repeats >= 1 && plan.trainPercent > 0 && plan.trainPercent < 100,
-                  "evaluation");
-    return plan;
+    const auto number = [&](const char* key) { return formatNumber(json.at(key).get<double>()); };
+    const auto criterion = std::ranges::find(criterionKeys(), json.at("criterion").get<std::string>());
+    requireStored(criterion != criterionKeys().end(), "evaluation");
+    const EvaluationPlan plan{.testFile = json.at("test_file"),
+                              .criterion = static_cast<Criterion>(criterion - criterionKeys().begin()),
+                              .allowMissingColumns = json.at("allow_missing_columns")};
+    return plan.with({json.at("method"),
+                      {{"folds", number("folds")},
+                       {"repeats", number("repeats")},
+                       {"seed", number("seed")},
+                       {"split", number("train_percent")}}});
 }
 
 bool isBaseline(const Spec& learner)

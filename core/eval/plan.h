@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/base/parameters.h"
+#include "core/data/folds.h"
 #include "core/filters/filter.h"
 
 namespace thymus {
@@ -12,15 +14,29 @@ enum class Criterion { Accuracy, Auc, LogLoss };
 const std::vector<std::string>& criterionKeys();
 std::string criterionName(Criterion criterion);
 
-/// How rows are divided into training and test rows.
+struct EvaluationPlan;
+
+/// A way to choose training and test rows.
+struct SplitMethod {
+    std::string id;
+    /// To follow "Evaluate with".
+    std::string name;
+    /// The command-line option that chooses it: one of its keys, or a flag.
+    std::string option;
+    /// The parameters that it uses.
+    std::vector<std::string> keys;
+    std::string (*describe)(const EvaluationPlan&);
+    /// The folds of one repeat. Null if the test rows come from another file.
+    std::vector<Fold> (*split)(const DataView&, const EvaluationPlan&, std::uint64_t seed);
+
+    bool uses(const std::string& key) const;
+};
+
+const std::vector<SplitMethod>& splitMethods();
+
+/// A method with its parameters, whose keys are also their command-line options. It remembers those of other methods.
 struct EvaluationPlan {
-    enum class Method { CrossValidation, LeaveOneOut, Split, TestFile };
-
-    static constexpr int maxFolds = 1000;
-    static constexpr int maxRepeats = 1000;
-    static constexpr int maxSeed = 2'000'000'000;
-
-    Method method = Method::CrossValidation;
+    std::string method = "cross-validation";
     int folds = 10;
     int repeats = 1;
     int seed = 1;
@@ -30,8 +46,17 @@ struct EvaluationPlan {
     /// A predictor that the test file lacks counts as missing in every row.
     bool allowMissingColumns = false;
 
+    const SplitMethod& splitMethod() const;
+    bool usesTestFile() const { return splitMethod().split == nullptr; }
+    /// Those of all methods, with their present values.
+    std::vector<ParameterInfo> parameters() const;
+    /// The method with the parameters that it uses.
+    Spec spec() const;
+    /// Takes the spec's method, if it has one, and its values. Throws `UsageError`.
+    EvaluationPlan with(const Spec& changes) const;
+
     /// Such as "stratified 10-fold cross-validation with seed 1".
-    std::string description() const;
+    std::string description() const { return splitMethod().describe(*this); }
     /// The words that ask `evaluate` for this plan.
     std::vector<std::string> arguments() const;
 

@@ -58,7 +58,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
 
     const DataView rows = trainableRows(dataset, source, context);
     EvaluationOptions evaluationOptions{.observer = options.observer, .keepProbabilities = options.keepProbabilities};
-    if (experiment.plan.method == EvaluationPlan::Method::TestFile) {
+    if (experiment.plan.usesTestFile()) {
         if (experiment.plan.testFile.empty())
             throw Error(phrase("Choose a test file, or another way to evaluate."));
         // The test file is a sibling of the data: a marker such as -999 must mean the same in both.

@@ -51,12 +51,10 @@ Json cellKey(const std::string& fingerprint, const Experiment& experiment, const
         const bool namesFile = parameter.kind == ParameterInfo::Kind::File && !parameter.value.empty();
         complete.parameters[parameter.text.key] = namesFile ? fileHash(parameter.value) : parameter.value;
     }
-    EvaluationPlan plan = experiment.plan;
-    plan.criterion = Criterion::Accuracy;
     return {{"table", fingerprint},
             {"learner", complete.text()},
             {"preparation", specsToJson(experiment.preparation)},
-            {"folds", plan.arguments()},
+            {"folds", experiment.plan.spec().text()},
             {"program", THYMUS_VERSION}};
 }
 

@@ -69,8 +69,7 @@ void StudyPlan::check() const
         if (std::ranges::count(learners, learner) > 1)
             throw UsageError(phrase("%1 is in the study twice, which would distort the ranks.", learner.text()));
     }
-    using Method = EvaluationPlan::Method;
-    if (experiment.plan.method != Method::CrossValidation && experiment.plan.method != Method::Split)
+    if (!experiment.plan.splitMethod().uses("repeats"))
         throw UsageError(phrase("A study needs cross-validation or a split."));
 }
 
@@ -220,7 +219,7 @@ std::vector<StudyPreset> studyPresets()
     return {{"aiswnb", phrase("Wu and others (2015): AISWNB"), {parsedSpecs(wu), {}, {.repeats = 10}}},
             {"xie",
              phrase("Xie, Chen and Ding (2016): kernels"),
-             {parsedSpecs(xie), {}, {.method = EvaluationPlan::Method::Split, .repeats = 10}}}};
+             {parsedSpecs(xie), {}, {.method = "split", .repeats = 10}}}};
 }
 
 } // namespace thymus

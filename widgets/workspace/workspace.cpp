@@ -90,7 +90,7 @@ void Workspace::openData(const std::filesystem::path& path)
         settings.source = {whole, {}};
         settings.preparation.clear();
         settings.decision = {};
-        if (settings.plan.method == EvaluationPlan::Method::TestFile)
+        if (settings.plan.usesTestFile())
             settings.plan = {};
     });
 }

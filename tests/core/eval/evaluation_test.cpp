@@ -2,9 +2,10 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/eval/comparison.h"
-#include "core/eval/folds.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -13,7 +14,10 @@ namespace thymus::test {
 class EvaluationTest : public QObject {
     Q_OBJECT
 
-    using Method = EvaluationPlan::Method;
+    static DataView rowsOfClasses(std::vector<Code> labels)
+    {
+        return {DataView(randomTable({.numeric = 0, .nominal = 0})).sharedSchema(), {}, std::move(labels)};
+    }
 
     static Experiment experimentOf(const std::vector<std::string>& learners, const EvaluationPlan& plan = {})
     {
@@ -34,7 +38,7 @@ private slots:
     {
         // From Instances.randomize, stratify and testCV of WEKA 3.6.14, with seed 1.
         const std::vector<Fold> folds =
-            makeFolds(std::vector<Code>{0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0, 0, 2}, {.folds = 3});
+            crossValidationFolds(rowsOfClasses({0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 1, 0, 0, 2}), 3, 1);
         QCOMPARE(folds[0].testRows, (std::vector<RowIndex>{2, 5, 8, 10, 11}));
         QCOMPARE(folds[1].testRows, (std::vector<RowIndex>{1, 4, 6, 9, 13}));
         QCOMPARE(folds[2].testRows, (std::vector<RowIndex>{0, 3, 7, 12}));
@@ -49,12 +53,12 @@ private slots:
             const int count = 2 + static_cast<int>(random.below(8));
             const double share = static_cast<double>(std::ranges::count(labels, 0)) / count;
             std::vector<int> tested(labels.size());
-            for (const Fold& fold : makeFolds(labels, {.folds = count, .seed = trial})) {
+            for (const Fold& fold : crossValidationFolds(rowsOfClasses(labels), count, trial)) {
                 for (const RowIndex row : fold.testRows)
                     ++tested[row];
                 const auto ofFirst = std::ranges::count(fold.testRows, 0, [&](RowIndex row) { return labels[row]; });
                 QVERIFY(std::abs(static_cast<double>(ofFirst) - share) < 1);
-                QCOMPARE(trainingRowsOf(fold, labels.size()).size() + fold.testRows.size(), labels.size());
+                QCOMPARE(fold.trainingRows().size() + fold.testRows.size(), labels.size());
             }
             QVERIFY(
                 std::ranges::equal(tested, labels, {}, {}, [](Code label) { return label == missingCode ? 0 : 1; }));
@@ -65,10 +69,27 @@ private slots:
     {
         std::vector<Code> labels(100);
         std::fill_n(labels.begin(), 20, 1);
-        const std::vector<Fold> folds = makeFolds(labels, {.method = Method::Split, .repeats = 2});
-        QCOMPARE(folds[0].testRows.size(), 30U);
-        QCOMPARE(std::ranges::count_if(folds[0].testRows, [](RowIndex row) { return row < 20; }), 6);
-        QCOMPARE(folds[1].testRows, makeFolds(labels, {.method = Method::Split, .seed = 2})[0].testRows);
+        const Fold fold = splitFold(rowsOfClasses(labels), 70, 1);
+        QCOMPARE(fold.testRows.size(), 30U);
+        QCOMPARE(std::ranges::count_if(fold.testRows, [](RowIndex row) { return row < 20; }), 6);
+    }
+
+    void aRepeatUsesTheNextSeed()
+    {
+        const DataView rows(randomTable({}));
+        const TestRows tested =
+            evaluate(rows, experimentOf({"nb"}, {.method = "split", .repeats = 2}), RunContext()).rows;
+        QVERIFY(std::ranges::equal(std::span(tested.sourceRows).subspan(60), splitFold(rows, 70, 2).testRows));
+    }
+
+    void aPlanIsASpec()
+    {
+        const EvaluationPlan plan = EvaluationPlan().with(Spec::parse("split:split=66.5,repeats=3,folds=4"));
+        QCOMPARE(plan.spec().text(), "split:repeats=3,seed=1,split=66.5");
+        QCOMPARE(joined(plan.arguments(), " "), "--split 66.5 --repeats 3 --seed 1");
+        QCOMPARE(joined(plan.with({"leave-one-out", {}}).arguments(), " "), "--leave-one-out --seed 1");
+        QCOMPARE(EvaluationPlan::fromJson(plan.toJson()), plan);
+        VERIFY_CONTAINS(refusalOf([&] { plan.with(Spec::parse("split:folds=1")); }), "from 2 to 1000");
     }
 
     void tinyTablesFallBackAndSaySo()
@@ -101,11 +122,11 @@ private slots:
     void comparesAlikeWithoutKeepingProbabilities()
     {
         const DataView rows(randomTable({}));
-        for (const auto method : {EvaluationPlan::Method::CrossValidation, EvaluationPlan::Method::Split}) {
+        for (const std::string method : {"cross-validation", "split"}) {
             Experiment experiment = experimentOf({"nb", "tree"});
             experiment.plan.method = method;
             const Evaluation lean = evaluate(rows, experiment, RunContext(), {.keepProbabilities = false});
-            QCOMPARE(lean.results[0].probabilities.rows() == 0, method == EvaluationPlan::Method::CrossValidation);
+            QCOMPARE(lean.results[0].probabilities.rows() == 0, method == "cross-validation");
             QCOMPARE(compareModels(lean)[0].test.p, compareModels(evaluate(rows, experiment, RunContext()))[0].test.p);
         }
     }
@@ -134,7 +155,7 @@ private slots:
     void verdictClaimsNothingWhereThereIsNoTest()
     {
         const Experiment experiment =
-            experimentOf({"majority", "nb"}, {.method = Method::Split, .criterion = Criterion::Auc});
+            experimentOf({"majority", "nb"}, {.method = "split", .criterion = Criterion::Auc});
         const QString text = verdictText(evaluate(DataView(randomTable({})), experiment, RunContext()));
         VERIFY_CONTAINS(text, "allows no test of differences in AUC");
         QVERIFY2(!text.contains("beat"), qPrintable(text));
@@ -144,7 +165,7 @@ private slots:
     {
         const DataView rows(randomTable({}));
         for (const Criterion criterion : {Criterion::Accuracy, Criterion::LogLoss}) {
-            for (const Method method : {Method::CrossValidation, Method::Split}) {
+            for (const char* method : {"cross-validation", "split"}) {
                 const Experiment experiment =
                     experimentOf({"majority", "nb"}, {.method = method, .criterion = criterion});
                 VERIFY_CONTAINS(verdictText(evaluate(rows, experiment, RunContext())),

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/learners/catalogue.h"
+#include "widgets/forms/evaluation_sentence.h"
 #include "widgets/forms/parameter_form.h"
-#include "widgets/pages/models/evaluation_sentence.h"
 
 #include <QCheckBox>
 #include <QKeyEvent>
@@ -61,14 +61,18 @@ bool ModelCard::eventFilter(QObject* /*watched*/, QEvent* event)
 }
 
 ModelsPage::ModelsPage(Workspace& workspace)
-    : Page(workspace, tr("Models")), m_gallery(columnOf({})), m_evaluation(new EvaluationSentence(workspace))
+    : Page(workspace, tr("Models")),
+      m_gallery(columnOf({})),
+      m_evaluation(new EvaluationSentence(EvaluationSentence::Use::Run, [&workspace](const EvaluationPlan& plan) {
+          workspace.edit(tr("Change the evaluation"), [&](Settings& settings) { settings.plan = plan; });
+      }))
 {
     m_gallery->setContentsMargins(0, 0, 4, 0);
     QHBoxLayout* layout = rowOf({scrolling(widgetOf(m_gallery)), makeInspector()}, 12);
     layout->setStretch(0, 1);
     body()->addLayout(layout, 1);
     body()->addWidget(m_evaluation);
-    m_evaluation->refresh();
+    m_evaluation->showPlan(workspace.settings().plan);
 
     const std::vector<ModelChoice>& models = workspace.settings().models;
     const auto immune = std::ranges::find(models, "aiswnb", [](const ModelChoice& model) { return model.spec.id; });
@@ -166,7 +170,7 @@ void ModelsPage::refresh()
     }
     setSubtitle(
         tr("Tick the ones to compare. %1 will run on the same folds.").arg(settings.experiment().learners.size()));
-    m_evaluation->refresh();
+    m_evaluation->showPlan(workspace().settings().plan);
     // The cards are enough to build in one turn of the event loop.
     if (isFirst)
         QTimer::singleShot(0, this, &ModelsPage::invalidate);

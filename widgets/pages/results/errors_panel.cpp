@@ -149,8 +149,7 @@ void ErrorsPanel::listRows()
         m_rows->parentWidget()->hide();
         return;
     }
-    const bool rowsAreTheTable =
-        m_workspace.hasDataOf(*m_run) && m_run->evaluation.plan.method != EvaluationPlan::Method::TestFile;
+    const bool rowsAreTheTable = m_workspace.hasDataOf(*m_run) && !m_run->evaluation.plan.usesTestFile();
     const auto list = [run = m_run, learner = m_learner, cell = *m_cell,
                        decision = m_workspace.decisionFor(*m_run, m_learner),
                        table = rowsAreTheTable ? m_workspace.table() : nullptr](const RunContext&) {

@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/learners/catalogue.h"
+#include "widgets/forms/evaluation_sentence.h"
 #include "widgets/forms/file_dialogs.h"
-#include "widgets/forms/number_box.h"
 #include "widgets/forms/parameter_form.h"
 #include "widgets/forms/parts.h"
 
@@ -63,11 +63,14 @@ QLineEdit* makeStudyField(const QString& name, const QString& placeholder)
 } // namespace
 
 StudySetup::StudySetup()
+    : m_evaluation(new EvaluationSentence(EvaluationSentence::Use::Study, [this](const EvaluationPlan& folds) {
+          change(tr("Change the study's folds"), [&](StudyPlan& plan) { plan.experiment.plan = folds; });
+      }))
 {
     QHBoxLayout* cards = rowOf({makeDatasetsCard(), makeLearnersCard(), makeSettingsCard()}, 12);
     for (int card = 0; card < cards->count(); ++card)
         cards->setStretch(card, 1);
-    QVBoxLayout* layout = columnOf({makeFoldsCard()}, 12);
+    QVBoxLayout* layout = columnOf({m_evaluation}, 12);
     layout->insertLayout(0, cards, 1);
     setLayout(layout);
 }
@@ -225,35 +228,6 @@ void StudySetup::sweepLearner()
     });
 }
 
-QWidget* StudySetup::makeFoldsCard()
-{
-    using Method = EvaluationPlan::Method;
-    const auto box = [this](const QString& name, double minimum, double maximum, auto field) {
-        return new NumberBox(name, minimum, maximum, 0, [this, field](double value) {
-            change(tr("Change the study's folds"), [&](StudyPlan& plan) {
-                auto& target = plan.experiment.plan.*field;
-                target = static_cast<std::remove_reference_t<decltype(target)>>(value);
-            });
-        });
-    };
-    m_method = makeCombo(
-        tr("Evaluation"),
-        [this](int index) {
-            change(tr("Change the study's folds"), [index](StudyPlan& plan) {
-                plan.experiment.plan.method = index == 0 ? Method::CrossValidation : Method::Split;
-            });
-        },
-        13);
-    m_method->addItems({tr("cross-validation"), tr("a split")});
-    m_folds = box(tr("Folds"), 2, EvaluationPlan::maxFolds, &EvaluationPlan::folds);
-    m_percent = box(tr("Percent for training"), 1, 99, &EvaluationPlan::trainPercent);
-    m_unit = makeLabel({});
-    m_repeats = box(tr("Repeats"), 1, EvaluationPlan::maxRepeats, &EvaluationPlan::repeats);
-    m_seed = box(tr("Seed"), 0, EvaluationPlan::maxSeed, &EvaluationPlan::seed);
-    return new Card(widgetOf(rowOf({makeLabel(tr("Evaluate by")), m_method, makeLabel(tr("with")), m_folds, m_percent,
-                                    m_unit, m_repeats, makeLabel(tr("times, from seed")), m_seed, nullptr})));
-}
-
 void StudySetup::showPlan(const StudyPlan& plan, const std::vector<Spec>& ticked)
 {
     m_plan = plan;
@@ -281,17 +255,7 @@ void StudySetup::showPlan(const StudyPlan& plan, const std::vector<Spec>& ticked
     }
     fillStudyList(m_learners, titles, specs);
     showLearner();
-
-    const EvaluationPlan& folds = plan.experiment.plan;
-    const bool split = folds.method == EvaluationPlan::Method::Split;
-    m_method->setCurrentIndex(split ? 1 : 0);
-    m_folds->setVisible(!split);
-    m_percent->setVisible(split);
-    m_unit->setText(split ? tr("% for training, repeated") : tr("folds, repeated"));
-    m_folds->display(folds.folds);
-    m_percent->display(folds.trainPercent);
-    m_repeats->display(folds.repeats);
-    m_seed->display(folds.seed);
+    m_evaluation->showPlan(plan.experiment.plan);
 }
 
 void StudySetup::showLearner()

@@ -12,7 +12,7 @@ class QPushButton;
 
 namespace thymus {
 
-class NumberBox;
+class EvaluationSentence;
 class ParameterForm;
 
 /// Edits a study's plan: its data sets, its learners and their settings, and the folds.
@@ -35,7 +35,6 @@ private:
     QWidget* makeDatasetsCard();
     QWidget* makeLearnersCard();
     QWidget* makeSettingsCard();
-    QWidget* makeFoldsCard();
     void showLearner();
     void sweepLearner();
     std::vector<StudyPreset> presets() const;
@@ -55,12 +54,7 @@ private:
     QComboBox* m_sweptKey = nullptr;
     QLineEdit* m_sweptValues = nullptr;
     QPushButton* m_sweep = nullptr;
-    QComboBox* m_method = nullptr;
-    NumberBox* m_folds = nullptr;
-    NumberBox* m_percent = nullptr;
-    QLabel* m_unit = nullptr;
-    NumberBox* m_repeats = nullptr;
-    NumberBox* m_seed = nullptr;
+    EvaluationSentence* m_evaluation;
 };
 
 } // namespace thymus

@@ -1,0 +1,119 @@
+#include "core/data/folds.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace thymus {
+namespace {
+
+/// The generator that the specification of java.util.Random lays down, on which WEKA's folds depend.
+class JavaRandom {
+public:
+    explicit JavaRandom(std::uint64_t seed) : m_state((seed ^ multiplier) & mask) {}
+
+    std::uint32_t below(std::uint32_t bound)
+    {
+        for (;;) {
+            m_state = (m_state * multiplier + 11) & mask;
+            const auto bits = static_cast<std::uint32_t>(m_state >> 17);
+            if (std::has_single_bit(bound))
+                return static_cast<std::uint32_t>((std::uint64_t{bound} * bits) >> 31);
+            if (bits - bits % bound + bound <= 1U << 31)
+                return bits % bound;
+        }
+    }
+
+private:
+    static constexpr std::uint64_t multiplier = 0x5DEECE66D;
+    static constexpr std::uint64_t mask = (std::uint64_t{1} << 48) - 1;
+    std::uint64_t m_state;
+};
+
+struct LabelledRow {
+    RowIndex row;
+    Code label;
+};
+
+/// Shuffled, then gathered class by class. The exact swaps decide the folds.
+std::vector<LabelledRow> stratifiedOrder(std::span<const Code> labels, std::uint64_t seed)
+{
+    std::vector<LabelledRow> order;
+    order.reserve(labels.size());
+    for (RowIndex row = 0; row < labels.size(); ++row) {
+        if (labels[row] != missingCode)
+            order.push_back({row, labels[row]});
+    }
+    JavaRandom random(seed);
+    for (auto count = static_cast<std::uint32_t>(order.size()); count > 1; --count)
+        std::swap(order[count - 1], order[random.below(count)]);
+    for (std::size_t gathered = 0; gathered < order.size();) {
+        const Code label = order[gathered].label;
+        for (std::size_t place = gathered; place < order.size(); ++place) {
+            if (order[place].label == label)
+                std::swap(order[gathered++], order[place]);
+        }
+    }
+    return order;
+}
+
+constexpr int neverTested = -1;
+
+/// Fold f tests the rows of part f, and trains on all others.
+std::vector<Fold> foldsOfParts(std::vector<int> partOfRow, int count)
+{
+    const auto parts = std::make_shared<const std::vector<int>>(std::move(partOfRow));
+    std::vector<Fold> folds(count);
+    for (RowIndex row = 0; row < parts->size(); ++row) {
+        if ((*parts)[row] != neverTested)
+            folds[(*parts)[row]].testRows.push_back(row);
+    }
+    for (int fold = 0; fold < count; ++fold) {
+        folds[fold].trainingRows = [parts, fold] {
+            std::vector<RowIndex> rows;
+            rows.reserve(parts->size());
+            for (RowIndex row = 0; row < parts->size(); ++row) {
+                if ((*parts)[row] != fold)
+                    rows.push_back(row);
+            }
+            return rows;
+        };
+    }
+    return folds;
+}
+
+} // namespace
+
+std::vector<Fold> crossValidationFolds(const DataView& rows, int count, std::uint64_t seed)
+{
+    const std::vector<LabelledRow> order = stratifiedOrder(rows.labels(), seed);
+    std::vector<int> parts(rows.rowCount(), neverTested);
+    for (std::size_t place = 0; place < order.size(); ++place)
+        parts[order[place].row] = static_cast<int>(place % count);
+    return foldsOfParts(std::move(parts), count);
+}
+
+Fold splitFold(const DataView& rows, double trainPercent, std::uint64_t seed)
+{
+    const std::vector<LabelledRow> order = stratifiedOrder(rows.labels(), seed);
+    const std::size_t count = order.size();
+    const auto trained = static_cast<std::size_t>(std::llround(static_cast<double>(count) * trainPercent / 100));
+    const std::size_t tested = count - std::clamp<std::size_t>(trained, 1, count - 1);
+    std::vector<int> parts(rows.rowCount(), neverTested);
+    // Test rows are taken at even steps along the order, so each class gives its share.
+    for (std::size_t place = 0; place < count; ++place) {
+        if ((place * tested + count / 2) % count + tested >= count)
+            parts[order[place].row] = 0;
+    }
+    return foldsOfParts(std::move(parts), 1).front();
+}
+
+std::vector<Fold> leaveOneOutFolds(const DataView& rows)
+{
+    int count = 0;
+    std::vector<int> parts;
+    for (const Code label : rows.labels())
+        parts.push_back(label == missingCode ? neverTested : count++);
+    return foldsOfParts(std::move(parts), count);
+}
+
+} // namespace thymus
