@@ -46,6 +46,13 @@ RunContext RunContext::withTrace(TraceRecorder* recorder) const
     return context;
 }
 
+RunContext RunContext::withPollHook(std::function<void()> hook) const
+{
+    RunContext copy = *this;
+    copy.m_pollHook = std::move(hook);
+    return copy;
+}
+
 RunContext RunContext::withOwnWarnings() const
 {
     RunContext context = *this;
@@ -55,6 +62,8 @@ RunContext RunContext::withOwnWarnings() const
 
 void RunContext::throwIfStopped() const
 {
+    if (m_pollHook)
+        m_pollHook();
     if (m_stop.stop_requested())
         throw Stopped();
 }

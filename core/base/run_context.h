@@ -25,6 +25,8 @@ public:
     RunContext withProgress(ProgressSink sink) const;
     /// The recorder must outlive the run.
     RunContext withTrace(TraceRecorder* recorder) const;
+    /// Called first in each `throwIfStopped`, from any thread, so that a test can stop work at an exact point.
+    RunContext withPollHook(std::function<void()> hook) const;
     /// With an empty list of warnings of its own, for a caller that must say where each came from.
     RunContext withOwnWarnings() const;
 
@@ -49,6 +51,7 @@ private:
     std::stop_token m_stop;
     std::stop_token m_wrapUp;
     ProgressSink m_progress;
+    std::function<void()> m_pollHook;
     TraceRecorder* m_trace = nullptr;
     std::shared_ptr<Warnings> m_warnings;
 };

@@ -23,19 +23,10 @@ ColumnPtr gatheredColumn(const ColumnView& cells)
     return cells.isNumeric() ? gather(cells.column().numbers()) : gather(cells.column().codes());
 }
 
-BayesOptions densityOptionsOf(const Spec& learner)
+BayesOptions densityOptionsOf(const Spec& spec)
 {
-    Spec settings{learner.id, {}};
-    const std::vector<ParameterInfo> known = describeParameters({"nb", {}});
-    for (const ParameterInfo& parameter : describeParameters(learner)) {
-        const auto same =
-            std::ranges::find(known, parameter.text.key, [](const ParameterInfo& info) { return info.text.key; });
-        if (same != known.end() && same->text.help == parameter.text.help)
-            settings.parameters[parameter.text.key] = parameter.value;
-    }
-    BayesOptions options;
-    Parameters parameters(settings);
-    options.declare(parameters);
+    const LearnerPtr learner = makeLearner(spec);
+    BayesOptions options = learner->bayesOptions() != nullptr ? *learner->bayesOptions() : BayesOptions();
     // The histogram has no bar for missing cells, so the curves must not have a bump for them.
     options.missing = BayesOptions::Missing::Skip;
     return options;

@@ -7,6 +7,8 @@
 
 namespace thymus {
 
+class Term;
+
 struct Citation {
     /// Each as "Family, Given" or just the family name.
     std::vector<std::string> authors;
@@ -22,6 +24,30 @@ enum class Family { Baseline, Bayes, Immune, Weighted, KernelWeighted, Network, 
 
 std::string familyName(Family family);
 
+enum class TextInput { Columns, Counts, Evidence, TfIdf, Unused };
+
+/// What other code may know about a learner. Nothing else tests a learner's id.
+struct Capabilities {
+    /// It ignores the predictors: the score that any model must beat.
+    bool baseline = false;
+    /// It takes row weights and is cheap enough to be boosted.
+    bool boostable = false;
+    /// Naive Bayes with a weight for each attribute. Its fitted models answer `withUnitWeights`.
+    bool weightsAttributes = false;
+    TextInput text = TextInput::Columns;
+    /// Its model file holds cells of training rows.
+    bool storesRows = false;
+};
+
+/// How a learner stands to the paper that it cites: as published; with constants or formulas that could not be checked
+/// against the paper; or our own method, which starts from the paper's idea.
+enum class Fidelity { Published, Reconstructed, OwnVariant };
+
+inline Fidelity reconstructed(const Spec& /*spec*/)
+{
+    return Fidelity::Reconstructed;
+}
+
 struct LearnerEntry {
     std::string id;
     /// Short and plain, for cards and legends.
@@ -30,10 +56,12 @@ struct LearnerEntry {
     /// One plain sentence.
     std::string summary;
     std::optional<Citation> citation = {};
-    /// It takes row weights and is cheap enough to be boosted.
-    bool boostable = false;
+    Capabilities capabilities = {};
     /// Declares the parameters and builds the learner. It must be quick and touch no file.
     std::function<LearnerPtr(Parameters&)> make;
+    std::function<Fidelity(const Spec&)> fidelity = [](const Spec&) { return Fidelity::Published; };
+    /// Rises when the same settings start to give other results, so that stored scores are not mixed with new ones.
+    int revision = 1;
 };
 
 /// Reads `Model::state()` back. It must check every size and index, since files get damaged.
@@ -43,6 +71,8 @@ using ModelLoader = std::function<ModelPtr(const Json& state, const std::shared_
 struct Catalogue {
     std::vector<LearnerEntry> learners;
     std::map<std::string, ModelLoader> loaders;
+    /// For the terms of Bayes models, by the "density" in their state.
+    std::map<std::string, std::function<std::shared_ptr<const Term>(const Json&, const Schema&)>> densityLoaders;
 };
 
 const Catalogue& catalogue();

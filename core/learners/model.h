@@ -80,6 +80,8 @@ public:
     /// None if the model's scores are not a sum of readable parts.
     virtual std::optional<Explanation> explain(const DataView& rows, std::size_t row) const;
     virtual ModelSummary summary() const { return {}; }
+    /// The same fit with every attribute's weight at 1. Null unless its learner weights attributes, and once loaded.
+    virtual std::shared_ptr<const Model> withUnitWeights() const { return nullptr; }
 
     /// Names the loader in the catalogue that reads `state()`, which is a JSON object.
     virtual std::string kind() const = 0;

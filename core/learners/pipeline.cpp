@@ -50,6 +50,12 @@ public:
         return summary;
     }
 
+    ModelPtr withUnitWeights() const override
+    {
+        ModelPtr plain = m_model->withUnitWeights();
+        return plain ? std::make_shared<PipelineModel>(m_preparation, std::move(plain)) : nullptr;
+    }
+
     std::string kind() const override { return "pipeline"; }
     Json state() const override { return {{"filters", m_preparation.toJson()}, {"model", saveModel(*m_model)}}; }
 

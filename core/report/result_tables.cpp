@@ -5,8 +5,7 @@
 
 #include <algorithm>
 #include <map>
-
-#include <QStringList>
+#include <set>
 
 namespace thymus {
 namespace {
@@ -131,9 +130,12 @@ Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Dec
 
 std::string termKey(const TermWeight& term)
 {
-    QStringList names = QString::fromStdString(term.name).split(" × ");
-    names.sort();
-    return names.join(" × ").toStdString();
+    // The same term, with its columns in any order, has the same predictors and the same characters in its name.
+    std::string key = term.name;
+    std::ranges::sort(key);
+    for (const std::size_t predictor : std::set(term.predictors.begin(), term.predictors.end()))
+        key += '\n' + std::to_string(predictor);
+    return key;
 }
 
 Table weightTable(const Run& run, std::size_t learner, std::size_t limit)

@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/learners/catalogue.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 #include "tests/support/window_driver.h"
@@ -38,6 +39,30 @@ private slots:
         QVERIFY(QFile::exists(m_folder.filePath("lift.svg")));
         QVERIFY(FileBytes(pathOf(m_folder.filePath("report.html"))).view().find("<h1>&lt;i&gt;Irises") !=
                 std::string_view::npos);
+    }
+
+    void listsTheLearners()
+    {
+        const Json all = Json::parse(runThymus({"learners", "--json"}).output.toStdString())["learners"];
+        QCOMPARE(all.size(), catalogue().learners.size());
+        const QString paper = runThymus({"learners", "aiswnb:preset=paper"}).output;
+        VERIFY_CONTAINS(paper, "generations=50  [0 to 10000]");
+        VERIFY_CONTAINS(paper, "Expert Systems with Applications");
+    }
+
+    void turnsImagesIntoATable()
+    {
+        for (const QString name : {"red/1.png", "red/2.png", "blue/1.png"}) {
+            QImage image(8, 8, QImage::Format_RGB32);
+            image.fill(QColor(name.section('/', 0, 0)));
+            QVERIFY(QDir(m_folder.path()).mkpath("photos/" + name.section('/', 0, 0)));
+            QVERIFY(image.save(m_folder.filePath("photos/" + name)));
+        }
+        const QString table = m_folder.filePath("photos.csv");
+        VERIFY_CONTAINS(runThymus({"images", m_folder.filePath("photos"), "-o", table}).output,
+                        "3 images in 2 classes");
+        const Json columns = Json::parse(runThymus({"describe", table, "--json"}).output.toStdString())["columns"];
+        QVERIFY(columns.back()["values"] == Json({{"blue", 1}, {"red", 2}}));
     }
 
     void refusalsNameTheCause_data()

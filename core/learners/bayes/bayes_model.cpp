@@ -1,21 +1,13 @@
 #include "core/learners/bayes/bayes_model.h"
 
 #include "core/base/text.h"
+#include "core/learners/catalogue.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace thymus {
-
-std::string termName(const std::vector<std::size_t>& predictors, const Schema& schema)
-{
-    std::vector<std::string> names;
-    names.reserve(predictors.size());
-    for (const std::size_t predictor : predictors)
-        names.push_back(schema.predictors[predictor]->name);
-    return joined(names, " × ");
-}
 
 std::vector<std::string> BayesParts::termNames() const
 {
@@ -68,12 +60,31 @@ ModelSummary BayesModel::summary() const
     return summary;
 }
 
+ModelPtr BayesModel::withUnitWeights() const
+{
+    if (m_parts.plainTerms.empty())
+        return nullptr;
+    return std::make_shared<BayesModel>(BayesParts{m_parts.schema, m_parts.plainPrior, m_parts.plainTerms,
+                                                   std::vector(m_parts.plainTerms.size(), 1.0)});
+}
+
 Json BayesModel::state() const
 {
     Json state{{"prior", m_parts.prior}, {"weights", m_parts.weights}, {"notes", m_parts.notes}};
+    Json shared = Json::array();
     Json& terms = state["terms"] = Json::array();
-    for (const TermPtr& term : m_parts.terms)
+    std::map<const SharedPart*, std::size_t> places;
+    for (const TermPtr& term : m_parts.terms) {
         terms.push_back(term->state());
+        for (const SharedPart* part : term->sharedParts()) {
+            const auto [place, isNew] = places.emplace(part, places.size());
+            if (isNew)
+                shared.push_back(part->state());
+            terms.back()["axes"].push_back(place->second);
+        }
+    }
+    if (!shared.empty())
+        state["axes"] = std::move(shared);
     if (m_parts.shownWeights)
         state["shown_weights"] = *m_parts.shownWeights;
     return state;
@@ -90,6 +101,13 @@ BayesParts BayesModel::load(const Json& state, const std::shared_ptr<const Schem
         parts.shownWeights = storedNumbers(*shown, shown->empty() ? 0 : parts.terms.size());
     parts.notes = state.at("notes").get<std::vector<std::string>>();
     return parts;
+}
+
+TermPtr loadDensity(const Json& state, const Schema& schema)
+{
+    const auto loader = catalogue().densityLoaders.find(state.at("density").get<std::string>());
+    requireStored(loader != catalogue().densityLoaders.end(), "density");
+    return loader->second(state, schema);
 }
 
 std::vector<double> storedScores(const Json& json, std::size_t count)

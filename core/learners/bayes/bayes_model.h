@@ -16,6 +16,9 @@ struct BayesParts {
     /// What the summary shows instead of `weights`, for a method whose weights act inside its terms.
     std::optional<std::vector<double>> shownWeights = {};
     std::vector<std::string> notes = {};
+    /// The model before it was weighted. Empty if it was not; not saved.
+    std::vector<double> plainPrior = {};
+    std::vector<TermPtr> plainTerms = {};
 
     std::vector<std::string> termNames() const;
 };
@@ -34,6 +37,7 @@ public:
     void logScores(const DataView& rows, std::span<double> scores) const override;
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
     ModelSummary summary() const override;
+    ModelPtr withUnitWeights() const override;
     std::string kind() const override { return m_kind; }
     Json state() const override;
 
@@ -41,6 +45,9 @@ private:
     BayesParts m_parts;
     std::string m_kind;
 };
+
+/// Reads a term by the catalogue's loader for its "density".
+TermPtr loadDensity(const Json& state, const Schema& schema);
 
 /// `count` stored numbers that are small enough for any sum of their products to stay finite.
 std::vector<double> storedScores(const Json& json, std::size_t count);

@@ -187,7 +187,6 @@ TermPtr CurveDensity::fromJson(const Json& state, const Schema& schema)
             estimates.push_back(storedEstimate(curve));
         return std::make_shared<KernelDensity>(predictor, fill, std::move(estimates));
     }
-    requireStored(state.at("density") == "gaussian", "density");
     std::vector<Bell> bells;
     for (const Json& curve : curves)
         bells.push_back({curve.at("mean").get<double>(), storedSpread(curve.at("deviation").get<double>())});

@@ -18,6 +18,8 @@ public:
     virtual bool isFlat() const = 0;
     /// ln p(value | c), for a density that is not flat.
     virtual double logDensity(double value, std::size_t c) const = 0;
+    /// One row moves a curve little, so it is not taken out.
+    EvidenceWriter heldOutWriter(const DataView& counted) const override { return plainWriter(counted); }
 
 protected:
     /// Missing cells count as `fill`, and are skipped if that is missing too.

@@ -42,9 +42,10 @@ void MarginTable::setPrior(std::span<const double> logPrior)
     }
 }
 
-void MarginTable::addTerms(std::size_t count, const Source& source, const RunContext& context)
+void MarginTable::addTerms(std::span<const EvidenceWriter> terms, const RunContext& context)
 {
     constexpr std::size_t batchRows = 2 * blockRows;
+    const std::size_t count = terms.size();
     const std::size_t first = termCount();
     m_largest.resize(first + count);
     std::mutex largestMutex;
@@ -55,7 +56,7 @@ void MarginTable::addTerms(std::size_t count, const Source& source, const RunCon
         std::vector<float> largest(count);
         for (std::size_t index = 0; index < count; ++index) {
             context.throwIfStopped();
-            source(index, begin, end, evidence.data(), stride);
+            terms[index](begin, end, evidence.data(), stride);
             const std::size_t term = first + index;
             for (std::size_t row = begin; row < end; row += tileRows) {
                 std::int32_t* cells = m_margins.data() + row / tileRows * m_tileStride + term / 2 * m_rivals * tileRows;
@@ -95,6 +96,18 @@ PackedWeights MarginTable::pack(std::span<const double> weights, std::vector<std
     for (std::size_t term = 0; term < weights.size(); ++term)
         storage[term / 2] |= (static_cast<std::int32_t>(2 * weights[term] * scale) + 1) / 2 << (term % 2 * 16);
     return {storage.data(), static_cast<float>(marginStep / scale)};
+}
+
+MarginTable marginsOf(const BayesParts& model, const DataView& rows, bool heldOut, const RunContext& context)
+{
+    std::vector<EvidenceWriter> writers(model.terms.size());
+    parallelFor(writers.size(), [&](std::size_t term) {
+        context.throwIfStopped();
+        writers[term] = heldOut ? model.terms[term]->heldOutWriter(rows) : model.terms[term]->plainWriter(rows);
+    });
+    MarginTable margins(rows, model.prior, writers.size());
+    margins.addTerms(writers, context);
+    return margins;
 }
 
 DataView shuffledSample(const DataView& rows, std::size_t limit, std::uint64_t seed)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/run_context.h"
-#include "core/data/data_view.h"
+#include "core/learners/bayes/bayes_model.h"
 #include "core/learners/bayes/margin_kernel.h"
 
 namespace thymus {
@@ -13,21 +13,17 @@ public:
     /// Rows are scored in blocks, which are the same for any number of threads.
     static constexpr std::size_t blockRows = 16 * tileRows;
 
-    /// Writes a term's evidence for rows [begin, end) to `evidence[c * stride + row - begin]`.
-    using Source =
-        std::function<void(std::size_t term, std::size_t begin, std::size_t end, float* evidence, std::size_t stride)>;
-
     /// Every row has a class.
     MarginTable(const DataView& rows, std::span<const double> logPrior, std::size_t termCapacity);
     /// How many rows fit in the memory that one table may take.
     static std::size_t affordableRows(std::size_t classes, std::size_t termCapacity);
 
-    /// `source` numbers the new terms from 0 and is called from several threads.
-    void addTerms(std::size_t count, const Source& source, const RunContext& context);
+    void addTerms(std::span<const EvidenceWriter> terms, const RunContext& context);
     void setPrior(std::span<const double> logPrior);
 
     std::size_t rowCount() const { return m_rows; }
     std::size_t termCount() const { return m_largest.size(); }
+    bool tellsClassesApart(std::size_t term) const { return m_largest[term] >= 0.5; }
     std::size_t rivalCount() const { return m_rivals; }
     std::size_t blockCount() const { return (m_rows + blockRows - 1) / blockRows; }
     double totalWeight() const { return m_totalWeight; }
@@ -57,6 +53,9 @@ private:
     /// For each term, in steps.
     std::vector<float> m_largest;
 };
+
+/// The model's evidence for `rows`. With `heldOut` they are rows that it counted, and each is left out in turn.
+MarginTable marginsOf(const BayesParts& model, const DataView& rows, bool heldOut, const RunContext& context);
 
 /// At most `limit` of the rows, in random order.
 DataView shuffledSample(const DataView& rows, std::size_t limit, std::uint64_t seed);

@@ -20,9 +20,17 @@ public:
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
         BayesParts model = fitNaiveBayes(training, m_options, context);
-        m_weighting(training, model, context);
+        if (m_weighting) {
+            model.plainPrior = model.prior;
+            model.plainTerms = model.terms;
+            m_weighting(training, model, context);
+        } else {
+            model.shownWeights.emplace();
+        }
         return std::make_shared<BayesModel>(std::move(model));
     }
+
+    const BayesOptions* bayesOptions() const override { return &m_options; }
 
 private:
     BayesOptions m_options;
@@ -33,8 +41,7 @@ LearnerPtr makePlainBayes(Parameters& parameters)
 {
     BayesOptions options;
     options.declare(parameters);
-    return makeWeightedBayes(
-        options, [](const DataView&, BayesParts& model, const RunContext&) { model.shownWeights.emplace(); });
+    return makeWeightedBayes(options, {});
 }
 
 } // namespace
@@ -67,9 +74,8 @@ std::vector<Binning> binningsOf(const BayesParts& model, const DataView& trainin
     std::vector<Binning> binnings(model.terms.size());
     parallelFor(binnings.size(), [&](std::size_t predictor) {
         context.throwIfStopped();
-        const auto* table = dynamic_cast<const TableDensity*>(model.terms[predictor].get());
-        binnings[predictor] =
-            table != nullptr ? table->binning() : Binning::fit(training, predictor, options.binning());
+        const Binning* own = model.terms[predictor]->binning();
+        binnings[predictor] = own != nullptr ? *own : Binning::fit(training, predictor, options.binning());
     });
     return binnings;
 }
@@ -86,15 +92,15 @@ void addNaiveBayes(Catalogue& catalogue)
                      "Estimating continuous distributions in Bayesian classifiers",
                      "Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence, 338-345",
                      1995},
-        .boostable = true,
+        .capabilities = {.boostable = true},
         .make = makePlainBayes,
     });
     catalogue.loaders["bayes"] = [](const Json& state, const std::shared_ptr<const Schema>& schema) {
-        return std::make_shared<BayesModel>(BayesModel::load(state, schema, [&](const Json& term) {
-            return term.at("density") == "table" ? TableDensity::fromJson(term, *schema)
-                                                 : CurveDensity::fromJson(term, *schema);
-        }));
+        return std::make_shared<BayesModel>(
+            BayesModel::load(state, schema, [&](const Json& term) { return loadDensity(term, *schema); }));
     };
+    catalogue.densityLoaders["table"] = TableDensity::fromJson;
+    catalogue.densityLoaders["gaussian"] = catalogue.densityLoaders["kernel"] = CurveDensity::fromJson;
 }
 
 } // namespace thymus

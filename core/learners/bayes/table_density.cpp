@@ -1,7 +1,6 @@
 #include "core/learners/bayes/table_density.h"
 
 #include "core/base/random.h"
-
 #include "core/learners/bayes/bayes_model.h"
 #include "core/math/blur.h"
 #include "core/math/information.h"
@@ -115,7 +114,6 @@ void TableDensity::estimateLikelihoods(BayesOptions::Smoothing smoothing, const 
 /// ln[P(c | v) / P(c)].
 void TableDensity::estimateLifts(const ClassCensus& census)
 {
-
     const std::vector<double> prior = census.prior(BayesOptions::Smoothing::MEstimate);
     for (const double share : prior)
         m_extras.push_back(smoothBackOff * share);
@@ -127,6 +125,7 @@ void TableDensity::estimateLifts(const ClassCensus& census)
     }
 }
 
+/// Adds ln[(count - w + extra) / (count + extra)], and for likelihoods ln[total / (total - w)].
 double TableDensity::heldOutEvidence(std::size_t bin, std::size_t ownClass, double rowWeight) const
 {
     if (m_extras.empty())
@@ -137,6 +136,33 @@ double TableDensity::heldOutEvidence(std::size_t bin, std::size_t ownClass, doub
     if (!m_totals.empty())
         ratio *= m_totals[ownClass] / std::max(m_totals[ownClass] - taken, m_extras[ownClass]);
     return m_evidence(bin, ownClass) + std::log(ratio);
+}
+
+EvidenceWriter TableDensity::heldOutWriter(const DataView& counted) const
+{
+    // As [bin + 1][class], with zeros in front for cells that have no bin. `own` is for a row of weight 1.
+    const std::size_t classes = m_evidence.columns();
+    std::vector<float> others(classes);
+    std::vector<float> own(classes);
+    for (std::size_t cell = 0; cell < m_evidence.cells().size(); ++cell) {
+        others.push_back(static_cast<float>(m_evidence.cells()[cell]));
+        own.push_back(static_cast<float>(heldOutEvidence(cell / classes, cell % classes, 1)));
+    }
+    return [=, this](std::size_t begin, std::size_t end, float* evidence, std::size_t stride) {
+        const DataView rows = counted.slice(begin, end);
+        Buffer<Code> bins(rows.rowCount());
+        m_binning.apply(rows.predictor(predictors()[0]), bins);
+        const std::span<const Code> labels = rows.labels();
+        for (std::size_t row = 0; row < bins.size(); ++row) {
+            const std::size_t first = (bins[row] + 1) * classes;
+            for (std::size_t c = 0; c < classes; ++c)
+                evidence[c * stride + row] = others[first + c];
+            evidence[labels[row] * stride + row] =
+                rows.isWeighted() && bins[row] != missingCode
+                    ? static_cast<float>(heldOutEvidence(bins[row], labels[row], rows.weights()[row]))
+                    : own[first + labels[row]];
+        }
+    };
 }
 
 TermPtr TableDensity::withKernel(std::size_t predictor, Binning binning, const Matrix& counts,

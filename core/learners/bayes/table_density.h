@@ -19,12 +19,13 @@ public:
                               std::span<const double> lambdas);
     static TermPtr fromJson(const Json& state, const Schema& schema);
 
-    const Binning& binning() const { return m_binning; }
+    const Binning* binning() const override { return &m_binning; }
     const Matrix& evidence() const { return m_evidence; }
     /// The evidence for a training row's own class, had the row been left out. That for the other classes stays.
     double heldOutEvidence(std::size_t bin, std::size_t ownClass, double rowWeight) const;
 
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
+    EvidenceWriter heldOutWriter(const DataView& counted) const override;
     Json state() const override;
 
 private:

@@ -3,7 +3,22 @@
 #include "core/base/json.h"
 #include "core/data/data_view.h"
 
+#include <functional>
+
 namespace thymus {
+
+class Binning;
+
+/// Writes one term's evidence for rows [begin, end) of a view to `evidence[c * stride + row - begin]`. Several threads
+/// call it at once. Weights are fitted to what it writes.
+using EvidenceWriter = std::function<void(std::size_t begin, std::size_t end, float* evidence, std::size_t stride)>;
+
+/// A part that several terms of a model use, and that its file holds once.
+class SharedPart {
+public:
+    virtual ~SharedPart() = default;
+    virtual Json state() const = 0;
+};
 
 /// Such as "tenure", or "tenure × Contract".
 std::string termName(const std::vector<std::size_t>& predictors, const Schema& schema);
@@ -19,7 +34,15 @@ public:
 
     /// Adds `weight` times each row's finite evidence to `scores`, which holds a row of classes for each row.
     virtual void addEvidence(const DataView& rows, double weight, std::span<double> scores) const = 0;
+    /// The same evidence, for rows that the term has not counted. The term must outlive its writers.
+    EvidenceWriter plainWriter(const DataView& rows) const;
+    /// For some of the rows that it counted, each with its own count taken out. Throws unless a term overrides it.
+    virtual EvidenceWriter heldOutWriter(const DataView& counted) const;
+    /// Null unless the evidence is looked up by the bins of one predictor.
+    virtual const Binning* binning() const { return nullptr; }
+
     virtual Json state() const = 0;
+    virtual std::vector<const SharedPart*> sharedParts() const { return {}; }
 
 private:
     std::vector<std::size_t> m_predictors;

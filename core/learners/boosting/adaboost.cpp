@@ -126,7 +126,7 @@ LearnerPtr makeBoostingLearner(Parameters& parameters)
 {
     std::vector<ParameterChoice> bases;
     for (const LearnerEntry& entry : catalogue().learners) {
-        if (entry.boostable)
+        if (entry.capabilities.boostable)
             bases.push_back({entry.id, entry.name});
     }
     BoostingOptions options;

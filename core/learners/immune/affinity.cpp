@@ -22,6 +22,7 @@ double WeightPenalty::cost(std::span<const double> weights) const
     return sum;
 }
 
+/// min(1, sqrt(40 / (predictors + 1)))
 double crowdingFactor(std::size_t predictors)
 {
     return std::min(1.0, std::sqrt(40 / static_cast<double>(predictors + 1)));
@@ -93,6 +94,8 @@ void AffinityMeter::scoreBlocks(std::span<Antibody* const> runners, std::size_t 
     });
 }
 
+/// With g the mutant's gain in each of n blocks out of N: mean(g) + the penalty saved per block
+/// + 3 sqrt(var(g) / n × (1 - n / N)) < 0.
 bool AffinityMeter::isBeaten(const Antibody& mutant, const Antibody& parent, std::size_t blocks) const
 {
     double sum = 0;

@@ -1,11 +1,8 @@
 #include "core/learners/immune/aiswnb.h"
 
-#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
-
 #include "core/learners/bayes/naive_bayes.h"
-#include "core/learners/bayes/table_density.h"
 #include "core/learners/immune/immune_search.h"
 
 namespace thymus {
@@ -91,62 +88,6 @@ void AiswnbOptions::declare(Parameters& parameters)
     bayes.declare(parameters);
 }
 
-/// A table's evidence in the form that is quickest to look up, with zeros in front for cells that have no bin.
-class AntigenLookup {
-public:
-    AntigenLookup() = default;
-    AntigenLookup(const TableDensity& table, bool heldOut)
-        : m_table(&table),
-          m_heldOut(heldOut),
-          m_classes(table.evidence().columns()),
-          m_evidence(m_classes),
-          m_own(m_classes)
-    {
-        for (std::size_t cell = 0; cell < table.evidence().cells().size(); ++cell) {
-            m_evidence.push_back(static_cast<float>(table.evidence().cells()[cell]));
-            m_own.push_back(heldOut ? static_cast<float>(table.heldOutEvidence(cell / m_classes, cell % m_classes, 1))
-                                    : m_evidence.back());
-        }
-    }
-
-    bool exists() const { return m_table != nullptr; }
-
-    void write(const DataView& rows, float* evidence, std::size_t stride) const
-    {
-        Buffer<Code> bins(rows.rowCount());
-        m_table->binning().apply(rows.predictor(m_table->predictors()[0]), bins);
-        const std::span<const Code> labels = rows.labels();
-        const bool weighted = m_heldOut && rows.isWeighted();
-        for (std::size_t row = 0; row < bins.size(); ++row) {
-            const std::size_t first = (bins[row] + 1) * m_classes;
-            for (std::size_t c = 0; c < m_classes; ++c)
-                evidence[c * stride + row] = m_evidence[first + c];
-            evidence[labels[row] * stride + row] =
-                weighted && bins[row] != missingCode
-                    ? static_cast<float>(m_table->heldOutEvidence(bins[row], labels[row], rows.weights()[row]))
-                    : m_own[first + labels[row]];
-        }
-    }
-
-private:
-    const TableDensity* m_table = nullptr;
-    bool m_heldOut = false;
-    std::size_t m_classes = 0;
-    std::vector<float> m_evidence;
-    std::vector<float> m_own;
-};
-
-void writeCurveEvidence(const Term& term, const DataView& rows, float* evidence, std::size_t stride)
-{
-    const std::size_t classes = rows.classCount();
-    std::vector<double> scores(rows.rowCount() * classes);
-    term.addEvidence(rows, 1, scores);
-    for (std::size_t row = 0; row < rows.rowCount(); ++row) {
-        for (std::size_t c = 0; c < classes; ++c)
-            evidence[c * stride + row] = static_cast<float>(scores[row * classes + c]);
-    }
-}
-
 TraceLayout immuneTraceLayout(Affinity affinity, double plainAffinity)
 {
     const std::string measure = affinity == Affinity::Accuracy ? phrase("Affinity (accuracy)")
@@ -193,13 +134,13 @@ MarginTable chooseAntigens(const DataView& training, const BayesParts& model, co
     const std::uint64_t seed = deriveSeed(context.seed(), 0);
     const std::size_t aside = training.rowCount() * options.holdOutPercent / 100;
     if (aside == 0)
-        return antigensOf(model, shuffledSample(training, limit, seed), true, context);
+        return marginsOf(model, shuffledSample(training, limit, seed), true, context);
     const DataView mixed = shuffledSample(training, training.rowCount(), seed);
     const BayesParts counted = fitNaiveBayes(mixed.slice(aside, mixed.rowCount()), options.bayes, context);
-    return antigensOf(counted, mixed.slice(0, std::min(aside, limit)), false, context);
+    return marginsOf(counted, mixed.slice(0, std::min(aside, limit)), false, context);
 }
 
-void evolveWeights(const DataView& training, BayesParts& model, const AiswnbOptions& options, const RunContext& context)
+void evolveWeights(const AiswnbOptions& options, const DataView& training, BayesParts& model, const RunContext& context)
 {
     const std::size_t terms = model.terms.size();
     const MarginTable antigens = chooseAntigens(training, model, options, context);
@@ -231,25 +172,29 @@ void evolveWeights(const DataView& training, BayesParts& model, const AiswnbOpti
             phrase("Affinity was measured on a sample of %1 rows; the counts use all.", antigens.rowCount()));
 }
 
+LearnerPtr makeAiswnb(Parameters& parameters)
+{
+    AiswnbOptions options;
+    options.declare(parameters);
+    return makeWeightedBayes(options.bayes, std::bind_front(evolveWeights, options));
+}
+
+Fidelity fidelityOfAiswnb(const Spec& spec)
+{
+    Parameters parameters(spec);
+    AiswnbOptions options;
+    options.declare(parameters);
+    return options.search.mutation == ImmuneOptions::Mutation::Paper ? Fidelity::Reconstructed : Fidelity::OwnVariant;
+}
+
 } // namespace
 
-MarginTable antigensOf(const BayesParts& model, const DataView& rows, bool heldOut, const RunContext& context)
+Citation aiswnbPaper()
 {
-    std::vector<AntigenLookup> lookups(model.terms.size());
-    parallelFor(lookups.size(), [&](std::size_t term) {
-        context.throwIfStopped();
-        if (const auto* table = dynamic_cast<const TableDensity*>(model.terms[term].get()))
-            lookups[term] = AntigenLookup(*table, heldOut);
-    });
-    MarginTable antigens(rows, model.prior, lookups.size());
-    const auto source = [&](std::size_t term, std::size_t begin, std::size_t end, float* evidence, std::size_t stride) {
-        if (lookups[term].exists())
-            lookups[term].write(rows.slice(begin, end), evidence, stride);
-        else
-            writeCurveEvidence(*model.terms[term], rows.slice(begin, end), evidence, stride);
-    };
-    antigens.addTerms(lookups.size(), source, context);
-    return antigens;
+    return {{"Wu, Jia", "Pan, Shirui", "Zhu, Xingquan", "Cai, Zhihua", "Zhang, Peng", "Zhang, Chengqi"},
+            "Self-adaptive attribute weighting for Naive Bayes classification",
+            "Expert Systems with Applications 42(3), 1487-1502",
+            2015};
 }
 
 void addImmuneSearch(Catalogue& catalogue)
@@ -259,20 +204,10 @@ void addImmuneSearch(Catalogue& catalogue)
         .name = phrase("Immune-weighted Bayes"),
         .family = Family::Immune,
         .summary = phrase("AISWNB: an artificial immune system evolves how much each column's evidence counts."),
-        .citation =
-            Citation{{"Wu, Jia", "Pan, Shirui", "Zhu, Xingquan", "Cai, Zhihua", "Zhang, Peng", "Zhang, Chengqi"},
-                     "Self-adaptive attribute weighting for Naive Bayes classification",
-                     "Expert Systems with Applications 42, 1487-1502",
-                     2015},
-        .make =
-            [](Parameters& parameters) {
-                AiswnbOptions options;
-                options.declare(parameters);
-                return makeWeightedBayes(
-                    options.bayes, [options](const DataView& training, BayesParts& model, const RunContext& context) {
-                        evolveWeights(training, model, options, context);
-                    });
-            },
+        .citation = aiswnbPaper(),
+        .capabilities = {.weightsAttributes = true},
+        .make = makeAiswnb,
+        .fidelity = fidelityOfAiswnb,
     });
 }
 

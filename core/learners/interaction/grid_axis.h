@@ -1,16 +1,17 @@
 #pragma once
 
 #include "core/binning/binning.h"
+#include "core/learners/bayes/term.h"
 
 namespace thymus {
 
 /// One predictor as an axis of a table: a slot for each bin or common label that the training rows have.
-class GridAxis {
+class GridAxis : public SharedPart {
 public:
     /// Missing is one more bin. Labels beyond `mostSlots`, the rarest, share the last slot.
     GridAxis(const DataView& training, std::size_t predictor, Binning binning, std::size_t mostSlots);
     GridAxis(const Json& state, const Schema& schema);
-    Json state() const;
+    Json state() const override;
 
     std::size_t predictor() const { return m_predictor; }
     std::size_t slotCount() const { return m_slotCount; }

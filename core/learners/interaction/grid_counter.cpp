@@ -1,7 +1,7 @@
 #include "core/learners/interaction/grid_counter.h"
 
 #include "core/base/parallel.h"
-
+#include "core/learners/interaction/constants.h"
 #include "core/math/blur.h"
 
 #include <algorithm>
@@ -10,9 +10,6 @@ namespace thymus {
 namespace {
 
 constexpr std::size_t gridBatchRows = 2048;
-/// A joint term expects its two parts to overlap, so a single predictor counts for less than it would alone.
-/// A joint part counts in full, or any predictor could join it and take credit for the rest of its evidence.
-constexpr float singleLiftPower = 0.7F;
 
 std::size_t paddedPoints(std::size_t count)
 {
@@ -35,8 +32,10 @@ std::vector<Code> cellsOfRows(const GridPlan& plan, std::size_t begin, std::size
 float backOffOf(const GridPlan& plan)
 {
     if (plan.axes.size() > 1)
-        return 6;
-    return plan.detail == GridTerm::Detail::Fine ? 3 : 2;
+        return interaction::jointBackOff;
+    if (plan.detail == GridTerm::Detail::Fine)
+        return interaction::fine.backOff;
+    return plan.detail == GridTerm::Detail::Steps ? interaction::steps.backOff : interaction::plain.backOff;
 }
 
 } // namespace
@@ -145,7 +144,7 @@ ClassValues GridCounter::liftsAt(const GridPlan& plan, std::size_t begin, std::s
     const GridPlan part = plan.part(begin, end);
     ClassValues lifts(m_prior.size() * points.stride);
     jointLifts(lookup({part, count(part), &first, &second}, points, 0, cellsOf(begin, end)),
-               end - begin > 1 ? 1 : singleLiftPower, lifts.data(), points.stride);
+               end - begin > 1 ? 1 : interaction::singleLiftPower, lifts.data(), points.stride);
     return lifts;
 }
 

@@ -3,8 +3,6 @@
 #include "core/base/json_lists.h"
 #include "core/base/text.h"
 
-#include <map>
-
 namespace thymus {
 namespace {
 
@@ -74,30 +72,22 @@ Json GridTerm::state() const
     return {{"detail", m_detail}, {"evidence", packed(m_evidence)}};
 }
 
-Json InteractionModel::state() const
+std::vector<const SharedPart*> GridTerm::sharedParts() const
 {
-    Json state = BayesModel::state();
-    Json axes = Json::array();
-    std::map<GridAxisPtr, std::size_t> places;
-    for (std::size_t index = 0; index < parts().terms.size(); ++index) {
-        for (const GridAxisPtr& axis : dynamic_cast<const GridTerm&>(*parts().terms[index]).axes()) {
-            const auto [place, isNew] = places.emplace(axis, axes.size());
-            if (isNew)
-                axes.push_back(axis->state());
-            state["terms"][index]["axes"].push_back(place->second);
-        }
-    }
-    state["axes"] = std::move(axes);
-    return state;
+    std::vector<const SharedPart*> parts(m_axes.size());
+    std::ranges::transform(m_axes, parts.begin(), [](const GridAxisPtr& axis) { return axis.get(); });
+    return parts;
 }
 
-ModelPtr InteractionModel::fromJson(const Json& state, const std::shared_ptr<const Schema>& schema)
+ModelPtr loadGridModel(const Json& state, const std::shared_ptr<const Schema>& schema)
 {
     std::vector<GridAxisPtr> axes;
-    for (const Json& axis : state.at("axes"))
+    for (const Json& axis : state.value("axes", Json::array()))
         axes.push_back(std::make_shared<GridAxis>(axis, *schema));
-    return std::make_shared<InteractionModel>(
-        load(state, schema, [&](const Json& term) { return storedGridTerm(term, axes, schema->classCount()); }));
+    const auto loadTerm = [&](const Json& term) {
+        return term.contains("density") ? loadDensity(term, *schema) : storedGridTerm(term, axes, schema->classCount());
+    };
+    return std::make_shared<BayesModel>(BayesModel::load(state, schema, loadTerm), "interaction");
 }
 
 } // namespace thymus

@@ -23,11 +23,10 @@ public:
 
     static std::string nameOf(const std::vector<GridAxisPtr>& axes, Detail detail, const Schema& schema);
     std::string name(const Schema& schema) const override { return nameOf(m_axes, m_detail, schema); }
-    const std::vector<GridAxisPtr>& axes() const { return m_axes; }
 
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
-    /// Without the axes, which terms share.
     Json state() const override;
+    std::vector<const SharedPart*> sharedParts() const override;
 
 private:
     std::vector<GridAxisPtr> m_axes;
@@ -35,12 +34,7 @@ private:
     std::vector<std::int16_t> m_evidence;
 };
 
-/// The one scorer over grid terms. It adds only a way to store each axis once.
-class InteractionModel : public BayesModel {
-public:
-    explicit InteractionModel(BayesParts parts) : BayesModel(std::move(parts), "interaction") {}
-    static ModelPtr fromJson(const Json& state, const std::shared_ptr<const Schema>& schema);
-    Json state() const override;
-};
+/// Reads a Bayes model whose grid terms share axes.
+ModelPtr loadGridModel(const Json& state, const std::shared_ptr<const Schema>& schema);
 
 } // namespace thymus

@@ -1,6 +1,7 @@
 #include "core/learners/interaction/interaction.h"
 
 #include "core/base/text.h"
+#include "core/learners/interaction/grid_term.h"
 #include "core/learners/interaction/term_search.h"
 
 namespace thymus {
@@ -30,7 +31,7 @@ public:
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
-        return std::make_shared<InteractionModel>(searchTerms(training, m_options, context));
+        return std::make_shared<BayesModel>(searchTerms(training, m_options, context), "interaction");
     }
 
 private:
@@ -49,7 +50,7 @@ void addInteraction(Catalogue& catalogue)
             phrase("Also weighs what columns say in pairs and small groups, and still explains every prediction."),
         .make = [](Parameters& parameters) { return std::make_shared<InteractionLearner>(parameters); },
     });
-    catalogue.loaders["interaction"] = InteractionModel::fromJson;
+    catalogue.loaders["interaction"] = loadGridModel;
 }
 
 } // namespace thymus

@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/learners/bayes/table_density.h"
+#include "core/learners/interaction/constants.h"
 #include "core/learners/interaction/trend.h"
 
 #include <algorithm>
@@ -11,33 +12,11 @@
 #include <set>
 
 namespace thymus {
+namespace interaction {
 namespace {
 
 using Detail = GridTerm::Detail;
 using PredictorList = std::vector<std::size_t>;
-
-/// The search stays within these however many predictors, labels and classes there are.
-constexpr std::size_t mostRefinedPredictors = 100;
-constexpr std::size_t mostSingleSlots = std::numeric_limits<std::uint16_t>::max();
-constexpr std::size_t mostJointSlots = 64;
-constexpr std::size_t mostTableSize = 200'000;
-
-/// How the terms of one order are sought.
-struct OrderRule {
-    int bins;
-    /// How many terms of the order below are extended, and by how many of the best predictors besides their own.
-    std::size_t parents;
-    std::size_t partners;
-    double keptShare;
-    double leastAgreement;
-};
-
-OrderRule ruleOfOrder(std::size_t order)
-{
-    if (order == 2)
-        return {.bins = 16, .parents = 40, .partners = 40, .keptShare = 1, .leastAgreement = 1.2};
-    return {.bins = order == 3 ? 10 : 7, .parents = 20, .partners = 16, .keptShare = 0.4, .leastAgreement = 2};
-}
 
 struct Candidate {
     GridPlan plan;
@@ -70,22 +49,43 @@ std::size_t termCapacity(const DataView& rows, const InteractionOptions& options
 /// Weights are few, so a sample of the counted rows is enough to choose and fit them.
 std::size_t probeCountFor(const DataView& rows, const InteractionOptions& options)
 {
-    const std::size_t wanted = std::max<std::size_t>(3000, 130000 / rows.classCount());
+    const std::size_t wanted = std::max<std::size_t>(leastProbes, probesTimesClasses / rows.classCount());
     return std::min(
         {rows.rowCount(), wanted, MarginTable::affordableRows(rows.classCount(), termCapacity(rows, options))});
 }
 
 WeightPenalty jointPenalty(const std::vector<Candidate>& terms, double restraint)
 {
-    const double usual = restraint * 0.35 * std::max(8.0, static_cast<double>(terms.size()) / 3);
+    const double usual = restraint * jointStiffness * std::max(fewTerms, static_cast<double>(terms.size()) / 3);
     WeightPenalty penalty;
     for (const Candidate& term : terms) {
         // A sure term is held back less, or longer terms that contain it would take its place.
-        const double stiffness = usual * std::clamp(std::pow(3 / term.agreement.z, 2), 0.05, 2.0);
+        const double stiffness =
+            usual * std::clamp(std::pow(usualAgreement / term.agreement.z, 2), leastStiffening, mostStiffening);
         // A centre below 0 acts as a lasso: a term gains weight only for agreement beyond what chance gives it.
-        penalty.add(1, -1.2 * term.agreement.noise / (2 * stiffness), stiffness);
+        penalty.add(1, -lasso * term.agreement.noise / (2 * stiffness), stiffness);
     }
     return penalty;
+}
+
+std::function<void(double, std::span<const double>)> startTermTrace(TraceRecorder* trace)
+{
+    if (trace == nullptr)
+        return {};
+    trace->begin(
+        {.stepKey = "step",
+         .stepLabel = phrase("Step"),
+         .valueLabel = phrase("Probability of the true class"),
+         .hint = phrase(
+             "Single columns come first; pairs, triples and quadruples enter where they mend what is still wrong."),
+         .series = {{"fit", phrase("Fit to left-out training rows")},
+                    {"terms", phrase("Terms in use"), TraceSeries::Style::Secondary}},
+         .reference = {},
+         .referenceLabel = {}});
+    return [trace, step = 0](double logLikelihood, std::span<const double> weights) mutable {
+        const auto used = static_cast<double>(std::ranges::count_if(weights, [](double weight) { return weight > 0; }));
+        trace->add({step++, {std::exp(logLikelihood), used}, {weights.begin(), weights.end()}, {}, {}});
+    };
 }
 
 class TermSearch {
@@ -96,7 +96,7 @@ public:
           m_census(rows),
           m_counter(rows, probeCountFor(rows, options), m_census.prior(BayesOptions::Smoothing::MEstimate)),
           m_fit(rows.slice(0, m_counter.probeCount()), m_census.logPrior(BayesOptions::Smoothing::MEstimate),
-                termCapacity(rows, options), context)
+                termCapacity(rows, options), {.onStep = startTermTrace(context.trace())}, context)
     {
     }
 
@@ -126,7 +126,7 @@ private:
     /// One for each weight; that of the trend has no axes.
     std::vector<GridPlan> m_plans;
     std::optional<Trend> m_trend;
-    /// Most telling first.
+    /// Most informative first.
     PredictorList m_ranked;
     /// The terms of the last order, best first.
     std::vector<PredictorList> m_latest;
@@ -145,9 +145,8 @@ std::shared_ptr<const CodedAxis> TermSearch::axisOf(std::size_t predictor, CutMe
 {
     const DataView& rows = m_counter.rows();
     // The rows are in random order, so the first ones are a fair sample for cutting.
-    constexpr std::size_t cutRows = 50'000;
-    const DataView sample =
-        rows.slice(0, rows.predictor(predictor).isNumeric() ? std::min(rows.rowCount(), cutRows) : rows.rowCount());
+    const bool numeric = rows.predictor(predictor).isNumeric();
+    const DataView sample = rows.slice(0, numeric ? std::min(rows.rowCount(), mostCutRows) : rows.rowCount());
     Binning binning = Binning::fit(sample, predictor, {method, bins, BinningOptions::Missing::OwnBin});
     auto axis = std::make_shared<const GridAxis>(rows, predictor, std::move(binning), mostSlots);
     const double width = blur * blurWidth(m_census.total(), axis->orderedSlots());
@@ -166,24 +165,22 @@ void TermSearch::enter(const std::vector<Candidate>& terms, const std::vector<Cl
 {
     std::vector<std::vector<float>> counts(terms.size());
     forEach(terms.size(), [&](std::size_t index) { counts[index] = m_counter.count(terms[index].plan); });
-    m_fit.addTerms(penalty,
-                   [&](std::size_t index, std::size_t begin, std::size_t end, float* evidence, std::size_t stride) {
-                       const Candidate& term = terms[index];
-                       const bool joint = term.plan.axes.size() > 1;
-                       m_counter.writeEvidence({term.plan, counts[index], joint ? &parentLifts[term.parent] : nullptr,
-                                                joint ? &partnerLifts[term.partner] : nullptr},
-                                               begin, end, evidence, stride);
-                   });
+    std::vector<EvidenceWriter> writers;
     std::vector<std::string> names;
     for (const Candidate& term : terms) {
+        const bool joint = term.plan.axes.size() > 1;
+        const GridCounter::Table table{term.plan, counts[writers.size()], joint ? &parentLifts[term.parent] : nullptr,
+                                       joint ? &partnerLifts[term.partner] : nullptr};
+        writers.emplace_back(std::bind_front(&GridCounter::writeEvidence, &m_counter, table));
         m_plans.push_back(term.plan);
         names.push_back(GridTerm::nameOf(term.plan.plainAxes(), term.plan.detail, m_counter.rows().schema()));
     }
+    m_fit.addTerms(writers, penalty);
     if (TraceRecorder* trace = m_context.trace())
         trace->addWeightNames(names);
 }
 
-/// A sharper view of the most telling numeric predictors, and one that is cut where the classes change.
+/// A sharper view of the most informative numeric predictors, and one that is cut where the classes change.
 std::vector<GridPlan> TermSearch::refinedSingles() const
 {
     std::vector<GridPlan> plans(2 * std::min(m_ranked.size(), mostRefinedPredictors));
@@ -192,9 +189,9 @@ std::vector<GridPlan> TermSearch::refinedSingles() const
         if (!m_counter.rows().predictor(predictor).isNumeric())
             return;
         if (index % 2 == 0)
-            plans[index] = {{axisOf(predictor, CutMethod::Frequency, 128, 1.0 / 6, 0)}, Detail::Fine};
+            plans[index] = {{axisOf(predictor, CutMethod::Frequency, fine.bins, fine.blur, 0)}, Detail::Fine};
         else
-            plans[index] = {{axisOf(predictor, CutMethod::Mdl, 0, 0, 0)}, Detail::Steps};
+            plans[index] = {{axisOf(predictor, CutMethod::Mdl, steps.bins, steps.blur, 0)}, Detail::Steps};
     });
     std::erase_if(plans, [](const GridPlan& plan) {
         return plan.axes.empty() || plan.axes[0]->axis->orderedSlots() <= (plan.detail == Detail::Fine ? 2U : 1U) ||
@@ -208,7 +205,7 @@ void TermSearch::addSingles()
     const ClassValues residuals = m_fit.residuals(m_counter.stride());
     std::vector<Candidate> singles(m_counter.rows().predictorCount());
     forEach(singles.size(), [&](std::size_t predictor) {
-        const GridPlan plan{{axisOf(predictor, CutMethod::Frequency, 24, 1, mostSingleSlots)}};
+        const GridPlan plan{{axisOf(predictor, CutMethod::Frequency, plain.bins, plain.blur, mostSingleSlots)}};
         singles[predictor] = {.plan = plan, .agreement = m_counter.agreement({plan, m_counter.count(plan)}, residuals)};
     });
     for (std::size_t predictor = 0; predictor < singles.size(); ++predictor) {
@@ -222,9 +219,10 @@ void TermSearch::addSingles()
 
     const double crowding = crowdingFactor(singles.size());
     WeightPenalty penalty;
-    penalty.add(singles.size(), 0.35 * crowding, 2.5 / crowding);
+    penalty.add(singles.size(), plain.centre * crowding, plain.stiffness / crowding);
     for (GridPlan& plan : refinedSingles()) {
-        penalty.add(1, 0, plan.detail == Detail::Fine ? 5 : 10);
+        const SingleRule& rule = plan.detail == Detail::Fine ? fine : steps;
+        penalty.add(1, rule.centre, rule.stiffness);
         singles.push_back({std::move(plan)});
     }
     enter(singles, {}, {}, penalty);
@@ -236,18 +234,16 @@ void TermSearch::addTrend()
 {
     std::vector<GridPlan> inputs;
     for (const std::size_t predictor : m_ranked | std::views::take(mostRefinedPredictors)) {
-        const auto fine = std::ranges::find_if(m_plans, [&](const GridPlan& plan) {
+        const auto sharp = std::ranges::find_if(m_plans, [&](const GridPlan& plan) {
             return plan.detail == Detail::Fine && plan.axes[0]->axis->predictor() == predictor;
         });
-        inputs.push_back(fine != m_plans.end() ? *fine : m_plans[predictor]);
+        inputs.push_back(sharp != m_plans.end() ? *sharp : m_plans[predictor]);
     }
     if (inputs.size() < 2)
         return;
     m_trend.emplace(m_counter, inputs, m_context);
-    WeightPenalty penalty;
-    penalty.add(1, 0.8, 0.75);
-    m_fit.addTerms(penalty, [&](std::size_t /*term*/, std::size_t begin, std::size_t end, float* evidence,
-                                std::size_t stride) { m_trend->writeEvidence(begin, end, evidence, stride); });
+    const EvidenceWriter writer = std::bind_front(&Trend::writeEvidence, &*m_trend);
+    m_fit.addTerms({&writer, 1}, {{trendCentre}, {trendStiffness}});
     m_plans.push_back({{}, Detail::Trend});
     if (TraceRecorder* trace = m_context.trace())
         trace->addWeightNames({phrase("(trend of all columns)")});
@@ -285,7 +281,7 @@ PredictorList TermSearch::partnersOfLatest(std::size_t best) const
 
 bool TermSearch::addJoint(std::size_t order)
 {
-    const OrderRule rule = ruleOfOrder(order);
+    const OrderRule& rule = orders[order - 2];
     m_latest.resize(std::min(m_latest.size(), rule.parents));
     const PredictorList involved = partnersOfLatest(rule.partners);
     std::vector<GridPlan> partners(involved.size());
@@ -311,8 +307,8 @@ bool TermSearch::addJoint(std::size_t order)
     });
     std::erase_if(candidates, [&](const Candidate& term) { return !(term.agreement.z > rule.leastAgreement); });
     std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& term) { return term.agreement.z; });
-    candidates.resize(std::min(
-        {candidates.size(), static_cast<std::size_t>(rule.keptShare * m_options.pairs), m_counter.probeCount() / 6}));
+    candidates.resize(std::min({candidates.size(), static_cast<std::size_t>(rule.keptShare * m_options.pairs),
+                                m_counter.probeCount() / rowsPerJointTerm}));
     if (candidates.empty() || m_context.shouldWrapUp())
         return false;
 
@@ -352,15 +348,16 @@ BayesParts TermSearch::finish() const
 }
 
 } // namespace
+} // namespace interaction
 
 BayesParts searchTerms(const DataView& training, const InteractionOptions& options, const RunContext& context)
 {
     context.throwIfStopped();
-    constexpr std::size_t mostCells = 40'000'000;
     const std::size_t limit =
-        context.shouldWrapUp() ? 10'000 : mostCells / std::max<std::size_t>(training.predictorCount(), 40);
+        context.shouldWrapUp() ? 10'000
+                               : interaction::mostCountedCells / std::max<std::size_t>(training.predictorCount(), 40);
     const DataView rows = shuffledSample(training, limit, context.seed());
-    TermSearch search(rows, options, context);
+    interaction::TermSearch search(rows, options, context);
     search.addSingles();
     for (int order = 2; order <= options.order && !context.shouldWrapUp(); ++order) {
         if (!search.addJoint(order))

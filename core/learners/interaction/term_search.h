@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/interaction/weight_fit.h"
+#include "core/learners/weighting/weight_fit.h"
 
 namespace thymus {
 

@@ -111,6 +111,8 @@ Trend::Sums Trend::sumPart(std::size_t part, const DataView& rows, const RunCont
     return sums;
 }
 
+/// With S the scatter within classes, m the mean and m_c a class's mean: b_c = (n + ridge) (S + ridge I)^-1 (m_c - m),
+/// and the intercept is -b_c · (m + m_c) / 2.
 Matrix Trend::solve(const std::vector<Sums>& parts, std::size_t leftOut) const
 {
     const auto size = static_cast<Eigen::Index>(m_featureCount);

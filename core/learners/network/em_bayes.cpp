@@ -76,6 +76,7 @@ public:
     explicit EmBayesLearner(const EmBayesOptions& options) : m_options(options) {}
 
     bool learnsFromUnlabelledRows() const override { return true; }
+    const BayesOptions* bayesOptions() const override { return &m_options.bayes; }
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {

@@ -153,7 +153,7 @@ void addTan(Catalogue& catalogue)
                              "Bayesian network classifiers",
                              "Machine Learning 29, 131-163",
                              1997},
-        .boostable = true,
+        .capabilities = {.boostable = true},
         .make =
             [](Parameters& parameters) {
                 TanOptions options;

@@ -45,7 +45,7 @@ void addTrees(Catalogue& catalogue)
         .family = Family::Trees,
         .summary = phrase("Asks one question after another about a row, and can be read as a flow chart."),
         .citation = Citation{{"Quinlan, J. Ross"}, "C4.5: Programs for Machine Learning", "Morgan Kaufmann", 1993},
-        .boostable = true,
+        .capabilities = {.boostable = true},
         .make = makeTreeLearner,
     });
     addTreeLoaders(catalogue);

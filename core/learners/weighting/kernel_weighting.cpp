@@ -55,9 +55,12 @@ void applyKernelWeighting(const KernelWeightingOptions& options, const DataView&
         if (smoothNumbers && training.predictor(predictor).isNumeric())
             continue;
         const Matrix& counts = columns.counts[predictor];
-        model.terms[predictor] =
-            TableDensity::withKernel(predictor, columns.binnings[predictor], counts,
-                                     kernelLambdas(counts, weights[predictor], options.crossValidated));
+        const auto termFor = [&](double weight) {
+            return TableDensity::withKernel(predictor, columns.binnings[predictor], counts,
+                                            kernelLambdas(counts, weight, options.crossValidated));
+        };
+        model.terms[predictor] = termFor(weights[predictor]);
+        model.plainTerms[predictor] = termFor(1);
         model.weights[predictor] = 1;
     }
     if (options.crossValidated) {
@@ -148,8 +151,14 @@ void addKernelWeightings(Catalogue& catalogue)
                          "Journal of Guilin University of Electronic Technology 36, 231-233",
                          2016};
     const auto add = [&](std::string id, std::string name, std::string summary, LearnerPtr (*make)(Parameters&)) {
-        catalogue.learners.push_back(
-            {std::move(id), std::move(name), Family::KernelWeighted, std::move(summary), paper, true, make});
+        catalogue.learners.push_back({std::move(id),
+                                      std::move(name),
+                                      Family::KernelWeighted,
+                                      std::move(summary),
+                                      paper,
+                                      {.boostable = true, .weightsAttributes = true},
+                                      make,
+                                      reconstructed});
     };
     add("nbawkde", phrase("Weighted kernel"),
         phrase("Evens out each column's frequencies, and more so the less it tells about the class."),

@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/learners/bayes/naive_bayes.h"
+#include "core/learners/immune/aiswnb.h"
 #include "core/learners/weighting/information_weights.h"
 #include "core/learners/weighting/relief.h"
 #include "core/learners/weighting/tree_weights.h"
@@ -115,6 +116,8 @@ LearnerPtr makeLikelihoodWeighted(Parameters& parameters)
     });
 }
 
+constexpr Capabilities weighted{.boostable = true, .weightsAttributes = true};
+
 std::vector<LearnerEntry> filterWeightingEntries()
 {
     const Citation zhang{{"Zhang, Harry", "Sheng, Shengli"},
@@ -128,31 +131,31 @@ std::vector<LearnerEntry> filterWeightingEntries()
                   "Correlation-based feature selection for discrete and numeric class machine learning",
                   "Proceedings of the 17th International Conference on Machine Learning, 359-366",
                   2000},
-         true, makeCfsWeighted},
+         weighted, makeCfsWeighted, reconstructed},
         {"grwnb", phrase("Gain ratio weights"), Family::Weighted,
-         phrase("Trusts a column by what it tells about the class, allowing for how many values it has."), zhang, true,
-         makeGainRatioWeighted},
+         phrase("Trusts a column by what it tells about the class, allowing for how many values it has."), zhang,
+         weighted, makeGainRatioWeighted, reconstructed},
         {"miwnb", phrase("Mutual information weights"), Family::Weighted,
          phrase("Trusts a column by how much it tells about the class."),
          Citation{{"Jiang, Liangxiao", "Zhang, Harry", "Cai, Zhihua"},
                   "A novel Bayes model: hidden naive Bayes",
                   "IEEE Transactions on Knowledge and Data Engineering 21(10), 1361-1371",
                   2009},
-         true, makeInformationWeighted},
+         weighted, makeInformationWeighted, reconstructed},
         {"refwnb", phrase("ReliefF weights"), Family::Weighted,
          phrase("Trusts the columns that tell a row from its nearest neighbours in other classes."),
          Citation{{"Kononenko, Igor"},
                   "Estimating attributes: analysis and extensions of RELIEF",
                   "Proceedings of the European Conference on Machine Learning, 171-182",
                   1994},
-         false, makeReliefWeighted},
+         Capabilities{.weightsAttributes = true}, makeReliefWeighted, reconstructed},
         {"cfw", phrase("Correlation filter weights"), Family::Weighted,
          phrase("Trusts columns that say much about the class and repeat the other columns little."),
          Citation{{"Jiang, Liangxiao", "Zhang, Lungan", "Li, Chaoqun", "Wu, Jia"},
                   "A correlation-based feature weighting filter for naive Bayes",
                   "IEEE Transactions on Knowledge and Data Engineering 31(2), 201-213",
                   2019},
-         true, makeCorrelationFiltered},
+         weighted, makeCorrelationFiltered},
     };
 }
 
@@ -165,28 +168,24 @@ std::vector<LearnerEntry> fittedWeightingEntries()
                   "A decision tree-based attribute weighting filter for naive Bayes",
                   "Knowledge-Based Systems 20(2), 120-126",
                   2007},
-         true, makeTreeWeighted<treeDepthWeights, 10>},
+         weighted, makeTreeWeighted<treeDepthWeights, 10>, reconstructed},
         {"sbc", phrase("Selective Bayes"), Family::Weighted,
          phrase("Keeps only the columns at the top of a few small decision trees."),
          Citation{{"Ratanamahatana, Chotirat Ann", "Gunopulos, Dimitrios"},
                   "Feature selection for the naive Bayesian classifier using decision trees",
                   "Applied Artificial Intelligence 17(5-6), 475-487",
                   2003},
-         true, makeTreeWeighted<treeSelectionWeights, 5>},
+         weighted, makeTreeWeighted<treeSelectionWeights, 5>, reconstructed},
         {"wanbia", phrase("WANBIA weights"), Family::Weighted,
          phrase("Follows the gradient to the weights under which the training rows' classes are likeliest."),
          Citation{{"Zaidi, Nayyar A.", "Cerquides, Jesús", "Carman, Mark J.", "Webb, Geoffrey I."},
                   "Alleviating naive Bayes attribute independence assumption by attribute weighting",
                   "Journal of Machine Learning Research 14, 1947-1988",
                   2013},
-         true, makeLikelihoodWeighted},
+         weighted, makeLikelihoodWeighted},
         {"rmwnb", phrase("Random weights"), Family::Weighted,
-         phrase("Draws the weights by lot: a control that any real weighting should beat."),
-         Citation{{"Wu, Jia", "Pan, Shirui", "Zhu, Xingquan", "Cai, Zhihua", "Zhang, Peng", "Zhang, Chengqi"},
-                  "Self-adaptive attribute weighting for Naive Bayes classification",
-                  "Expert Systems with Applications 42(3), 1487-1502",
-                  2015},
-         true, makeRandomlyWeighted},
+         phrase("Draws the weights by lot: a control that any real weighting should beat."), aiswnbPaper(), weighted,
+         makeRandomlyWeighted, reconstructed},
     };
 }
 

@@ -1,24 +1,35 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/learners/catalogue.h"
+#include "core/learners/pipeline.h"
 #include "core/math/softmax.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
 #include <nlohmann/json.hpp>
 
+#include <atomic>
 #include <numeric>
 
 namespace thymus::test {
 
-/// What every learner promises, with its defaults and with each value of each of its choices.
+/// What every learner promises, with its defaults, bare and inside a pipeline, and with each value of its choices.
 class ContractTest : public QObject {
     Q_OBJECT
 
-    static ModelPtr fitCurrent(const DataView& rows, const RunContext& context = RunContext())
+    static Spec currentSpec()
     {
         QFETCH_GLOBAL(QString, spec);
-        return makeLearner(Spec::parse(spec.toStdString()))->fit(rows, context);
+        return Spec::parse(spec.toStdString());
+    }
+
+    static Capabilities capabilities() { return learnerEntry(currentSpec().id).capabilities; }
+
+    static ModelPtr fitCurrent(const DataView& rows, const RunContext& context = RunContext())
+    {
+        QFETCH_GLOBAL(bool, prepared);
+        const Preparation steps{Spec::parse("impute"), Spec::parse("balance:method=weights")};
+        return makePipeline(prepared ? steps : Preparation(), currentSpec())->fit(rows, context);
     }
 
     static Matrix chances(const ModelPtr& model, const DataView& rows)
@@ -42,10 +53,12 @@ private slots:
     void initTestCase_data()
     {
         QTest::addColumn<QString>("spec");
-        const auto add = [](const Spec& spec) { QTest::newRow(spec.text().c_str()) << spec.text().c_str(); };
+        QTest::addColumn<bool>("prepared");
+        const auto add = [](const Spec& spec) { QTest::newRow(spec.text().c_str()) << spec.text().c_str() << false; };
         for (const LearnerEntry& entry : catalogue().learners) {
             const Spec plain{entry.id, {}};
             add(plain);
+            QTest::addRow("%s in a pipeline", entry.id.c_str()) << entry.id.c_str() << true;
             for (const ParameterInfo& parameter : describeParameters(plain)) {
                 for (const ParameterChoice& choice : parameter.choices) {
                     if (choice.key != parameter.defaultValue)
@@ -65,9 +78,31 @@ private slots:
         QVERIFY(loaded->summary().weights == model->summary().weights);
     }
 
+    void beatsTheBaseline()
+    {
+        // Always answering one class gets a third right; the best possible is about 90%.
+        const DataView rows(randomTable({.rows = 600, .signal = 1.2, .missingShare = 0.05}));
+        const DataView test = rows.slice(300, 600);
+        const Matrix probabilities = chances(fitCurrent(rows.slice(0, 300)), test);
+        int correct = 0;
+        for (std::size_t row = 0; row < test.rowCount(); ++row)
+            correct += static_cast<Code>(argMax(probabilities.row(row))) == test.labels()[row] ? 1 : 0;
+        QVERIFY2(capabilities().baseline ? correct == 100 : correct > 180, qPrintable(QString::number(correct)));
+    }
+
+    void aWeightedModelCanDropItsWeights()
+    {
+        const ModelPtr plain = fitCurrent(gappyRows())->withUnitWeights();
+        QCOMPARE(plain != nullptr, capabilities().weightsAttributes);
+        for (const TermWeight& term : plain ? plain->summary().weights : std::vector<TermWeight>())
+            QCOMPARE(term.weight, 1.0);
+    }
+
     void threadsChangeNothing()
     {
-        const DataView rows = gappyRows();
+        // More than one of every kind of block; the variants share their loops with the defaults.
+        const DataView rows(
+            randomTable({.rows = currentSpec().parameters.empty() ? 2200U : 300U, .missingShare = 0.1}));
         const Matrix together = chances(fitCurrent(rows), rows);
         const ThreadLimit alone(1);
         QVERIFY(chances(fitCurrent(rows), rows) == together);
@@ -123,11 +158,28 @@ private slots:
 
     void stopsWhenAsked()
     {
-        std::stop_source stop;
-        stop.request_stop();
-        QVERIFY_THROWS_EXCEPTION(Stopped, fitCurrent(gappyRows(), RunContext(1, stop.get_token())));
         const DataView rows = gappyRows();
-        QVERIFY(areDistributions(chances(fitCurrent(rows, RunContext(1, {}, stop.get_token())), rows)));
+        std::atomic<int> polls = 0;
+        fitCurrent(rows, RunContext().withPollHook([&] { ++polls; }));
+        // It must look more than once: at least once for each predictor.
+        QVERIFY(polls >= (capabilities().baseline ? 1 : 5));
+        for (const int last : {1, (polls + 1) / 2, polls.load()}) {
+            std::stop_source stop;
+            polls = 0;
+            const RunContext context = RunContext(1, stop.get_token()).withPollHook([&] {
+                if (++polls >= last)
+                    stop.request_stop();
+            });
+            QVERIFY_THROWS_EXCEPTION(Stopped, fitCurrent(rows, context));
+        }
+    }
+
+    void keepsAModelWhenToldToWrapUp()
+    {
+        std::stop_source wrapUp;
+        wrapUp.request_stop();
+        const DataView rows = gappyRows();
+        QVERIFY(areDistributions(chances(fitCurrent(rows, RunContext(1, {}, wrapUp.get_token())), rows)));
     }
 };
 

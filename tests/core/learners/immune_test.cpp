@@ -1,9 +1,9 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/learners/bayes/naive_bayes.h"
-#include "core/learners/immune/aiswnb.h"
 #include "core/learners/immune/immune_search.h"
 #include "core/math/softmax.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
@@ -56,6 +56,10 @@ class ImmuneTest : public QObject {
     }
 
 private slots:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+    void cleanup() { useBestInstructionSet(); }
+
     void kernelMatchesThePlainReference()
     {
         for (const std::size_t classes : {2, 3, 7}) {
@@ -65,7 +69,7 @@ private slots:
             std::fill_n(weights.begin(), 100, 0.5);
             rows = rows.withWeights(weights);
             BayesParts model = fitNaiveBayes(rows, {}, RunContext());
-            const MarginTable antigens = antigensOf(model, rows, false, RunContext());
+            const MarginTable antigens = marginsOf(model, rows, false, RunContext());
             const WeightPenalty none;
             for (const Affinity affinity : {Affinity::LogLikelihood, Affinity::Accuracy, Affinity::Auc}) {
                 // Eight fill a group of five, a pair and a single.
@@ -85,7 +89,7 @@ private slots:
     {
         const DataView rows(randomTable({.rows = 40, .numeric = 3000, .classes = 2, .signal = 3}));
         const BayesParts model = fitNaiveBayes(rows, {}, RunContext());
-        const MarginTable antigens = antigensOf(model, rows, false, RunContext());
+        const MarginTable antigens = marginsOf(model, rows, false, RunContext());
         std::vector<Antibody> antibodies = randomAntibodies(3, model.terms.size(), 1);
         AffinityMeter(antigens, Affinity::Accuracy, WeightPenalty()).measure(antibodies, {}, RunContext());
         for (const Antibody& antibody : antibodies)
@@ -96,7 +100,7 @@ private slots:
     {
         const DataView rows(randomTable({.rows = 100}));
         BayesParts model = fitNaiveBayes(rows, {}, RunContext());
-        const MarginTable margins = antigensOf(model, rows, false, RunContext());
+        const MarginTable margins = marginsOf(model, rows, false, RunContext());
         const std::vector<float> weights(6, 1);
         std::vector<float> residuals(MarginTable::blockRows * 2);
         std::vector<double> gradient(6);
@@ -114,7 +118,7 @@ private slots:
     {
         const DataView rows(randomTable({.rows = 20000}));
         const MarginTable antigens =
-            antigensOf(fitNaiveBayes(rows, {}, RunContext()), shuffledSample(rows, 20000, 1), false, RunContext());
+            marginsOf(fitNaiveBayes(rows, {}, RunContext()), shuffledSample(rows, 20000, 1), false, RunContext());
         const WeightPenalty none;
         const AffinityMeter meter(antigens, Affinity::LogLikelihood, none);
         std::vector<Antibody> parents = randomAntibodies(40, 5, 1);

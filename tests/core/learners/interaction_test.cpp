@@ -2,6 +2,7 @@
 #include "core/learners/catalogue.h"
 #include "core/learners/interaction/grid_counter.h"
 #include "core/math/softmax.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
@@ -59,6 +60,10 @@ class InteractionTest : public QObject {
     static double logLoss(std::span<const double> p, std::size_t label) { return -std::log(p[label]); }
 
 private slots:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+    void cleanup() { useBestInstructionSet(); }
+
     void pairEvidenceByHand()
     {
         const DataView rows(tableOf({nominalColumn("u", {"p", "p", "p", "p", "q", "q"}),

@@ -3,6 +3,7 @@
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/bayes/table_density.h"
 #include "core/math/softmax.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
@@ -31,6 +32,10 @@ class NaiveBayesTest : public QObject {
     }
 
 private slots:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+    void cleanup() { useBestInstructionSet(); }
+
     void countsByHand()
     {
         const DataView rows = colours();
@@ -59,7 +64,7 @@ private slots:
         const ClassCensus census(rows);
         const auto without = TableDensity::fit(rows.slice(1, 5), 0, {}, census);
         const auto with = TableDensity::fit(rows, 0, {}, census);
-        const Code red = with->binning().binOf(rows.predictor(0), 0);
+        const Code red = with->binning()->binOf(rows.predictor(0), 0);
         COMPARE_NEAR(with->heldOutEvidence(red, 0, 1), without->evidence()(red, 0), 1e-12);
     }
 

@@ -4,6 +4,7 @@
 #include "core/learners/trees/tree_growth.h"
 #include "core/math/information.h"
 #include "core/math/softmax.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/letters.h"
 #include "tests/support/testing.h"
 
@@ -48,6 +49,10 @@ class TreeTest : public QObject {
     }
 
 private slots:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+    void cleanup() { useBestInstructionSet(); }
+
     void outlineAndProbabilitiesMatchACalculationByHand()
     {
         const DataView rows = twoGroups();

@@ -1,9 +1,7 @@
-#include "core/learners/interaction/weight_fit.h"
+#include "core/learners/weighting/weight_fit.h"
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/base/text.h"
-
 #include "core/learners/immune/immune_search.h"
 #include "core/math/information.h"
 #include "core/math/minimise.h"
@@ -11,40 +9,25 @@
 #include <algorithm>
 
 namespace thymus {
-namespace {
 
-constexpr double largestTermWeight = 4;
-
-} // namespace
-
-WeightFit::WeightFit(const DataView& probes, std::vector<double> logPrior, std::size_t termCapacity,
+WeightFit::WeightFit(const DataView& rows, std::vector<double> logPrior, std::size_t termCapacity, Options options,
                      const RunContext& context)
-    : m_context(context),
-      m_margins(probes, logPrior, termCapacity),
+    : m_options(std::move(options)),
+      m_context(context),
+      m_margins(rows, logPrior, termCapacity),
       m_logPrior(std::move(logPrior)),
       m_biases(m_logPrior.size()),
       m_residuals(m_margins.blockCount() * MarginTable::blockRows * m_margins.rivalCount())
 {
-    if (TraceRecorder* trace = context.trace()) {
-        trace->begin(
-            {.stepKey = "step",
-             .stepLabel = phrase("Step"),
-             .valueLabel = phrase("Probability of the true class"),
-             .hint = phrase(
-                 "Single columns come first; pairs, triples and quadruples enter where they mend what is still wrong."),
-             .series = {{"fit", phrase("Fit to left-out training rows")},
-                        {"terms", phrase("Terms in use"), TraceSeries::Style::Secondary}},
-             .reference = {},
-             .referenceLabel = {}});
-    }
 }
 
-void WeightFit::addTerms(const WeightPenalty& penalty, const MarginTable::Source& source)
+void WeightFit::addTerms(std::span<const EvidenceWriter> terms, const WeightPenalty& penalty)
 {
-    m_margins.addTerms(penalty.centres.size(), source, m_context);
-    for (std::size_t term = 0; term < penalty.centres.size(); ++term) {
+    m_margins.addTerms(terms, m_context);
+    for (std::size_t term = 0; term < terms.size(); ++term) {
         m_penalty.add(1, penalty.centres[term], penalty.stiffness[term]);
-        m_weights.push_back(std::max(0.0, penalty.centres[term]));
+        const bool movable = penalty.stiffness[term] > 0 || m_margins.tellsClassesApart(m_weights.size());
+        m_weights.push_back(movable ? std::max(0.0, penalty.centres[term]) : 0);
         m_entryCost += penalty.stiffness[term] * std::pow(m_weights.back() - penalty.centres[term], 2);
     }
 }
@@ -114,11 +97,12 @@ void WeightFit::refit(Method method)
 void WeightFit::followGradient()
 {
     const std::size_t terms = m_weights.size();
-    MinimiseOptions options{std::vector(terms, 0.0), std::vector(terms, largestTermWeight), 40, 1e-4};
-    options.lower.resize(terms + m_biases.size(), -20);
-    options.upper.resize(terms + m_biases.size(), 20);
+    MinimiseOptions options{std::vector(terms, 0.0), std::vector(terms, m_options.maxWeight), m_options.maxSteps,
+                            m_options.tolerance};
+    options.lower.resize(terms + m_biases.size(), -m_options.maxBias);
+    options.upper.resize(terms + m_biases.size(), m_options.maxBias);
     options.onStep = [&](const Minimum& best) {
-        record(best.value, std::span(best.point).first(terms));
+        report(best.value, std::span(best.point).first(terms));
         return !m_context.shouldWrapUp();
     };
     const Minimum best =
@@ -129,7 +113,7 @@ void WeightFit::followGradient()
 
 void WeightFit::searchByImmunity()
 {
-    const ImmuneOptions options{.maxWeight = largestTermWeight};
+    const ImmuneOptions options{.maxWeight = m_options.maxWeight};
     Random random(m_context.child(m_weights.size()).seed());
     std::vector<std::vector<double>> starts(options.population, m_weights);
     for (std::vector<double>& weights : std::span(starts).subspan(1)) {
@@ -138,28 +122,22 @@ void WeightFit::searchByImmunity()
     }
     const AffinityMeter meter(m_margins, Affinity::LogLikelihood, m_penalty);
     const auto watcher = [&](int /*generation*/, std::span<const Antibody> population) {
-        record(-population.front().fitness * m_margins.totalWeight(), population.front().weights);
+        report(-population.front().fitness * m_margins.totalWeight(), population.front().weights);
     };
     m_weights = immuneSearch(meter, m_weights.size(), std::move(starts), options, watcher, m_context).weights;
 }
 
-void WeightFit::record(double loss, std::span<const double> weights)
+void WeightFit::report(double loss, std::span<const double> weights) const
 {
-    if (TraceRecorder* trace = m_context.trace()) {
-        const auto used = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
-        trace->add({m_steps++,
-                    {std::exp((m_entryCost - loss) / m_margins.totalWeight()), static_cast<double>(used)},
-                    {weights.begin(), weights.end()},
-                    {},
-                    {}});
-    }
+    if (m_options.onStep)
+        m_options.onStep((m_entryCost - loss) / m_margins.totalWeight(), weights);
 }
 
-ClassValues WeightFit::residuals(std::size_t stride)
+Buffer<float> WeightFit::residuals(std::size_t stride)
 {
     std::vector<double> gradient = point();
     penalisedLoss(point(), gradient);
-    ClassValues residuals(m_biases.size() * stride, 0.0F);
+    Buffer<float> residuals(m_biases.size() * stride, 0.0F);
     for (std::size_t row = 0; row < m_margins.rowCount(); ++row) {
         for (std::size_t rival = 0; rival < m_margins.rivalCount(); ++rival) {
             residuals[m_margins.rivalClass(row, rival) * stride + row] = -m_residuals[m_margins.cell(row, rival)];

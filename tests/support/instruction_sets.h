@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QTest>
+
+#include <hwy/targets.h>
+
+// For `initTestCase_data`, `init` and `cleanup`: a test class then runs once for each instruction set of this machine.
+namespace thymus::test {
+
+inline void addInstructionSets()
+{
+    QTest::addColumn<qint64>("instructionSet");
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        if (target != HWY_SSSE3)
+            QTest::newRow(hwy::TargetName(target)) << qint64{target};
+    }
+}
+
+inline void useInstructionSet()
+{
+    QFETCH_GLOBAL(qint64, instructionSet);
+    hwy::SetSupportedTargetsForTest(instructionSet);
+}
+
+inline void useBestInstructionSet()
+{
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+} // namespace thymus::test
