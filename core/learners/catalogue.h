@@ -20,7 +20,7 @@ struct Citation {
 };
 
 /// In the order of the Models page.
-enum class Family { Baseline, Bayes, Immune, Weighted, KernelWeighted, Network, Trees };
+enum class Family { Baseline, Bayes, Immune, Weighted, KernelWeighted, Network, Trees, Standard };
 
 std::string familyName(Family family);
 
@@ -79,13 +79,16 @@ const Catalogue& catalogue();
 
 // These throw a `UsageError` that lists the valid ids, keys or values.
 const LearnerEntry& learnerEntry(const std::string& id);
+/// For a spec with one value for each key.
 LearnerPtr makeLearner(const Spec& spec);
+/// Also for a spec that lists several values.
+void checkLearner(const Spec& spec);
 /// With nested learners' parameters after their own, under dotted keys.
 std::vector<ParameterInfo> describeParameters(const Spec& spec);
 
 /// What "Train and compare" runs unless told otherwise.
 std::vector<Spec> defaultLearners();
-/// The learner's name, with the settings of a variant.
+/// The user's name for it, or else the learner's name with the settings of a variant.
 std::string displayName(const Spec& spec);
 
 /// For files, and for models that hold other models.

@@ -36,6 +36,17 @@ struct Explanation {
     std::vector<Contribution> contributions;
 };
 
+/// A training row that the model holds, and its part in the evidence for another row.
+struct SimilarRow {
+    /// Its number in the training table, from 0.
+    RowIndex source = 0;
+    Code label = 0;
+    /// From 0 to 1.
+    double similarity = 0;
+    /// By class, with all weights applied.
+    std::vector<double> evidence;
+};
+
 struct TermWeight {
     std::string name;
     double weight = 0;
@@ -56,6 +67,19 @@ struct TreeOutline {
     std::size_t omitted = 0;
 };
 
+/// A line of a logistic regression: what one unit of a term adds to the log odds of one class against another.
+struct Coefficient {
+    std::string term;
+    Code label = 0;
+    Code reference = 0;
+    double value = 0;
+    /// NaN if there is none.
+    double standardError = missingNumber;
+    /// The size of its effect on the log odds for one standard deviation or one label, to compare terms by.
+    double effect = 0;
+    bool isIntercept = false;
+};
+
 struct ModelSummary {
     /// Empty for a model that has no weights.
     std::vector<TermWeight> weights = {};
@@ -65,6 +89,7 @@ struct ModelSummary {
     std::optional<TreeOutline> tree = {};
     /// Of attribute selection, if a fresh fit had that step.
     ColumnRanking selection = {};
+    std::vector<Coefficient> coefficients = {};
 };
 
 /// A trained classifier. Immutable, so it is safe to share between threads.
@@ -79,6 +104,8 @@ public:
     virtual std::size_t batchRows() const { return 1024; }
     /// None if the model's scores are not a sum of readable parts.
     virtual std::optional<Explanation> explain(const DataView& rows, std::size_t row) const;
+    /// The rows behind a line of `explain` that compares the row with training rows; empty if there is no such line.
+    virtual std::vector<SimilarRow> similarRows(const DataView& /*rows*/, std::size_t /*row*/) const { return {}; }
     virtual ModelSummary summary() const { return {}; }
     /// The same fit with every attribute's weight at 1. Null unless its learner weights attributes, and once loaded.
     virtual std::shared_ptr<const Model> withUnitWeights() const { return nullptr; }

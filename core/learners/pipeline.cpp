@@ -50,6 +50,11 @@ public:
         return summary;
     }
 
+    std::vector<SimilarRow> similarRows(const DataView& rows, std::size_t row) const override
+    {
+        return m_model->similarRows(m_preparation.apply(rows.slice(row, row + 1)), 0);
+    }
+
     ModelPtr withUnitWeights() const override
     {
         ModelPtr plain = m_model->withUnitWeights();
