@@ -39,7 +39,8 @@ void addPreparationOptions(const Command& command, PreparationArguments& argumen
                    phrase("Cut numeric columns into ranges"));
     command.integer("--bins", arguments.bins, 2, 1000, phrase("Bins for width and frequency; 10 unless given"));
     command.list("--filter", arguments.filters,
-                 phrase("A preparation step; repeatable. With column=NAME it overrides the step for that column:") +
+                 phrase("A preparation step; repeatable, in the order to run. With column=NAME it overrides the step "
+                        "for that column:") +
                      "\n" + joined(steps, "\n"));
 }
 

@@ -1,6 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/preparation_arguments.h"
 #include "app/commands/read_arguments.h"
+#include "app/commands/run_printing.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/filters/prepared_table.h"
@@ -28,6 +29,8 @@ void runPrepare(const PrepareArguments& arguments, const Invocation& call)
 
     const std::size_t predictors = table.after.predictorCount();
     if (!call.wantsJson()) {
+        for (const StepReport& report : table.log.reports)
+            call.print(tableAsText(report.table) + '\n');
         call.print(
             phrase("Wrote %1 rows and %2 predictors to %3.", table.after.rowCount(), predictors, arguments.output) +
             '\n');
@@ -38,7 +41,15 @@ void runPrepare(const PrepareArguments& arguments, const Invocation& call)
         if (const auto points = table.fitted.cuts(predictor))
             cuts[table.after.schema().predictors[predictor]->name] = *points;
     }
-    call.printJson({{"rows", table.after.rowCount()}, {"predictors", predictors}, {"cuts", std::move(cuts)}});
+    Json rankings = Json::object();
+    for (const StepReport& report : table.log.reports) {
+        for (const RankedColumn& column : report.ranking)
+            rankings[report.step].push_back({{"name", column.name}, {"score", column.score}, {"kept", column.kept}});
+    }
+    call.printJson({{"rankings", std::move(rankings)},
+                    {"rows", table.after.rowCount()},
+                    {"predictors", predictors},
+                    {"cuts", std::move(cuts)}});
 }
 
 } // namespace

@@ -109,7 +109,7 @@ std::vector<double> findCuts(const DataView& rows, std::size_t predictor, CutMet
         return frequencyCuts(countValues(rows, sorted), bins);
     sorted.dropUnlabelled(rows);
     std::vector<double> cuts;
-    for (const std::size_t place : mdlCutPlaces(rows, sorted))
+    for (const std::size_t place : mdlCutPlaces(rows, sorted, method == CutMethod::MdlByValues))
         cuts.push_back(cutBetween(sorted.value(place - 1), sorted.value(place)));
     return cuts;
 }

@@ -23,21 +23,21 @@ double classesPresent(const ClassWeights& weights)
     return static_cast<double>(std::ranges::count_if(weights, [](double weight) { return weight > 0; }));
 }
 
-/// What a cut must save, in bits, before the classes of its two sides are paid for.
-double leastSaving(const ClassWeights& total)
+/// What one of `candidates` cuts must save, in bits, before the classes of its two sides are paid for.
+double leastSaving(const ClassWeights& total, double candidates)
 {
     const double classes = classesPresent(total);
     // log2(3^k - 2), without overflow for many classes.
     const double choices = classes * std::log2(3.0) + std::log2(1 - 2 * std::pow(3.0, -classes));
-    return std::log2(sumOfWeights(total) - 1) + choices - classes * entropy(total);
+    return std::log2(candidates) + choices - classes * entropy(total);
 }
 
-bool passesMdlTest(const ClassWeights& left, const ClassWeights& right, const ClassWeights& total)
+bool passesMdlTest(const ClassWeights& left, const ClassWeights& right, const ClassWeights& total, double candidates)
 {
     const auto bits = [](const ClassWeights& side) { return sumOfWeights(side) * entropy(side); };
     const auto cost = [](const ClassWeights& side) { return classesPresent(side) * entropy(side); };
     const double saving = bits(total) - bits(left) - bits(right);
-    return saving > 1e-12 * sumOfWeights(total) && saving > leastSaving(total) + cost(left) + cost(right);
+    return saving > 1e-12 * sumOfWeights(total) && saving > leastSaving(total, candidates) + cost(left) + cost(right);
 }
 
 /// The class weights of the sorted rows before any place, from running sums kept for every block of rows.
@@ -101,7 +101,7 @@ ClassWeights weightsBetween(const CutPlace& begin, const CutPlace& end)
 /// Finds the first cut of least entropy between two places by branch and bound, so most rows are never visited.
 class CutSearch {
 public:
-    CutSearch(const RunningWeights& running, const CutPlace& begin, const CutPlace& end)
+    CutSearch(const RunningWeights& running, const CutPlace& begin, const CutPlace& end, double candidates)
         : m_running(running),
           m_begin(begin),
           m_end(end),
@@ -109,7 +109,7 @@ public:
           m_sides(m_total.size()),
           m_weight(sumOfWeights(m_total)),
           m_tie(1e-9 + 1e-14 * m_bits(m_weight)),
-          m_leastBits(m_weight * entropy(m_total) - std::max(0.0, leastSaving(m_total)) + 1000 * m_tie)
+          m_leastBits(m_weight * entropy(m_total) - std::max(0.0, leastSaving(m_total, candidates)) + 1000 * m_tie)
     {
         visit(begin, end);
     }
@@ -237,9 +237,12 @@ private:
 
 } // namespace
 
-std::vector<std::size_t> mdlCutPlaces(const DataView& rows, const SortedRows& sorted)
+std::vector<std::size_t> mdlCutPlaces(const DataView& rows, const SortedRows& sorted, bool byValues)
 {
     const RunningWeights running(rows, sorted);
+    std::vector<RowIndex> valueRanks(byValues ? sorted.size() : 0);
+    for (std::size_t place = 1; place < valueRanks.size(); ++place)
+        valueRanks[place] = valueRanks[place - 1] + (sorted.value(place - 1) < sorted.value(place) ? 1 : 0);
     std::vector<std::size_t> cuts;
     // The ends of the stretches that are still to be tried, the leftmost last.
     std::vector<std::size_t> ends{sorted.size()};
@@ -247,11 +250,12 @@ std::vector<std::size_t> mdlCutPlaces(const DataView& rows, const SortedRows& so
         const std::array weights{running.before(first), running.before(ends.back())};
         const CutPlace begin{first, weights[0]};
         const CutPlace end{ends.back(), weights[1]};
-        const std::size_t best = CutSearch(running, begin, end).best();
+        const ClassWeights total = weightsBetween(begin, end);
+        const double candidates = byValues ? valueRanks[end.place - 1] - valueRanks[first] : sumOfWeights(total) - 1;
+        const std::size_t best = CutSearch(running, begin, end, candidates).best();
         const ClassWeights beforeCut = running.before(best);
         const CutPlace cut{best, beforeCut};
-        if (best > 0 &&
-            passesMdlTest(weightsBetween(begin, cut), weightsBetween(cut, end), weightsBetween(begin, end))) {
+        if (best > 0 && passesMdlTest(weightsBetween(begin, cut), weightsBetween(cut, end), total, candidates)) {
             ends.push_back(best);
             continue;
         }

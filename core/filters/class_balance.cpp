@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/filters/smote.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,6 +12,7 @@ namespace thymus {
 namespace {
 
 constexpr std::size_t maxOversampledRows = 100'000'000;
+constexpr std::size_t maxSmoteCells = 200'000'000;
 
 /// Keeps the total weight, so that smoothing counts for as much as before.
 DataView balancedByWeights(const DataView& training)
@@ -27,34 +29,64 @@ DataView balancedByWeights(const DataView& training)
     return training.withWeights(std::move(weights));
 }
 
-/// No row is used twice before every row of its class has been used once.
-DataView balancedBySampling(const DataView& training, bool upwards, std::uint64_t seed)
+/// How often each row is drawn. No row is used twice before every row of its class has been used once.
+std::vector<std::size_t> drawCounts(std::size_t rowCount, std::vector<std::vector<RowIndex>> classes,
+                                    std::size_t target, std::uint64_t seed)
 {
-    std::vector<std::vector<RowIndex>> classes(training.classCount());
+    std::vector<std::size_t> counts(rowCount, 1);
+    Random random(seed);
+    for (std::vector<RowIndex>& rows : classes) {
+        random.shuffle(rows);
+        for (std::size_t place = 0; place < rows.size(); ++place)
+            counts[rows[place]] = target / rows.size() + (place < target % rows.size() ? 1 : 0);
+    }
+    return counts;
+}
+
+DataView drawnAsRows(const DataView& training, std::span<const std::size_t> counts)
+{
+    if (std::accumulate(counts.begin(), counts.end(), std::size_t{0}) > maxOversampledRows)
+        throw Error(
+            phrase("Repeating rows to balance the classes would make more than %1 rows. Balance by weights instead.",
+                   maxOversampledRows));
     std::vector<RowIndex> picked;
+    for (RowIndex row = 0; row < counts.size(); ++row)
+        picked.insert(picked.end(), counts[row], row);
+    return training.subset(picked);
+}
+
+/// A learner that leaves a row out then leaves out its repeats too.
+DataView drawnAsWeights(const DataView& training, std::span<const std::size_t> counts)
+{
+    std::vector<double> weights(counts.size());
+    std::ranges::transform(counts, training.weights(), weights.begin(),
+                           [](std::size_t count, double weight) { return static_cast<double>(count) * weight; });
+    return training.withWeights(std::move(weights));
+}
+
+DataView balancedBySampling(const StepInput& input, const BalanceOptions& options)
+{
+    const DataView& training = input.training;
+    std::vector<std::vector<RowIndex>> classes(training.classCount());
     const std::span<const Code> labels = training.labels();
-    for (RowIndex row = 0; row < labels.size(); ++row)
-        (labels[row] == missingCode ? picked : classes[labels[row]]).push_back(row);
+    for (RowIndex row = 0; row < labels.size(); ++row) {
+        if (labels[row] != missingCode)
+            classes[labels[row]].push_back(row);
+    }
     std::erase_if(classes, [](const std::vector<RowIndex>& rows) { return rows.empty(); });
     if (classes.empty())
         return training;
 
+    const bool upwards = options.method != BalanceOptions::Method::Undersample;
     const auto [fewest, most] = std::ranges::minmax_element(classes, {}, &std::vector<RowIndex>::size);
     const std::size_t target = (upwards ? most : fewest)->size();
-    if (upwards && target * classes.size() > maxOversampledRows)
-        throw Error(
-            phrase("Repeating rows to balance the classes would make more than %1 rows. Balance by weights instead.",
-                   maxOversampledRows));
-    Random random(seed);
-    for (std::vector<RowIndex>& rows : classes) {
-        random.shuffle(rows);
-        for (std::size_t draw = 0; draw < target; ++draw)
-            picked.push_back(rows[draw % rows.size()]);
+    if (options.method == BalanceOptions::Method::Smote) {
+        if (target * classes.size() * training.predictorCount() > maxSmoteCells)
+            throw Error(phrase("SMOTE would make more than %1 cells. Balance by weights instead.", maxSmoteCells));
+        return withSmoteRows(training, classes, target, options.neighbours, input.context);
     }
-    std::ranges::sort(picked);
-    const DataView sample = training.subset(picked);
-    // Equal numbers of rows are not yet equal classes if the rows came with weights.
-    return sample.isWeighted() ? balancedByWeights(sample) : sample;
+    const std::vector<std::size_t> counts = drawCounts(labels.size(), std::move(classes), target, input.context.seed());
+    return upwards && input.log == nullptr ? drawnAsWeights(training, counts) : drawnAsRows(training, counts);
 }
 
 } // namespace
@@ -66,18 +98,25 @@ void BalanceOptions::declare(Parameters& parameters)
                        phrase("Weights keep every row and involve no chance. Test rows are never balanced.")},
                       {{Method::None, "none", phrase("Keep the class shares")},
                        {Method::Weights, "weights", phrase("Weight the rows")},
-                       {Method::Undersample, "undersample", phrase("Sample the larger classes")},
-                       {Method::Oversample, "oversample", phrase("Repeat the smaller classes")}});
+                       {Method::Undersample, "undersample", phrase("Undersampling")},
+                       {Method::Oversample, "oversample", phrase("Oversampling")},
+                       {Method::Smote, "smote", phrase("SMOTE")}});
+    parameters.integer(neighbours,
+                       {"neighbours", phrase("Neighbours"),
+                        phrase("A new row lies between a row and one of this many nearest rows of its class."), "k"},
+                       1, 100);
 }
 
 DataView balanceClasses(const StepInput& input)
 {
-    const auto method = stepOptions<BalanceOptions>(specForAll(input.preparation, BalanceOptions::id)).method;
-    if (method == BalanceOptions::Method::None)
+    const auto options = optionsForAll<BalanceOptions>(input.preparation);
+    if (options.method == BalanceOptions::Method::None)
         return input.training;
-    if (method == BalanceOptions::Method::Weights)
+    if (options.method == BalanceOptions::Method::Weights)
         return balancedByWeights(input.training);
-    return balancedBySampling(input.training, method == BalanceOptions::Method::Oversample, input.context.seed());
+    const DataView sample = balancedBySampling(input, options);
+    // Equal numbers of rows are not yet equal classes if the rows came with weights.
+    return input.training.isWeighted() ? balancedByWeights(sample) : sample;
 }
 
 } // namespace thymus

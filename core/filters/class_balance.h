@@ -6,9 +6,10 @@ namespace thymus {
 
 struct BalanceOptions {
     static constexpr const char* id = "balance";
-    enum class Method { None, Weights, Undersample, Oversample };
+    enum class Method { None, Weights, Undersample, Oversample, Smote };
 
     Method method = Method::Weights;
+    int neighbours = 5;
 
     void declare(Parameters& parameters);
 };

@@ -20,6 +20,8 @@ AttributePtr attributeAfter(const ColumnChange& change, const AttributePtr& befo
     if (const auto* recode = std::get_if<Recode>(&change); recode && !recode->labels.empty())
         return std::make_shared<const Attribute>(
             Attribute{before->name, before->type, recode->labels, before->declared});
+    if (std::holds_alternative<Rescale>(change))
+        return std::make_shared<const Attribute>(Attribute{before->name, ColumnType::Numeric});
     return before;
 }
 
@@ -32,6 +34,15 @@ Code recoded(const Recode& recode, Code code)
     return code == unseenCode ? static_cast<Code>(recode.labels.size()) - 1 : recode.codes[code];
 }
 
+template <class Change>
+ColumnPtr changedNumbers(const ColumnView& cells, const AttributePtr& attribute, const Change& change)
+{
+    Buffer<double> numbers(cells.size());
+    for (std::size_t row = 0; row < numbers.size(); ++row)
+        numbers[row] = change(cells.number(row));
+    return std::make_shared<const Column>(attribute, std::move(numbers));
+}
+
 /// Null if no cell changes, so that the column, and its order, stay shared.
 ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, const AttributePtr& attribute)
 {
@@ -40,12 +51,14 @@ ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, con
         binning->apply(cells, bins);
         return std::make_shared<const Column>(attribute, std::move(bins));
     }
-    if (const auto* fill = std::get_if<FillNumber>(&change); fill && hasMissingCell(cells)) {
-        Buffer<double> numbers(cells.size());
-        for (std::size_t row = 0; row < numbers.size(); ++row)
-            numbers[row] = std::isnan(cells.number(row)) ? fill->value : cells.number(row);
-        return std::make_shared<const Column>(attribute, std::move(numbers));
-    }
+    if (const auto* fill = std::get_if<FillNumber>(&change); fill && hasMissingCell(cells))
+        return changedNumbers(cells, attribute,
+                              [fill](double number) { return std::isnan(number) ? fill->value : number; });
+    if (const auto* scale = std::get_if<Rescale>(&change))
+        return changedNumbers(cells, attribute, [scale](double number) { return scale->applyTo(number); });
+    if (const auto* bounds = std::get_if<Bounds>(&change))
+        return changedNumbers(cells, attribute,
+                              [bounds](double number) { return std::clamp(number, bounds->low, bounds->high); });
     if (const auto* recode = std::get_if<Recode>(&change);
         recode && (!recode->labels.empty() || hasMissingCell(cells))) {
         Buffer<Code> codes(cells.size());
@@ -62,6 +75,10 @@ Json changeJson(const ColumnChange& change)
         return {{"bins", binning->toJson()}};
     if (const auto* fill = std::get_if<FillNumber>(&change))
         return {{"fill", fill->value}};
+    if (const auto* scale = std::get_if<Rescale>(&change))
+        return {{"scale", scale->toJson()}};
+    if (const auto* bounds = std::get_if<Bounds>(&change))
+        return {{"cap", Json::array({bounds->low, bounds->high})}};
     if (const auto* recode = std::get_if<Recode>(&change))
         return {{"labels", recode->labels}, {"codes", recode->codes}, {"missing", recode->missingTo}};
     return nullptr;
@@ -90,6 +107,13 @@ ColumnChange storedChange(const Json& json, const Attribute& attribute)
         return storedRecode(json, attribute);
     if (json.contains("bins"))
         return Binning::fromJson(json.at("bins"), attribute);
+    if (json.contains("scale"))
+        return Rescale::fromJson(json.at("scale"));
+    if (json.contains("cap")) {
+        const std::vector<double> bounds = storedNumbers(json.at("cap"), 2);
+        requireStored(bounds[0] <= bounds[1], "bounds");
+        return Bounds{bounds[0], bounds[1]};
+    }
     return FillNumber{storedNumbers(Json::array({json.at("fill")}), 1).front()};
 }
 
@@ -136,12 +160,25 @@ private:
 
 } // namespace
 
+Json Rescale::toJson() const
+{
+    return Json::array({centre, spread});
+}
+
+Rescale Rescale::fromJson(const Json& json)
+{
+    const std::vector<double> numbers = storedNumbers(json, 2);
+    requireStored(numbers[1] > 0, "scale");
+    return {numbers[0], numbers[1]};
+}
+
 FittedFilterPtr fitColumnFilter(const StepInput& input, const std::function<ColumnChange(std::size_t)>& learn)
 {
     std::vector<ColumnChange> changes(input.training.predictorCount());
     parallelFor(changes.size(), [&](std::size_t predictor) {
         input.context.throwIfStopped();
-        changes[predictor] = learn(predictor);
+        if (!input.training.schema().predictors[predictor]->isText())
+            changes[predictor] = learn(predictor);
     });
     return std::make_shared<ColumnFilter>(std::move(changes), input.training.schema());
 }

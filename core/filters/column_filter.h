@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/binning/binning.h"
+#include "core/data/quantiles.h"
 #include "core/filters/step_settings.h"
 
+#include <algorithm>
 #include <variant>
 
 namespace thymus {
@@ -21,10 +23,21 @@ struct Recode {
     Code missingTo = missingCode;
 };
 
-/// What a step has learned to do to one predictor, which may be nothing.
-using ColumnChange = std::variant<std::monostate, FillNumber, Recode, Binning>;
+struct Rescale {
+    double centre = 0;
+    double spread = 1;
 
-/// Learns a change for each predictor, in parallel, and applies them cell by cell.
+    /// Bounded, so that the result and its square are finite.
+    double applyTo(double number) const { return std::clamp((number - centre) / spread, -1e150, 1e150); }
+
+    Json toJson() const;
+    static Rescale fromJson(const Json& json);
+};
+
+/// What a step has learned to do to one predictor, which may be nothing. `Bounds` caps its numbers.
+using ColumnChange = std::variant<std::monostate, FillNumber, Recode, Binning, Rescale, Bounds>;
+
+/// Learns a change for each predictor except text, in parallel, and applies them cell by cell.
 FittedFilterPtr fitColumnFilter(const StepInput& input,
                                 const std::function<ColumnChange(std::size_t predictor)>& learn);
 FittedFilterPtr loadColumnFilter(const Json& state, const Schema& schema);

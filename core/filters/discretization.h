@@ -7,14 +7,15 @@ namespace thymus {
 
 struct DiscretizeOptions {
     static constexpr const char* id = "discretize";
-    enum class Method { None, Mdl, Width, Frequency };
+    enum class Method { None, Mdl, Width, Frequency, Cuts };
 
     Method method = Method::Mdl;
     int bins = 10;
+    std::vector<double> cuts;
 
     void declare(Parameters& parameters);
     /// MDL stands in for `None`.
-    BinningOptions binning(BinningOptions::Missing missing) const;
+    Binning fit(const DataView& training, std::size_t predictor, BinningOptions::Missing missing) const;
 };
 
 /// Turns numeric predictors into ranges. Missing cells stay missing.

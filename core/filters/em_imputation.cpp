@@ -208,7 +208,8 @@ FittedFilterPtr fitEmImputation(const StepInput& input)
     const std::vector<Binning> binnings = fitBinnings(rows, {CutMethod::Frequency, bins}, input.context);
     std::vector<std::vector<ImputedNode>> groups(1);
     for (std::size_t predictor = 0; predictor < binnings.size(); ++predictor) {
-        if (binnings[predictor].binCount() < 2 || binnings[predictor].binCount() > labelsForImputation)
+        if (binnings[predictor].binCount() < 2 || binnings[predictor].binCount() > labelsForImputation ||
+            rows.schema().predictors[predictor]->isText())
             continue;
         if (groups.back().size() == columnsForEachNetwork)
             groups.emplace_back();

@@ -52,7 +52,7 @@ ColumnChange numberImputation(const DataView& training, std::size_t predictor, c
         fill = options.number;
     else if (options.method == ImputeMethod::Own && hasMissingCell(training.predictor(predictor)))
         // No number can stand for "missing", so the column becomes ranges and "missing" one more of them.
-        return Binning::fit(training, predictor, discretize.binning(BinningOptions::Missing::OwnBin));
+        return discretize.fit(training, predictor, BinningOptions::Missing::OwnBin);
     return fill ? ColumnChange(FillNumber{*fill}) : ColumnChange();
 }
 
@@ -106,21 +106,9 @@ DataView dropRowsWithGaps(const StepInput& input)
         if (options[predictor].method == ImputeMethod::Drop)
             std::erase_if(kept, [&](RowIndex row) { return cells.isMissing(row); });
     }
-    if (kept.size() == training.rowCount())
-        return training;
-
-    DataView complete = training.subset(kept);
-    if (complete.labelledRows().rowCount() == 0)
-        throw Error(phrase("Every training row has a missing cell, so dropping such rows leaves none. Fill the cells "
+    return rowsLeft(input, kept, phrase("missing cells"),
+                    phrase("Every training row has a missing cell, so dropping such rows leaves none. Fill the cells "
                            "instead, or set aside the columns with the most gaps."));
-    const std::vector<double> before = training.classWeights();
-    const std::vector<double> after = complete.classWeights();
-    for (std::size_t label = 0; label < before.size(); ++label) {
-        if (before[label] > 0 && after[label] == 0)
-            input.context.warn(phrase("Dropping rows with missing cells leaves no training row of class \"%1\".",
-                                      training.schema().classes()[label]));
-    }
-    return complete;
 }
 
 FittedFilterPtr fitImputation(const StepInput& input)

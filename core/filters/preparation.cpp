@@ -7,7 +7,11 @@
 #include "core/filters/discretization.h"
 #include "core/filters/em_imputation.h"
 #include "core/filters/imputation.h"
+#include "core/filters/outliers.h"
+#include "core/filters/principal_components.h"
 #include "core/filters/rare_values.h"
+#include "core/filters/scaling.h"
+#include "core/filters/selection.h"
 
 #include <nlohmann/json.hpp>
 
@@ -19,6 +23,7 @@ namespace thymus {
 namespace {
 
 constexpr std::size_t maxStoredFilters = 16;
+constexpr const char* stepOrderKey = "order";
 
 template <class Options>
 void declareStep(Parameters& parameters)
@@ -53,10 +58,18 @@ const std::vector<StepEntry>& preparationSteps()
         {.id = RareOptions::id,
          .name = phrase("Rare values"),
          .summary = phrase("Pools labels that few rows have as \"(other)\"."),
+         .suits = &Attribute::isNominal,
          .declare = declareStep<RareOptions>,
          .usedBy = {{"count", {"count"}}, {"percent", {"percent"}}},
          .stages = {fitRarePooling},
          .loaders = {{"columns", loadColumnFilter}}},
+        {.id = OutlierOptions::id,
+         .name = phrase("Outliers"),
+         .summary = phrase("Caps numbers far outside the quartiles, or drops their training rows."),
+         .suits = &Attribute::isNumeric,
+         .declare = declareStep<OutlierOptions>,
+         .usedBy = {{"distance", {"cap", "drop"}}},
+         .stages = {dropRowsWithOutliers, fitCapping}},
         {.id = ImputeOptions::id,
          .name = phrase("Missing values"),
          .summary = phrase("Fills empty cells, or drops their training rows."),
@@ -64,20 +77,43 @@ const std::vector<StepEntry>& preparationSteps()
          .usedBy = {{"number", {"constant"}}, {"label", {"constant"}}},
          .stages = {dropRowsWithGaps, fitEmImputation, fitImputation},
          .loaders = {{"em", loadEmImputation}}},
+        {.id = ScaleOptions::id,
+         .name = phrase("Scaling"),
+         .summary = phrase("Puts all numeric columns on the same scale."),
+         .suits = &Attribute::isNumeric,
+         .declare = declareStep<ScaleOptions>,
+         .stages = {fitScaling}},
+        {.id = PcaOptions::id,
+         .name = phrase("Principal components (PCA)"),
+         .summary = phrase("Replaces the numeric columns by uncorrelated combinations of them."),
+         .byColumn = false,
+         .declare = declareStep<PcaOptions>,
+         .stages = {fitPrincipalComponents},
+         .loaders = {{"components", loadPrincipalComponents}}},
         {.id = DiscretizeOptions::id,
          .name = phrase("Discretization"),
          .summary = phrase("Cuts numbers into ranges that act as labels."),
+         .suits = &Attribute::isNumeric,
          .declare = declareStep<DiscretizeOptions>,
-         .usedBy = {{"bins", {"width", "frequency"}}},
+         .usedBy = {{"bins", {"width", "frequency"}}, {"cuts", {"cuts"}}},
          .supervised = {"mdl"},
          .stages = {fitDiscretization}},
+        {.id = SelectOptions::id,
+         .name = phrase("Attribute selection"),
+         .summary = phrase("Keeps the columns that tell most about the class."),
+         .byColumn = false,
+         .declare = declareStep<SelectOptions>,
+         .supervised = {"infogain", "gainratio", "chi2", "relieff", "cfs", "forward", "backward"},
+         .stages = {fitSelection},
+         .loaders = {{"selection", loadSelection}}},
         {.id = BalanceOptions::id,
          .name = phrase("Class balance"),
          .summary = phrase("Makes every class count the same. Small classes are then found more often, and their "
                            "probabilities are overstated."),
          .byColumn = false,
          .declare = declareStep<BalanceOptions>,
-         .supervised = {"weights", "undersample", "oversample"},
+         .usedBy = {{"neighbours", {"smote"}}},
+         .supervised = {"weights", "undersample", "oversample", "smote"},
          .stages = {balanceClasses}},
     };
     return steps;
@@ -103,38 +139,95 @@ std::vector<ParameterInfo> describeStep(const Spec& step)
     std::string column;
     if (entry.byColumn)
         parameters.text(column, {columnKey, {}, {}});
+    bool given = false;
+    parameters.choice(given, {stepOrderKey, {}, {}}, {{false, "usual", {}}, {true, "given", {}}});
     parameters.rejectUnknownKeys();
     return declared;
+}
+
+std::vector<const StepEntry*> runningOrder(const Preparation& preparation)
+{
+    static const std::set<std::string> fixed{RareOptions::id, ImputeOptions::id, DiscretizeOptions::id,
+                                             BalanceOptions::id};
+    std::vector<const StepEntry*> order;
+    bool given = false;
+    for (const Spec& step : preparation) {
+        const StepEntry* entry = &stepEntry(step.id);
+        if (std::ranges::count(order, entry) == 0)
+            order.push_back(entry);
+        given = given || (!fixed.contains(step.id) && !entry->last) || step == step.with(stepOrderKey, "given");
+    }
+    if (!given)
+        std::ranges::sort(order);
+    std::ranges::stable_sort(order, {}, &StepEntry::last);
+    return order;
+}
+
+Preparation arrangedSteps(Preparation preparation, const std::vector<const StepEntry*>& order)
+{
+    const auto placeOf = [&](const StepEntry* entry) {
+        return std::pair(entry->last, std::ranges::find(order, entry));
+    };
+    for (Spec& step : preparation)
+        step.parameters.erase(stepOrderKey);
+    std::ranges::sort(preparation, {}, [&](const Spec& step) {
+        return std::pair(placeOf(&stepEntry(step.id)), overriddenColumn(step));
+    });
+    if (!std::ranges::is_sorted(runningOrder(preparation), {}, placeOf))
+        preparation.front().parameters[stepOrderKey] = "given";
+    return preparation;
+}
+
+std::optional<ParameterInfo> methodOf(const Spec& step)
+{
+    const ParameterInfo first = describeStep(step).front();
+    return first.text.key == "method" ? std::optional(first) : std::nullopt;
 }
 
 std::vector<ParameterInfo> methodSettings(const Spec& step)
 {
     const auto& usedBy = stepEntry(step.id).usedBy;
     std::vector<ParameterInfo> settings = describeStep(step);
-    const std::string method = settings.front().value;
-    settings.erase(settings.begin());
+    const std::optional<ParameterInfo> method = methodOf(step);
     std::erase_if(settings, [&](const ParameterInfo& setting) {
         const auto users = usedBy.find(setting.text.key);
-        return users != usedBy.end() && std::ranges::count(users->second, method) == 0;
+        return method && (setting.text.key == method->text.key || method->value == "none" ||
+                          (users != usedBy.end() && std::ranges::count(users->second, method->value) == 0));
     });
     return settings;
 }
 
+Spec shortestStep(const Spec& step)
+{
+    Spec shortest{step.id, {}};
+    if (const std::optional<ParameterInfo> method = methodOf(step))
+        shortest.parameters[method->text.key] = method->value;
+    for (const ParameterInfo& setting : methodSettings(step)) {
+        if (setting.value != setting.defaultValue)
+            shortest.parameters[setting.text.key] = setting.value;
+    }
+    const std::optional<std::string> column = overriddenColumn(step);
+    return column ? shortest.with(columnKey, *column) : shortest;
+}
+
 std::string methodText(const Spec& step)
 {
-    const ParameterInfo method = describeStep(step).front();
-    std::string text = std::ranges::find(method.choices, method.value, &ParameterChoice::key)->label;
-    for (const ParameterInfo& setting : methodSettings(step))
-        text += ", " + setting.text.key + ' ' + setting.value;
-    return text;
+    std::vector<std::string> parts;
+    if (const std::optional<ParameterInfo> method = methodOf(step))
+        parts.push_back(std::ranges::find(method->choices, method->value, &ParameterChoice::key)->label);
+    for (const ParameterInfo& setting : methodSettings(step)) {
+        // A limit of 0 is no limit.
+        if (setting.text.key != "top" || setting.value != "0")
+            parts.push_back(setting.text.key + ' ' + setting.value);
+    }
+    return joined(parts);
 }
 
 std::string stepText(const Spec& step)
 {
-    const auto column = step.parameters.find(columnKey);
+    const std::optional<std::string> column = overriddenColumn(step);
     const std::string& name = stepEntry(step.id).name;
-    return column == step.parameters.end() ? phrase("%1: %2", name, methodText(step))
-                                           : phrase("%1 (%2): %3", name, column->second, methodText(step));
+    return column ? phrase("%1 (%2): %3", name, *column, methodText(step)) : phrase("%1: %2", name, methodText(step));
 }
 
 void checkPreparation(const Preparation& preparation)
@@ -142,26 +235,25 @@ void checkPreparation(const Preparation& preparation)
     std::set<std::pair<std::string, std::string>> targets;
     for (const Spec& step : preparation) {
         describeStep(step);
-        const auto column = step.parameters.find(columnKey);
-        if (!targets.emplace(step.id, column == step.parameters.end() ? "" : column->second).second)
+        if (!targets.emplace(step.id, overriddenColumn(step).value_or("")).second)
             throw UsageError(phrase("\"%1\" repeats a step. Give each step once for all columns, and at most once for "
                                     "each column=NAME.",
                                     step.text()));
     }
 }
 
-FittedPreparation FittedPreparation::fit(const Preparation& preparation, DataView& training, const RunContext& context)
+FittedPreparation FittedPreparation::fit(const Preparation& preparation, DataView& training, const RunContext& context,
+                                         StepLog* log)
 {
     // Far from the work items of the learner, which shares this context.
     constexpr std::uint64_t samplingItem = 0x5052'4550'4152'4500;
     const RunContext stepContext = context.child(samplingItem);
-    const StepInput input{preparation, training, stepContext};
+    const StepInput input{preparation, training, stepContext, log};
     checkPreparation(preparation);
     FittedPreparation fitted;
-    for (const StepEntry& entry : preparationSteps()) {
-        if (std::ranges::count(preparation, entry.id, &Spec::id) == 0)
-            continue;
-        for (const auto& stage : entry.stages) {
+    for (const StepEntry* entry : runningOrder(preparation)) {
+        const DataView before = training;
+        for (const auto& stage : entry->stages) {
             context.throwIfStopped();
             if (const auto* changeRows = std::get_if<RowStage>(&stage)) {
                 training = (*changeRows)(input);
@@ -170,6 +262,8 @@ FittedPreparation FittedPreparation::fit(const Preparation& preparation, DataVie
                 fitted.m_filters.push_back(std::move(filter));
             }
         }
+        if (log != nullptr)
+            log->effects[entry->id] = effectText(before, training);
     }
     return fitted;
 }
@@ -221,6 +315,15 @@ std::optional<std::vector<double>> FittedPreparation::cuts(std::size_t predictor
         predictor = sources.front();
     }
     return std::nullopt;
+}
+
+ColumnRanking FittedPreparation::ranking() const
+{
+    for (const FittedFilterPtr& filter : m_filters) {
+        if (ColumnRanking ranking = filter->ranking(); !ranking.empty())
+            return ranking;
+    }
+    return {};
 }
 
 } // namespace thymus

@@ -13,7 +13,7 @@ using RowStage = DataView (*)(const StepInput&);
 /// Reads a filter's state, for input of this schema.
 using FilterLoader = FittedFilterPtr (*)(const Json& state, const Schema& schema);
 
-/// One kind of step, such as `impute`. Each has a parameter `method`, whose value `none` turns it off.
+/// One kind of step, such as `impute`. If its first parameter is `method`, the value `none` turns it off.
 struct StepEntry {
     std::string id;
     std::string name;
@@ -21,6 +21,10 @@ struct StepEntry {
     std::string summary;
     /// It takes overrides by column.
     bool byColumn = true;
+    /// The columns that it changes; null for all.
+    bool (Attribute::*suits)() const = nullptr;
+    /// It runs after all others, wherever it is listed.
+    bool last = false;
     std::function<void(Parameters&)> declare;
     /// For a setting that only some methods use, those methods.
     std::map<std::string, std::vector<std::string>> usedBy = {};
@@ -32,17 +36,27 @@ struct StepEntry {
     std::map<std::string, FilterLoader> loaders = {};
 };
 
-/// In the order that they run.
+/// In their usual order.
 const std::vector<StepEntry>& preparationSteps();
 
 // These throw a `UsageError` that lists the valid ids, keys or values.
 const StepEntry& stepEntry(const std::string& id);
-/// Without `column`.
+/// Without `column` and `order`.
 std::vector<ParameterInfo> describeStep(const Spec& step);
 void checkPreparation(const Preparation& preparation);
 
+/// Steps run in the order of their first mention. But a list of only `rare`, `impute`, `discretize` and `balance` runs
+/// in that order, unless one of them has `order=given`.
+std::vector<const StepEntry*> runningOrder(const Preparation& preparation);
+/// The one way to write these steps so that they run in `order`, which lists each of them.
+Preparation arrangedSteps(Preparation preparation, const std::vector<const StepEntry*>& order);
+
+/// None for a step that has no methods.
+std::optional<ParameterInfo> methodOf(const Spec& step);
 /// The settings that the step's method uses.
 std::vector<ParameterInfo> methodSettings(const Spec& step);
+/// With its method, and without the settings that have their default or that the method does not use.
+Spec shortestStep(const Spec& step);
 /// Such as "Equal width, bins 5".
 std::string methodText(const Spec& step);
 /// For reports, such as "Missing values (age): Median or mode".
@@ -52,7 +66,8 @@ std::string stepText(const Spec& step);
 class FittedPreparation {
 public:
     /// Also turns `training` into the rows that a learner should get.
-    static FittedPreparation fit(const Preparation& preparation, DataView& training, const RunContext& context);
+    static FittedPreparation fit(const Preparation& preparation, DataView& training, const RunContext& context,
+                                 StepLog* log = nullptr);
     /// Also turns `schema` into that of the prepared rows.
     static FittedPreparation fromJson(const Json& json, std::shared_ptr<const Schema>& schema);
     Json toJson() const;
@@ -62,6 +77,8 @@ public:
     std::vector<std::size_t> sourcesOf(std::size_t predictor) const;
     /// None if no step bins this prepared predictor.
     std::optional<std::vector<double>> cuts(std::size_t predictor) const;
+    /// Empty unless a step selected columns.
+    ColumnRanking ranking() const;
 
 private:
     std::vector<FittedFilterPtr> m_filters;

@@ -30,7 +30,7 @@ PreparedTable prepareTable(const Dataset& dataset, const Preparation& preparatio
     const bool hasClass = dataset.classIndex().has_value();
     const DataView before = hasClass ? DataView(dataset) : withStandInClass(dataset, preparation);
     PreparedTable table{before, before, {}, hasClass};
-    table.fitted = FittedPreparation::fit(preparation, table.after, context);
+    table.fitted = FittedPreparation::fit(preparation, table.after, context, &table.log);
     return table;
 }
 

@@ -13,6 +13,7 @@ struct PreparedTable {
     FittedPreparation fitted;
     /// Without a class, both views have a stand-in with one label.
     bool hasClass = true;
+    StepLog log = {};
 };
 
 /// Refuses the steps that need a class if the table has none.

@@ -2,6 +2,7 @@
 
 #include "core/base/parameters.h"
 #include "core/filters/filter.h"
+#include "core/filters/step_log.h"
 
 namespace thymus {
 
@@ -14,8 +15,19 @@ struct StepInput {
     /// As the steps before this one left them.
     const DataView& training;
     const RunContext& context;
+    /// Only if a person will see the rows. Then a repeated row is copied; otherwise it gets more weight.
+    StepLog* log = nullptr;
 };
 
+std::vector<std::size_t> predictorsWhere(const DataView& rows, const std::function<bool(const Attribute&)>& suits);
+/// One or more places in the schema, rising.
+std::vector<std::size_t> storedPredictors(const Json& json, const Schema& schema);
+/// The `kept` training rows, after those with `fault` were dropped. Warns if a class is lost, and refuses if all are.
+DataView rowsLeft(const StepInput& input, std::span<const RowIndex> kept, const std::string& fault,
+                  const std::string& refusal);
+
+/// The column that a step is an override for.
+std::optional<std::string> overriddenColumn(const Spec& step);
 /// The spec of step `id` for all columns, if there is one.
 std::optional<Spec> specForAll(const Preparation& preparation, const std::string& id);
 /// The spec of step `id` for each predictor, without its `column`: the predictor's override, or else the step
@@ -34,6 +46,12 @@ Options stepOptions(const std::optional<Spec>& spec)
         options.method = Options::Method::None;
     }
     return options;
+}
+
+template <class Options>
+Options optionsForAll(const Preparation& preparation)
+{
+    return stepOptions<Options>(specForAll(preparation, Options::id));
 }
 
 template <class Options>

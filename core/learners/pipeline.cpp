@@ -47,6 +47,7 @@ public:
         ModelSummary summary = m_model->summary();
         for (TermWeight& term : summary.weights)
             term.predictors = rawPredictors(term.predictors);
+        summary.selection = m_preparation.ranking();
         return summary;
     }
 

@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/eval/plan.h"
+#include "core/filters/selection.h"
 #include "core/learners/catalogue.h"
 
 #include <algorithm>
@@ -48,6 +49,30 @@ std::string ownSettingText(const std::vector<ParameterInfo>& parameters, const s
     return phrase("Its own way");
 }
 
+struct SelectionTally {
+    std::size_t kept = 0;
+    std::size_t ranked = 0;
+    double ranks = 0;
+    double scores = 0;
+
+    double meanRank() const { return ranks / static_cast<double>(ranked); }
+};
+
+std::map<std::string, SelectionTally> tallyByColumn(const std::vector<ColumnRanking>& folds)
+{
+    std::map<std::string, SelectionTally> tallies;
+    for (const ColumnRanking& ranking : folds) {
+        for (std::size_t place = 0; place < ranking.size(); ++place) {
+            SelectionTally& tally = tallies[ranking[place].name];
+            tally.kept += ranking[place].kept ? 1 : 0;
+            tally.ranked += 1;
+            tally.ranks += static_cast<double>(place + 1);
+            tally.scores += ranking[place].score;
+        }
+    }
+    return tallies;
+}
+
 } // namespace
 
 Table preparationEffectTable(const PreparedTable& table)
@@ -58,6 +83,7 @@ Table preparationEffectTable(const PreparedTable& table)
         effect.rows.push_back({name, std::to_string(count(table.before)), std::to_string(count(table.after))});
     };
     addCount(phrase("Rows"), &DataView::rowCount);
+    addCount(phrase("Predictors"), &DataView::predictorCount);
     addCount(phrase("Missing cells"), missingCellCount);
     addCount(phrase("Numeric predictors"), numericPredictorCount);
     addCount(phrase("Labels and ranges"), predictorLabelCount);
@@ -89,6 +115,39 @@ Table ownSettingsTable(const PreparedTable& table, const std::vector<Spec>& lear
                                  gapsLeft ? ownSettingText(parameters, "missing") : phrase("None left")});
     }
     return settings;
+}
+
+Table foldSelectionTable(const std::vector<ColumnRanking>& folds, const Preparation& preparation, std::size_t limit)
+{
+    const std::map<std::string, SelectionTally> tallies = tallyByColumn(folds);
+    std::vector<std::pair<std::string, SelectionTally>> columns(tallies.begin(), tallies.end());
+    std::ranges::stable_sort(columns, std::greater(), [](const auto& column) {
+        return std::pair(column.second.kept, -column.second.meanRank());
+    });
+    Table table{.title = phrase("Attribute selection over the folds"),
+                .header = {phrase("Column"), phrase("Folds kept"), phrase("Mean rank"),
+                           optionsForAll<SelectOptions>(preparation).scoreName()},
+                .note = phrase("Each fold selected from its own training rows. The score is the mean over the folds.")};
+    for (const auto& [name, tally] : std::span(columns).first(std::min(limit, columns.size()))) {
+        table.rows.push_back({name, phrase("%1 of %2", tally.kept, folds.size()), formatFixed(tally.meanRank(), 1),
+                              formatFixed(tally.scores / static_cast<double>(tally.ranked), 4)});
+    }
+    if (columns.size() > limit)
+        table.note += ' ' + phrase("The first %1 of %2 columns are listed.", limit, columns.size());
+    return table;
+}
+
+void addFoldsKept(Table& table, const std::vector<ColumnRanking>* folds)
+{
+    if (folds == nullptr || folds->empty()) {
+        table.note = trimmed(table.note + ' ' +
+                             phrase("After Train and compare, this table also shows how many folds kept each column."));
+        return;
+    }
+    std::map<std::string, SelectionTally> tallies = tallyByColumn(*folds);
+    table.header.push_back(phrase("Folds kept"));
+    for (std::vector<std::string>& row : table.rows)
+        row.push_back(phrase("%1 of %2", tallies[row.front()].kept, folds->size()));
 }
 
 } // namespace thymus

@@ -3,9 +3,9 @@
 #include "core/base/text.h"
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/bayes/table_density.h"
-#include "core/learners/weighting/information_weights.h"
 #include "core/learners/weighting/weight_scale.h"
 #include "core/math/information.h"
+#include "core/relevance/information_weights.h"
 
 #include <algorithm>
 

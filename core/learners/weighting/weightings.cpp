@@ -4,11 +4,11 @@
 #include "core/base/text.h"
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/immune/aiswnb.h"
-#include "core/learners/weighting/information_weights.h"
-#include "core/learners/weighting/relief.h"
 #include "core/learners/weighting/tree_weights.h"
 #include "core/learners/weighting/wanbia.h"
 #include "core/learners/weighting/weight_scale.h"
+#include "core/relevance/information_weights.h"
+#include "core/relevance/relief.h"
 
 #include <algorithm>
 

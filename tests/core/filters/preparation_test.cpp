@@ -1,3 +1,4 @@
+#include "core/base/random.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
 #include "core/learners/pipeline.h"
@@ -96,13 +97,64 @@ private slots:
     {
         QCOMPARE(prepared({"balance"}).classWeights(), (std::vector<double>{3, 3}));
         QCOMPARE(prepared({"balance:method=undersample"}).classWeights(), (std::vector<double>{2, 2}));
-        const DataView repeated = prepared({"balance:method=oversample"});
-        QVERIFY(std::ranges::equal(repeated.sourceRows(), std::vector<RowIndex>{0, 1, 2, 3, 4, 4, 5, 5}));
+    }
+
+    void repeatsAreWeightsForLearnersAndRowsForPeople()
+    {
+        const Texts oversample{"balance:method=oversample"};
+        QVERIFY(std::ranges::equal(prepared(oversample).weights(), std::vector<double>{1, 1, 1, 1, 2, 2}));
+        DataView shown = gappy();
+        StepLog log;
+        FittedPreparation::fit(steps(oversample), shown, RunContext(), &log);
+        QVERIFY(std::ranges::equal(shown.sourceRows(), std::vector<RowIndex>{0, 1, 2, 3, 4, 4, 5, 5}));
+        QCOMPARE(log.effects.at("balance"), "Rows: 6 → 8.");
+    }
+
+    void stepsRunInTheGivenOrder()
+    {
+        QCOMPARE(cells(prepared({"impute:method=constant", "scale:method=range"}), 0)[3], "1");
+        QCOMPARE(cells(prepared({"impute:method=constant,number=-7", "scale:method=range"}), 0)[0], "0.5");
+        QCOMPARE(cells(prepared({"scale:method=range", "impute:method=constant,number=-7"}), 0)[2], "-7");
+    }
+
+    void fourStepsKeepTheirUsualOrderUnlessTold()
+    {
+        const std::string cut = "discretize:method=cuts,cuts=3";
+        QCOMPARE(cells(prepared({cut, "impute:method=constant"}), 0)[2], "(-inf, 3]");
+        QCOMPARE(cells(prepared({cut + ",order=given", "impute:method=constant"}), 0)[2], "unknown");
+    }
+
+    void anyArrangementRunsAsArranged()
+    {
+        Random random(1);
+        for (int trial = 0; trial < 200; ++trial) {
+            std::vector<const StepEntry*> order;
+            Preparation preparation;
+            for (const StepEntry& entry : preparationSteps()) {
+                if (!entry.last && random.uniform() < 0.35) {
+                    order.push_back(&entry);
+                    preparation.push_back({entry.id, {{"order", "given"}}});
+                }
+            }
+            random.shuffle(order);
+            QVERIFY(runningOrder(arrangedSteps(preparation, order)) == order);
+        }
+    }
+
+    void cutsAtGivenPoints()
+    {
+        QCOMPARE(cells(prepared({"discretize:method=cuts,cuts=2 4.5"}), 0),
+                 (Texts{"(-inf, 2]", "(-inf, 2]", "", "(4.5, inf)", "", "(2, 4.5]"}));
+        QCOMPARE(cells(prepared({"discretize:method=cuts,cuts=2/4.5", "impute:method=own"}), 0)[2], "(missing)");
+        for (const char* wrong : {"4 2", "2 2", "two"})
+            VERIFY_CONTAINS(refusalOf([&] { prepared({std::string("discretize:method=cuts,cuts=") + wrong}); }),
+                            "rising");
+        VERIFY_CONTAINS(refusalOf([] { prepared({"discretize:cuts=2"}); }), "method=cuts");
     }
 
     void refusesWrongSteps()
     {
-        VERIFY_CONTAINS(refusalOf([] { prepared({"scale"}); }), "discretize");
+        VERIFY_CONTAINS(refusalOf([] { prepared({"shrink"}); }), "discretize");
         VERIFY_CONTAINS(refusalOf([] { prepared({"impute:method=guess"}); }), "median");
         VERIFY_CONTAINS(refusalOf([] { prepared({"balance:column=x"}); }), "no setting");
         VERIFY_CONTAINS(refusalOf([] { prepared({"impute", "impute:method=own"}); }), "repeats");

@@ -3,16 +3,17 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/explain/distribution.h"
+#include "core/filters/selection.h"
 #include "core/io/table_reader.h"
 #include "core/report/preparation_tables.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/data/table_profile.h"
-#include "widgets/pages/prepare/step_card.h"
+#include "widgets/pages/prepare/step_list.h"
+#include "widgets/pages/prepare/step_report_view.h"
 #include "widgets/plots/chart.h"
 
-#include <QScrollArea>
-#include <QTabBar>
+#include <QTabWidget>
 
 #include <set>
 #include <utility>
@@ -48,7 +49,11 @@ std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t
     while (output < table.after.predictorCount() && table.fitted.sourcesOf(output) != std::vector{predictor})
         ++output;
     if (output == table.after.predictorCount())
-        return {before, {.title = PreparePage::tr("After"), .hint = PreparePage::tr("The steps remove this column.")}};
+        return {before,
+                {.title = PreparePage::tr("After"),
+                 .hint = PreparePage::tr("The steps remove or replace this column."),
+                 .x = {.hidden = true},
+                 .y = {.hidden = true}}};
     Figure after = preparedColumnFigure(PreparePage::tr("After"), table.after, table.hasClass, output, context);
     if (const auto cuts = table.fitted.cuts(output)) {
         for (const double cut : *cuts)
@@ -66,46 +71,28 @@ PreparePage::PreparePage(Workspace& workspace)
            tr("Optional steps, learned again from each fold's training rows, so that no test row leaks in."))
 {
     const auto clear = [this] {
-        this->workspace().edit(tr("Turn off all preparation"),
-                               [](Settings& settings) { settings.preparation.clear(); });
+        this->workspace().edit(tr("Remove all steps"), [](Settings& settings) { settings.preparation.clear(); });
     };
-    m_clear = makeButton(tr("Turn all off"), clear, "quiet", "arrow-counterclockwise");
+    m_clear = makeButton(tr("Remove all"), clear, "quiet", "arrow-counterclockwise");
     m_export = makeButton(tr("Export table"), [this] { exportTable(); }, "", "download");
     headerActions()->addWidget(m_clear);
     headerActions()->addWidget(m_export);
 
-    QHBoxLayout* columns = rowOf({makeSteps(), makePreview()}, 12);
+    m_steps = new StepList;
+    connect(m_steps, &StepList::edited, this, [this](const QString& description, const Preparation& preparation) {
+        this->workspace().edit(description, [&](Settings& settings) { settings.preparation = preparation; });
+    });
+    QHBoxLayout* columns = rowOf({m_steps, makePreview()}, 12);
     columns->setStretch(1, 1);
     body()->addLayout(columns);
     watch(m_previewJob, tr("Preparing"));
     watch(m_columnJob, tr("Preparing"));
-    connect(&m_previewJob, &Job::failed, this, [this] { m_preview->setEnabled(false); });
-    refreshOn(&Workspace::tableChanged, &Workspace::settingsChanged);
-}
-
-QWidget* PreparePage::makeSteps()
-{
-    m_scope = new QTabBar;
-    m_scope->setAccessibleName(tr("Columns that the steps apply to"));
-    m_scope->setElideMode(Qt::ElideRight);
-    m_scope->setUsesScrollButtons(false);
-    m_scope->setDrawBase(false);
-    m_scope->addTab(tr("All columns"));
-    m_scope->addTab({});
-    connect(m_scope, &QTabBar::currentChanged, this, &PreparePage::showSteps);
-
-    QVBoxLayout* cards = columnOf({});
-    for (const StepEntry& entry : preparationSteps()) {
-        cards->addWidget(m_cards.emplace_back(new StepCard(entry)));
-        connect(m_cards.back(), &StepCard::edited, this, [this, &entry](const Preparation& preparation) {
-            workspace().edit(tr("Change %1").arg(qt(entry.name)),
-                             [&](Settings& settings) { settings.preparation = preparation; });
-        });
-    }
-    cards->addStretch(1);
-    QWidget* steps = widgetOf(columnOf({m_scope, scrolling(widgetOf(cards))}));
-    steps->setFixedWidth(350);
-    return steps;
+    connect(&m_previewJob, &Job::failed, this, [this] {
+        m_preview->setEnabled(false);
+        m_steps->showEffects({});
+        showReports();
+    });
+    refreshOn(&Workspace::tableChanged, &Workspace::settingsChanged, &Workspace::runsChanged);
 }
 
 QWidget* PreparePage::makePreview()
@@ -135,7 +122,12 @@ QWidget* PreparePage::makePreview()
     QVBoxLayout* layout = columnOf({m_preview});
     layout->insertLayout(0, rowOf({makeLabel(tr("Column")), m_column, nullptr,
                                    makeLabel(tr("This preview and the export learn from all rows."), "hint")}));
-    return widgetOf(layout);
+    layout->setContentsMargins(0, 4, 0, 0);
+    m_tabs = new QTabWidget;
+    m_tabs->setAccessibleName(tr("Effects of the steps"));
+    m_tabs->setTabBarAutoHide(true);
+    m_tabs->addTab(widgetOf(layout), tr("Before and after"));
+    return m_tabs;
 }
 
 void PreparePage::refresh()
@@ -157,6 +149,8 @@ void PreparePage::refresh()
     }
     showSteps();
     startPreview();
+    if (m_prepared)
+        showReports();
 }
 
 void PreparePage::listColumns()
@@ -174,17 +168,9 @@ void PreparePage::listColumns()
 
 void PreparePage::showSteps()
 {
-    const bool single = m_scope->currentIndex() == 1;
     const Preparation& preparation = workspace().settings().preparation;
-    const bool numeric =
-        m_table->dataset.column(m_table->dataset.predictorIndices().at(m_column->currentIndex())).isNumeric();
-    m_scope->setTabText(1, plainCaption(tr("Only %1").arg(m_column->currentText())));
-    for (std::size_t index = 0; index < m_cards.size(); ++index) {
-        const StepEntry& entry = preparationSteps()[index];
-        m_cards[index]->setVisible(!single || (entry.byColumn && entry.id != (numeric ? "rare" : "discretize")));
-        m_cards[index]->showStep(preparation,
-                                 single ? std::optional(m_column->currentText().toStdString()) : std::nullopt);
-    }
+    const std::size_t column = m_table->dataset.predictorIndices().at(m_column->currentIndex());
+    m_steps->showSteps(preparation, m_table->dataset.column(column).sharedAttribute());
     m_clear->setEnabled(!preparation.empty());
 }
 
@@ -213,6 +199,8 @@ void PreparePage::startPreview()
         banner().showMessage(Banner::Tone::Warning, qt(joined(preview.warnings, " ")));
         m_preview->setEnabled(true);
         m_export->setEnabled(true);
+        m_steps->showEffects(m_prepared->log.effects);
+        showReports();
         showColumn();
     };
     m_previewJob.start(work, show, workspace().settings().plan.seed);
@@ -228,6 +216,27 @@ void PreparePage::showColumn()
                           m_before->setFigure(figures.first);
                           m_after->setFigure(figures.second);
                       });
+}
+
+void PreparePage::showReports()
+{
+    std::vector<StepReport> reports = m_prepared ? m_prepared->log.reports : std::vector<StepReport>();
+    std::erase_if(m_reports, [&](const auto& shown) {
+        const bool gone = std::ranges::count(reports, shown.first, &StepReport::step) == 0;
+        if (gone) {
+            m_tabs->removeTab(m_tabs->indexOf(shown.second));
+            shown.second->deleteLater();
+        }
+        return gone;
+    });
+    for (StepReport& report : reports) {
+        StepReportView*& view = m_reports[report.step];
+        if (view == nullptr) {
+            view = new StepReportView;
+            m_tabs->setCurrentIndex(m_tabs->addTab(view, qt(report.table.title)));
+        }
+        view->showReport(report);
+    }
 }
 
 void PreparePage::exportTable()

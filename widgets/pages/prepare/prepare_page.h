@@ -2,12 +2,13 @@
 
 #include "widgets/pages/page.h"
 
-class QTabBar;
+class QTabWidget;
 
 namespace thymus {
 
 class Chart;
-class StepCard;
+class StepList;
+class StepReportView;
 class TablePanel;
 struct PreparedTable;
 
@@ -21,12 +22,12 @@ protected:
     void refresh() override;
 
 private:
-    QWidget* makeSteps();
     QWidget* makePreview();
     void listColumns();
     void showSteps();
     void startPreview();
     void showColumn();
+    void showReports();
     void exportTable();
 
     std::shared_ptr<const LoadedTable> m_table;
@@ -35,8 +36,10 @@ private:
     /// What `m_prepared` and the tables under the charts are, or will be, made from.
     std::optional<std::pair<Preparation, std::vector<Spec>>> m_previewed;
 
-    QTabBar* m_scope = nullptr;
-    std::vector<StepCard*> m_cards;
+    StepList* m_steps = nullptr;
+    QTabWidget* m_tabs = nullptr;
+    /// By the id of the step that reports.
+    std::map<std::string, StepReportView*> m_reports;
     QComboBox* m_column = nullptr;
     QWidget* m_preview = nullptr;
     Chart* m_before = nullptr;

@@ -8,30 +8,33 @@
 #include <utility>
 
 namespace thymus {
-namespace {
-
-std::optional<std::string> overriddenColumn(const Spec& step)
-{
-    const auto found = step.parameters.find(columnKey);
-    return found == step.parameters.end() ? std::nullopt : std::optional(found->second);
-}
-
-} // namespace
 
 StepCard::StepCard(const StepEntry& entry)
     : m_entry(entry),
-      m_methods(describeStep({entry.id, {}}).front().choices),
+      m_title(new ElidedLabel({}, "heading")),
+      m_up(makeIconButton("arrow-up", tr("Move %1 up").arg(qt(entry.name)), [this] { moveBy(-1); })),
+      m_down(makeIconButton("arrow-down", tr("Move %1 down").arg(qt(entry.name)), [this] { moveBy(1); })),
+      m_remove(makeIconButton("x-lg", tr("Remove %1").arg(qt(entry.name)), [this] { removeStep(); })),
       m_method(makeCombo(qt(entry.name), [this](int index) { chooseMethod(index); })),
       m_form(new ParameterForm),
-      m_overrides(columnOf({}, 0))
+      m_overrides(columnOf({}, 0)),
+      m_effect(makeParagraph({}))
 {
-    m_method->setToolTip(plainToolTip(qt(describeStep({entry.id, {}}).front().text.help)));
+    QHBoxLayout* header = rowOf({m_title, m_up, m_down, m_remove}, 0);
+    header->setStretch(0, 1);
     body()->setSpacing(5);
-    body()->addWidget(makeLabel(qt(entry.name), "heading"));
+    body()->addLayout(header);
     body()->addWidget(makeParagraph(qt(entry.summary), "hint"));
     body()->addWidget(m_method);
     body()->addWidget(m_form);
     body()->addLayout(m_overrides);
+    body()->addWidget(m_effect);
+    if (const std::optional<ParameterInfo> method = methodOf({entry.id, {}})) {
+        m_methods = method->choices;
+        m_method->setToolTip(plainToolTip(qt(method->text.help)));
+    } else {
+        m_method->hide();
+    }
     connect(m_form, &ParameterForm::edited, this, [this](const Spec& step) {
         try {
             replace(m_column, step);
@@ -55,22 +58,45 @@ void StepCard::showStep(const Preparation& preparation, std::optional<std::strin
 {
     m_preparation = preparation;
     m_column = std::move(column);
-    const auto placeOf = [this](const std::optional<Spec>& step) {
-        const std::string key = step ? describeStep(*step).front().value : "none";
+    const std::vector<const StepEntry*> order = runningOrder(preparation);
+    const auto place = std::ranges::find(order, &m_entry) - order.begin();
+    const auto movable = std::ranges::count(order, false, &StepEntry::last);
+    m_title->setText(tr("%1. %2").arg(place + 1).arg(qt(m_entry.name)));
+    m_up->setEnabled(place > 0 && place < movable);
+    m_down->setEnabled(place + 1 < movable);
+    // The list is that of all columns.
+    m_up->setVisible(!m_column && movable > 1);
+    m_down->setVisible(!m_column && movable > 1);
+    m_remove->setVisible(!m_column);
+
+    std::optional<Spec> step = stepFor(m_column);
+    if (!m_methods.empty())
+        showMethods(step);
+    else if (!step)
+        step = stepFor({}).value_or(Spec{m_entry.id, {}});
+    const std::vector<ParameterInfo> settings = step ? methodSettings(*step) : std::vector<ParameterInfo>();
+    m_form->showSpec(step.value_or(Spec()), settings);
+    m_form->setVisible(!settings.empty());
+    listOverrides();
+}
+
+void StepCard::showEffect(const QString& sentence)
+{
+    m_effect->setText(sentence);
+}
+
+void StepCard::showMethods(const std::optional<Spec>& step)
+{
+    const auto placeOf = [this](const std::optional<Spec>& spec) {
+        const std::string key = spec ? methodOf(*spec).value().value : "none";
         return static_cast<int>(std::ranges::find(m_methods, key, &ParameterChoice::key) - m_methods.begin());
     };
-    const std::optional<Spec> step = stepFor(m_column);
     QStringList entries;
     for (const ParameterChoice& method : m_methods)
         entries << qt(method.label);
     if (m_column)
         entries << tr("As for all: %1").arg(entries[placeOf(stepFor({}))]);
     fillCombo(m_method, entries, m_column && !step ? static_cast<int>(m_methods.size()) : placeOf(step));
-
-    const std::vector<ParameterInfo> settings = step ? methodSettings(*step) : std::vector<ParameterInfo>();
-    m_form->showSpec(step.value_or(Spec()), settings);
-    m_form->setVisible(!settings.empty());
-    listOverrides();
 }
 
 void StepCard::listOverrides()
@@ -90,29 +116,43 @@ void StepCard::listOverrides()
 
 void StepCard::chooseMethod(int index)
 {
-    const bool off = std::cmp_equal(index, m_methods.size()) || (!m_column && m_methods[index].key == "none");
-    replace(m_column,
-            off ? std::nullopt
-                : std::optional(stepFor(m_column).value_or(Spec{m_entry.id, {}}).with("method", m_methods[index].key)));
+    if (std::cmp_equal(index, m_methods.size())) {
+        replace(m_column, std::nullopt);
+        return;
+    }
+    Spec step = stepFor(m_column).value_or(Spec{m_entry.id, {}}).with("method", m_methods[index].key);
+    // Settings of another method would linger unseen, in reports and in the copied command.
+    for (const auto& [key, methods] : m_entry.usedBy) {
+        if (std::ranges::count(methods, m_methods[index].key) == 0)
+            step.parameters.erase(key);
+    }
+    replace(m_column, step);
 }
 
 void StepCard::replace(const std::optional<std::string>& column, std::optional<Spec> step)
 {
     Preparation changed = m_preparation;
     std::erase_if(changed, [&](const Spec& old) { return old.id == m_entry.id && overriddenColumn(old) == column; });
-    if (step) {
-        // Settings of another method would linger unseen, in reports and in the copied command.
-        Spec kept{step->id, {{"method", describeStep(*step).front().value}}};
-        for (const ParameterInfo& setting : methodSettings(*step)) {
-            if (setting.value != setting.defaultValue)
-                kept.parameters[setting.text.key] = setting.value;
-        }
-        changed.push_back(column ? kept.with(columnKey, *column) : kept);
-    }
-    // One order, so that going back to earlier choices makes an earlier run current again.
-    std::ranges::sort(changed, {},
-                      [](const Spec& spec) { return std::pair(&stepEntry(spec.id), overriddenColumn(spec)); });
-    edited(changed);
+    if (step)
+        changed.push_back(shortestStep(column ? step->with(columnKey, *column) : *step));
+    edited(tr("Change %1").arg(qt(m_entry.name)), arrangedSteps(changed, runningOrder(m_preparation)));
+}
+
+void StepCard::moveBy(int places)
+{
+    std::vector<const StepEntry*> order = runningOrder(m_preparation);
+    const auto place = std::ranges::find(order, &m_entry) - order.begin();
+    if (place == std::ssize(order) || place + places < 0 || place + places >= std::ssize(order))
+        return;
+    std::swap(order[place], order[place + places]);
+    edited(tr("Move %1").arg(qt(m_entry.name)), arrangedSteps(m_preparation, order));
+}
+
+void StepCard::removeStep()
+{
+    Preparation changed = m_preparation;
+    std::erase_if(changed, [this](const Spec& step) { return step.id == m_entry.id; });
+    edited(tr("Remove %1").arg(qt(m_entry.name)), arrangedSteps(changed, runningOrder(m_preparation)));
 }
 
 } // namespace thymus

@@ -16,24 +16,33 @@ public:
 
     /// Without a `column` it edits the step for all columns.
     void showStep(const Preparation& preparation, std::optional<std::string> column);
+    void showEffect(const QString& sentence);
 
 signals:
-    void edited(const thymus::Preparation& preparation);
+    void edited(const QString& description, const thymus::Preparation& preparation);
 
 private:
     void chooseMethod(int index);
     /// No `step` removes the one that is there.
     void replace(const std::optional<std::string>& column, std::optional<Spec> step);
+    void moveBy(int places);
+    void removeStep();
     std::optional<Spec> stepFor(const std::optional<std::string>& column) const;
+    void showMethods(const std::optional<Spec>& step);
     void listOverrides();
 
     const StepEntry& m_entry;
     std::vector<ParameterChoice> m_methods;
     Preparation m_preparation;
     std::optional<std::string> m_column;
+    QLabel* m_title;
+    QPushButton* m_up;
+    QPushButton* m_down;
+    QPushButton* m_remove;
     QComboBox* m_method;
     ParameterForm* m_form;
     QVBoxLayout* m_overrides;
+    QLabel* m_effect;
 };
 
 } // namespace thymus

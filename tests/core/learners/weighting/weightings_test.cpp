@@ -1,6 +1,6 @@
 #include "core/io/table_reader.h"
 #include "core/learners/weighting/kernel_weighting.h"
-#include "core/learners/weighting/relief.h"
+#include "core/relevance/relief.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/letters.h"
 #include "tests/support/testing.h"

@@ -1,4 +1,4 @@
-#include "core/learners/weighting/information_weights.h"
+#include "core/relevance/information_weights.h"
 
 #include "core/base/parallel.h"
 #include "core/data/row_sample.h"
@@ -125,6 +125,102 @@ std::vector<double> redundancySums(const BinnedColumns& columns, const RunContex
     return sums;
 }
 
+/// Forward selection on the merit sum SU(j, C) / sqrt(k + 2 sum SU(i, j)), among the predictors that say something
+/// about the class.
+class CfsSearch {
+public:
+    CfsSearch(const BinnedColumns& columns, const RunContext& context)
+        : m_context(context),
+          m_relevance(relevanceOf(columns)),
+          m_order(relevantPredictors()),
+          m_pairs(columns, m_order, context),
+          m_overlap(columns.size())
+    {
+    }
+
+    bool canAdd() const { return m_chosen < std::min(m_order.size(), m_pairs.affordablePartners(m_order.size())); }
+
+    /// Returns the merit of the larger set.
+    double addBest()
+    {
+        const std::span<std::size_t> rest = std::span(m_order).subspan(m_chosen++);
+        const auto best = std::ranges::max_element(rest, {}, std::bind_front(&CfsSearch::meritWith, this));
+        const std::size_t chosen = *best;
+        const double merit = meritWith(chosen);
+        std::rotate(rest.begin(), best, best + 1);
+        m_relevanceSum += m_relevance[chosen];
+        m_spread += 1 + 2 * m_overlap[chosen];
+        parallelFor(rest.size() - 1,
+                    [&](std::size_t item) { m_overlap[rest[item + 1]] += overlapOf(chosen, rest[item + 1]); });
+        return merit;
+    }
+
+    /// The chosen ones in their turn, and then the rest by the merit that each would give.
+    std::vector<std::size_t> order() const
+    {
+        std::vector<std::size_t> order = m_order;
+        std::ranges::stable_sort(std::span(order).subspan(m_chosen), std::greater(),
+                                 std::bind_front(&CfsSearch::meritWith, this));
+        return order;
+    }
+
+    /// Hall's last pass: a predictor joins if it shares more with the class than with any member.
+    void addLocallyPredictive(std::vector<std::size_t>& subset) const
+    {
+        for (const std::size_t next : byFallingScore(m_relevance)) {
+            const auto covers = [&](std::size_t member) {
+                return member == next || overlapOf(member, next) > m_relevance[next];
+            };
+            if (m_relevance[next] > 0 && subset.size() < m_pairs.affordablePartners(m_order.size()) &&
+                std::ranges::none_of(subset, covers))
+                subset.push_back(next);
+        }
+    }
+
+private:
+    static std::vector<double> relevanceOf(const BinnedColumns& columns)
+    {
+        const double classEntropy = entropy(columns.rows.classWeights());
+        std::vector<double> relevance = informationWeights(columns);
+        for (std::size_t predictor = 0; predictor < columns.size(); ++predictor) {
+            const double entropies = entropy(rowTotals(columns.counts[predictor])) + classEntropy;
+            relevance[predictor] = SharedInformation{relevance[predictor], entropies}.symmetricUncertainty();
+        }
+        return relevance;
+    }
+
+    std::vector<std::size_t> relevantPredictors() const
+    {
+        std::vector<std::size_t> predictors;
+        for (std::size_t predictor = 0; predictor < m_relevance.size(); ++predictor) {
+            if (m_relevance[predictor] > 0)
+                predictors.push_back(predictor);
+        }
+        return predictors;
+    }
+
+    double meritWith(std::size_t next) const
+    {
+        return (m_relevanceSum + m_relevance[next]) / std::sqrt(m_spread + 1 + 2 * m_overlap[next]);
+    }
+
+    double overlapOf(std::size_t one, std::size_t other) const
+    {
+        m_context.throwIfStopped();
+        return m_pairs.between(one, other).symmetricUncertainty();
+    }
+
+    const RunContext& m_context;
+    std::vector<double> m_relevance;
+    std::vector<std::size_t> m_order;
+    PredictorPairs m_pairs;
+    /// For each predictor, its symmetric uncertainty with the chosen ones, summed.
+    std::vector<double> m_overlap;
+    std::size_t m_chosen = 0;
+    double m_relevanceSum = 0;
+    double m_spread = 0;
+};
+
 } // namespace
 
 BinnedColumns::BinnedColumns(DataView training, std::vector<Binning> columnBinnings, const RunContext& context)
@@ -157,43 +253,40 @@ std::vector<double> gainRatioWeights(const BinnedColumns& columns)
 
 std::vector<double> cfsWeights(const BinnedColumns& columns, const RunContext& context)
 {
-    const double classEntropy = entropy(columns.rows.classWeights());
-    std::vector<double> relevance = informationWeights(columns);
-    std::vector<std::size_t> order;
-    for (std::size_t predictor = 0; predictor < columns.size(); ++predictor) {
-        const double entropies = entropy(rowTotals(columns.counts[predictor])) + classEntropy;
-        relevance[predictor] = SharedInformation{relevance[predictor], entropies}.symmetricUncertainty();
-        if (relevance[predictor] > 0)
-            order.push_back(predictor);
-    }
-
-    const PredictorPairs pairs(columns, order, context);
-    std::vector<double> overlap(columns.size());
-    double relevanceSum = 0;
-    double spread = 0;
-    const auto merit = [&](std::size_t next) {
-        return (relevanceSum + relevance[next]) / std::sqrt(spread + 1 + 2 * overlap[next]);
-    };
-    const std::size_t picks = std::min(order.size(), pairs.affordablePartners(order.size()));
-    std::span<std::size_t> rest = order;
-    for (std::size_t pick = 0; pick < picks; ++pick) {
-        const auto best = std::ranges::max_element(rest, {}, merit);
-        const std::size_t chosen = *best;
-        std::rotate(rest.begin(), best, best + 1);
-        rest = rest.subspan(1);
-        relevanceSum += relevance[chosen];
-        spread += 1 + 2 * overlap[chosen];
-        parallelFor(rest.size(), [&](std::size_t item) {
-            context.throwIfStopped();
-            overlap[rest[item]] += pairs.between(chosen, rest[item]).symmetricUncertainty();
-        });
-    }
-    std::ranges::stable_sort(rest, std::greater(), merit);
-
+    CfsSearch search(columns, context);
+    while (search.canAdd())
+        search.addBest();
+    const std::vector<std::size_t> order = search.order();
     std::vector<double> weights(columns.size(), 1 / std::sqrt(static_cast<double>(columns.size())));
     for (std::size_t rank = 0; rank < order.size(); ++rank)
         weights[order[rank]] = 1 / std::sqrt(static_cast<double>(rank + 1));
     return weights;
+}
+
+std::vector<std::size_t> cfsSubset(const BinnedColumns& columns, const RunContext& context)
+{
+    constexpr std::size_t patience = 5;
+    CfsSearch search(columns, context);
+    std::size_t bestSize = 0;
+    double bestMerit = 0;
+    for (std::size_t size = 1; search.canAdd() && size <= bestSize + patience; ++size) {
+        if (const double merit = search.addBest(); merit > bestMerit + 1e-9) {
+            bestMerit = merit;
+            bestSize = size;
+        }
+    }
+    std::vector<std::size_t> subset = search.order();
+    subset.resize(bestSize);
+    search.addLocallyPredictive(subset);
+    return subset;
+}
+
+std::vector<std::size_t> byFallingScore(std::span<const double> scores)
+{
+    std::vector<std::size_t> order(scores.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::stable_sort(order, std::greater(), [scores](std::size_t place) { return scores[place]; });
+    return order;
 }
 
 std::vector<double> correlationFilterWeights(const BinnedColumns& columns, const RunContext& context)

@@ -1,10 +1,10 @@
-#include "core/learners/weighting/distance_kernel.h"
+#include "core/relevance/distance_kernel.h"
 
 #include <array>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/learners/weighting/distance_kernel.cpp"
+#define HWY_TARGET_INCLUDE "core/relevance/distance_kernel.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/highway.h>

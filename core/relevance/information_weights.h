@@ -25,9 +25,14 @@ std::vector<double> gainRatioWeights(const BinnedColumns& columns);
 /// CFS (Hall, 2000): 1 / sqrt(rank) in forward selection on the merit sum SU(j, C) / sqrt(k + 2 sum SU(i, j)).
 /// Predictors that say nothing about the class come last.
 std::vector<double> cfsWeights(const BinnedColumns& columns, const RunContext& context);
+/// The set with the best merit in that search, with the locally predictive predictors, as in WEKA. It may be empty.
+std::vector<std::size_t> cfsSubset(const BinnedColumns& columns, const RunContext& context);
 
 /// CFW (Jiang, Zhang, Li and Wu, 2019): the logistic function of relevance less mean redundancy, where both are
 /// mutual information over its mean.
 std::vector<double> correlationFilterWeights(const BinnedColumns& columns, const RunContext& context);
+
+/// Places in `scores`; equal ones keep their order.
+std::vector<std::size_t> byFallingScore(std::span<const double> scores);
 
 } // namespace thymus

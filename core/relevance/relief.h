@@ -12,8 +12,8 @@ struct ReliefOptions {
 };
 
 /// ReliefF (Kononenko, 1994): by how much more a predictor differs between a row and its nearest rows of the other
-/// classes, each weighted P(k) / (1 - P(y)), than between it and the nearest of its own. Numbers are scaled by
-/// their range, labels differ by 0 or 1, and missing cells count as the mean or mode. Weights may be negative.
+/// classes, each weighted P(k) / (1 - P(y)), than between it and the nearest of its own. Distances are those of
+/// `NeighbourPool`. Weights may be negative.
 std::vector<double> reliefWeights(const DataView& training, const ReliefOptions& options, const RunContext& context);
 
 } // namespace thymus

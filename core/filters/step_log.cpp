@@ -1,0 +1,55 @@
+#include "core/filters/step_log.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace thymus {
+namespace {
+
+std::size_t changedCellCount(const ColumnView& before, const ColumnView& after)
+{
+    if (&before.column() == &after.column())
+        return 0;
+    const std::vector<std::string>& labels = before.attribute().labels;
+    const auto same = [&](std::size_t row) {
+        if (before.isMissing(row) || after.isMissing(row))
+            return before.isMissing(row) == after.isMissing(row);
+        if (before.isNumeric() || after.isNumeric())
+            return before.isNumeric() == after.isNumeric() && before.number(row) == after.number(row);
+        return after.code(row) >= 0 && labels[before.code(row)] == after.attribute().labels[after.code(row)];
+    };
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < before.size(); ++row)
+        count += same(row) ? 0 : 1;
+    return count;
+}
+
+std::string changedCellsText(const DataView& before, const DataView& after)
+{
+    std::vector<std::size_t> counts(before.predictorCount());
+    parallelFor(counts.size(), [&](std::size_t predictor) {
+        counts[predictor] = changedCellCount(before.predictor(predictor), after.predictor(predictor));
+    });
+    const std::size_t cells = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+    if (cells > 0)
+        return phrase("Cells changed: %1, in %2 of %3 predictors.", cells,
+                      std::ssize(counts) - std::ranges::count(counts, 0), counts.size());
+    return std::ranges::equal(before.weights(), after.weights()) ? phrase("No change.")
+                                                                 : phrase("Row weights changed.");
+}
+
+} // namespace
+
+std::string effectText(const DataView& before, const DataView& after)
+{
+    if (before.rowCount() != after.rowCount())
+        return phrase("Rows: %1 → %2.", before.rowCount(), after.rowCount());
+    if (before.schema().predictorNames() != after.schema().predictorNames())
+        return phrase("Predictors: %1 → %2.", before.predictorCount(), after.predictorCount());
+    return changedCellsText(before, after);
+}
+
+} // namespace thymus
