@@ -8,7 +8,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
 #include <iostream>
+#include <map>
 
 namespace thymus {
 namespace {
@@ -23,6 +25,32 @@ bool isCommandOf(CLI::App& app, const std::string& word)
 {
     return word.starts_with('-') ||
            !app.get_subcommands([&](CLI::App* command) { return command->check_name(word); }).empty();
+}
+
+constexpr const char* outputType = "FILE";
+constexpr const char* namedOutputType = "KIND=FILE";
+
+/// A command's own checks cover its positional inputs, since some may be rewritten in place.
+void checkOutputsDiffer(const CLI::App& command)
+{
+    std::map<std::filesystem::path, std::pair<std::string, bool>> uses;
+    for (const CLI::Option* option : command.get_options([](const CLI::Option* one) { return one->nonpositional(); })) {
+        const bool named = option->get_type_name() == namedOutputType;
+        const bool writes = named || option->get_type_name() == outputType;
+        for (const std::string& value : option->results()) {
+            std::error_code absent;
+            const std::filesystem::path file = std::filesystem::weakly_canonical(
+                std::filesystem::absolute(value.substr(named ? value.find('=') + 1 : 0), absent), absent);
+            if (file.empty() || std::filesystem::is_other(file, absent) ||
+                (!writes && !std::filesystem::is_regular_file(file, absent)))
+                continue;
+            const auto [earlier, isNew] = uses.try_emplace(file, option->get_name(), writes);
+            if (!isNew && (writes || earlier->second.second)) {
+                throw UsageError(phrase("%1 and %2 both name %3, so one would be lost. Choose another name.",
+                                        earlier->second.first, option->get_name(), file.filename().string()));
+            }
+        }
+    }
 }
 
 void runAction(const Command::Action& action, const CommonOptions& options)
@@ -48,6 +76,17 @@ Command Command::subcommand(const std::string& name, const std::string& help) co
 void Command::text(const std::string& name, std::string& target, const std::string& help, Need need) const
 {
     m_app->add_option(name, target, help)->required(need == Need::Required);
+}
+
+void Command::output(const std::string& name, std::string& target, const std::string& help, Need need) const
+{
+    m_app->add_option(name, target, help)->required(need == Need::Required)->type_name(outputType);
+}
+
+void Command::namedOutputs(const std::string& name, std::vector<std::string>& target, const std::string& help) const
+{
+    list(name, target, help);
+    m_app->get_option(name)->type_name(namedOutputType);
 }
 
 void Command::list(const std::string& name, std::vector<std::string>& target, const std::string& help, Need need) const
@@ -129,7 +168,10 @@ void Command::onRun(Action action) const
     integer("--seed", options->seed, 0, 2'000'000'000, phrase("Seed of all random choices"));
     integer("--threads", options->threads, 1, 1024, phrase("Most threads to use; all cores unless given"));
     flag("--json", options->json, phrase("Print one JSON object"));
-    m_app->callback([action = std::move(action), options] { runAction(action, *options); });
+    m_app->callback([app = m_app, action = std::move(action), options] {
+        checkOutputsDiffer(*app);
+        runAction(action, *options);
+    });
 }
 
 int runCommandLine(int argc, char** argv)

@@ -25,6 +25,11 @@ public:
     enum class Need { Optional, Required };
     void text(const std::string& name, std::string& target, const std::string& help, Need need = Need::Optional) const;
     /// A repeatable option, or the remaining positional arguments.
+    /// A file to write. No other option of the command may name it.
+    void output(const std::string& name, std::string& target, const std::string& help,
+                Need need = Need::Optional) const;
+    /// As `output`, for an option that is repeated as KIND=FILE.
+    void namedOutputs(const std::string& name, std::vector<std::string>& target, const std::string& help) const;
     void list(const std::string& name, std::vector<std::string>& target, const std::string& help,
               Need need = Need::Optional) const;
     /// A repeatable option whose values are handed over one by one.

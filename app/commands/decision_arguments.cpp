@@ -1,7 +1,10 @@
 #include "app/commands/decision_arguments.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
+
+#include <algorithm>
 
 namespace thymus {
 
@@ -14,12 +17,25 @@ void DecisionArguments::addTo(const Command& command)
     command.real("--false-negative-cost", m_falseNegativeCost, 0.01, 1e9, phrase("Cost of a missed positive row"));
 }
 
+void DecisionArguments::addOwnThresholdsTo(const Command& command)
+{
+    const auto take = [this](const std::string& text) {
+        const std::size_t equals = text.rfind('=');
+        const std::string value = text.substr(equals + 1);
+        const std::optional<double> threshold = parseNumber(value);
+        if (equals == std::string::npos || (threshold ? *threshold < 0 || *threshold > 1 : value != "none"))
+            throw UsageError(phrase("--threshold-for takes SPEC=P, where P is from 0 to 1, or none."));
+        m_ownThresholds[Spec::parse(text.substr(0, equals)).text()] = threshold;
+    };
+    command.each("--threshold-for", take, phrase("SPEC=P: the threshold of one learner (repeatable)"));
+}
+
 Decision DecisionArguments::decision(const DataView& rows) const
 {
     const Code positive =
         m_positive.empty() ? defaultPositiveClass(rows.classWeights()) : classCode(*rows.schema().target, m_positive);
     Decision decision{positive, {}, m_falsePositiveCost, m_falseNegativeCost};
-    if (choosesThreshold())
+    if (hasCommonThreshold())
         decision.threshold = m_threshold >= 0 ? m_threshold : decision.costThreshold();
     return decision;
 }
@@ -31,6 +47,14 @@ DecisionSettings DecisionArguments::settings(const DataView& rows, const std::ve
     if (common.threshold) {
         for (const Spec& learner : learners)
             settings.thresholds[learner.text()] = *common.threshold;
+    }
+    for (const auto& [learner, threshold] : m_ownThresholds) {
+        if (std::ranges::count(learners, learner, &Spec::text) == 0)
+            throw UsageError(phrase("--threshold-for names %1, which is not among the learners.", learner));
+        if (threshold)
+            settings.thresholds[learner] = *threshold;
+        else
+            settings.thresholds.erase(learner);
     }
     return settings;
 }

@@ -9,15 +9,21 @@ namespace thymus {
 class DecisionArguments {
 public:
     void addTo(const Command& command);
+    /// For a command with several learners.
+    void addOwnThresholdsTo(const Command& command);
 
-    bool choosesThreshold() const { return m_threshold >= 0 || m_falsePositiveCost != m_falseNegativeCost; }
-    /// The same threshold for each learner: the one given, or else the one that unequal costs imply.
+    bool choosesThreshold() const { return hasCommonThreshold() || !m_ownThresholds.empty(); }
+    /// A learner's threshold is its own, or else the one given for all, or else the one that unequal costs imply.
     DecisionSettings settings(const DataView& rows, const std::vector<Spec>& learners) const;
     Decision decision(const DataView& rows) const;
 
 private:
+    bool hasCommonThreshold() const { return m_threshold >= 0 || m_falsePositiveCost != m_falseNegativeCost; }
+
     std::string m_positive;
     double m_threshold = -1;
+    /// By the text of a spec.
+    std::map<std::string, std::optional<double>> m_ownThresholds;
     double m_falsePositiveCost = 1;
     double m_falseNegativeCost = 1;
 };

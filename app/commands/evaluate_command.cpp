@@ -52,26 +52,36 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
         arguments.output.check(input);
         checkOutputPath(arguments.project, input);
     }
+    // A file that is no project is refused before the work is done.
+    if (std::error_code absent;
+        std::filesystem::is_regular_file(arguments.project, absent) && !std::filesystem::is_empty(arguments.project))
+        readProjectFile(arguments.project);
 
     const DataSource source{arguments.data, arguments.reading};
     const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
     const DecisionSettings decision =
-        arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.learners);
+        arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.withBaseline().learners);
     const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty();
     const bool keepsProbabilities =
         keepsModels || arguments.output.wantsFigures() || arguments.decision.choosesThreshold();
+    const std::string dataHash = keepsModels ? fileHash(source.path) : std::string();
     const auto run =
         std::make_shared<Run>(runExperiment(dataset, source, experiment.withBaseline(), call.context(),
                                             {.fitFinalModels = keepsModels, .keepProbabilities = keepsProbabilities}));
-    if (keepsModels)
-        run->dataHash = fileHash(source.path);
+    run->dataHash = dataHash;
+    run->decision = decision;
 
     const Project project{
-        {source, experiment.preparation, Settings::cardsFor(experiment.learners), experiment.plan, decision, {}},
+        {source, experiment.preparation, Settings::cardsFor(experiment.learners), experiment.plan, decision},
         run->dataHash,
         {run}};
-    if (!arguments.project.empty())
-        writeProjectFile(arguments.project, project);
+    if (!arguments.project.empty()) {
+        updateProjectFile(arguments.project, [&](std::optional<Project> earlier) {
+            if (earlier)
+                earlier->runs.push_back(run);
+            return earlier.value_or(project);
+        });
+    }
     arguments.output.deliver(*run, project.settings, arguments.learners, call);
 }
 
@@ -87,8 +97,10 @@ void addEvaluateCommand(const Command& program)
     addPlanOptions(command, arguments->plan, {}, false);
     command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by"));
     arguments->output.addTo(command);
-    command.text("--project", arguments->project, phrase("Save the run as a project for the window (.thymus)"));
+    command.output("--project", arguments->project,
+                   phrase("Add the run to this project for the window, new or old (.thymus)"));
     arguments->decision.addTo(command);
+    arguments->decision.addOwnThresholdsTo(command);
     addPreparationOptions(command, arguments->preparation);
     addReadOptions(command, arguments->reading);
     command.onRun([arguments](const Invocation& call) { runEvaluate(*arguments, call); });

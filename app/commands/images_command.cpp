@@ -45,8 +45,8 @@ void addImagesCommand(const Command& program)
     const auto arguments = std::make_shared<ImagesArguments>();
     const Command command = program.subcommand("images", phrase("Turn a folder of images into a table of features"));
     command.text("DIR", arguments->folder, phrase("A folder with a subfolder for each class"), Command::Need::Required);
-    command.text("-o,--output", arguments->output, phrase("The table to write: .csv, .arff or .xlsx"),
-                 Command::Need::Required);
+    command.output("-o,--output", arguments->output, phrase("The table to write: .csv, .arff or .xlsx"),
+                   Command::Need::Required);
     command.flag("--paths", arguments->paths, phrase("Add a first column with each image's path"));
     command.onRun([arguments](const Invocation& call) { runImages(*arguments, call); });
 }

@@ -202,7 +202,7 @@ void runNetworkConvert(const NetworkArguments& arguments, const Invocation& call
 void addLearningOptions(const Command& command, NetworkArguments& arguments)
 {
     command.text("DATA", arguments.data, phrase("The table to learn from"), Need::Required);
-    command.text("-o,--output", arguments.output, phrase("The network to write: .bif or .xml"), Need::Required);
+    command.output("-o,--output", arguments.output, phrase("The network to write: .bif or .xml"), Need::Required);
     command.integer("--restarts", arguments.em.restarts, 1, EmOptions::maxRestarts,
                     phrase("Starts of EM, the first from the given tables; 10 if a node is hidden, otherwise 3"));
     command.integer("--iterations", arguments.em.iterations, 0, EmOptions::maxIterations,
@@ -210,9 +210,9 @@ void addLearningOptions(const Command& command, NetworkArguments& arguments)
     command.real("--tolerance", arguments.em.tolerance, 0, 1e6,
                  phrase("Stop when a step gains less than this for each row"));
     command.real("--alpha", arguments.em.alpha, 0, EmOptions::maxAlpha, phrase("Added to every count"));
-    command.text("--trace", arguments.trace, phrase("Write each start's log likelihood by step to this CSV file"));
-    command.text("--inferred", arguments.inferred,
-                 phrase("Write the rows with every gap filled by its likeliest state"));
+    command.output("--trace", arguments.trace, phrase("Write each start's log likelihood by step to this CSV file"));
+    command.output("--inferred", arguments.inferred,
+                   phrase("Write the rows with every gap filled by its likeliest state"));
     addReadOptions(command, arguments.reading);
 }
 
@@ -248,12 +248,12 @@ void addNetworkCommand(const Command& program)
 
     const Command sample = add("sample", phrase("Draw rows from a network"), runNetworkSample);
     sample.integer("--rows", arguments->rows, 1, 100'000'000, phrase("How many"), Need::Required);
-    sample.text("-o,--output", arguments->output, phrase("The table to write: .csv, .arff or .xlsx"), Need::Required);
+    sample.output("-o,--output", arguments->output, phrase("The table to write: .csv, .arff or .xlsx"), Need::Required);
     sample.real("--missing", arguments->missing, 0, 1, phrase("The share of cells to leave empty, at random"));
     sample.list("--hide", arguments->hidden, phrase("A node to leave out; may be repeated"));
 
     const Command convert = add("convert", phrase("Turn BIF into XMLBIF, or back"), runNetworkConvert);
-    convert.text("-o,--output", arguments->output, phrase("The network to write: .bif or .xml"), Need::Required);
+    convert.output("-o,--output", arguments->output, phrase("The network to write: .bif or .xml"), Need::Required);
 }
 
 } // namespace thymus

@@ -113,8 +113,8 @@ void addPredictCommand(const Command& program)
 {
     const auto arguments = std::make_shared<PredictArguments>();
     const Command command = program.subcommand("predict", phrase("Apply a saved model to a table"));
-    command.text("-o,--output", arguments->output,
-                 phrase("The .csv or .xlsx file to write; CSV on standard output unless given"));
+    command.output("-o,--output", arguments->output,
+                   phrase("The .csv or .xlsx file to write; CSV on standard output unless given"));
     command.integer("--reasons", arguments->reasons, 0, 100, phrase("Add each row's main reasons, this many at most"));
     arguments->input.addTo(command, Command::Need::Required);
     command.onRun([arguments](const Invocation& call) { runPredict(*arguments, call); });

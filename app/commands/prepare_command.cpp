@@ -60,8 +60,8 @@ void addPrepareCommand(const Command& program)
     const Command command = program.subcommand(
         "prepare", phrase("Write a table with its gaps filled, its numbers cut into ranges, and so on"));
     command.text("DATA", arguments->data, phrase("The table to prepare"), Command::Need::Required);
-    command.text("-o,--output", arguments->output, phrase("The .csv, .arff or .xlsx file to write"),
-                 Command::Need::Required);
+    command.output("-o,--output", arguments->output, phrase("The .csv, .arff or .xlsx file to write"),
+                   Command::Need::Required);
     addPreparationOptions(command, arguments->preparation);
     addReadOptions(command, arguments->reading);
     command.onRun([arguments](const Invocation& call) { runPrepare(*arguments, call); });

@@ -46,11 +46,11 @@ FigureRequest figureRequest(const std::string& text)
 
 void RunOutput::addTo(const Command& command)
 {
-    command.text("--roc", m_roc, phrase("Write the ROC curves as .png, .svg, .pdf or .csv"));
-    command.list("--figure", m_figures, phrase("KIND=FILE, for any of: %1", joined(keysOf(resultCharts()))));
-    command.text("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
-    command.text("--report", m_report, phrase("Write a report as .pdf or .html"));
-    command.text("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
+    command.output("--roc", m_roc, phrase("Write the ROC curves as .png, .svg, .pdf or .csv"));
+    command.namedOutputs("--figure", m_figures, phrase("KIND=FILE, for any of: %1", joined(keysOf(resultCharts()))));
+    command.output("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
+    command.output("--report", m_report, phrase("Write a report as .pdf or .html"));
+    command.output("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
     command.text("--title", m_title, phrase("The report's title"));
     command.text("--notes", m_notes, phrase("Text to print under the title"));
     command.list("--omit", m_omitted,
@@ -90,8 +90,8 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
 
     const std::shared_ptr<void> drawing = enableDrawing();
     const std::size_t best = run.evaluation.ranking().front();
-    const ResultFocus focus{best,
-                            settings.decision.decisionFor(run.evaluation, run.experiment.learners[best]).positive};
+    const ResultFocus focus{
+        best, settings.decisionOf(run).decisionFor(run.evaluation, run.experiment.learners[best]).positive};
     for (const std::string& text : figures) {
         const FigureRequest request = figureRequest(text);
         writeFigure(request.file, request.chart.draw(run, focus));
@@ -111,9 +111,9 @@ void RunOutput::deliver(const Run& run, const Settings& settings, const std::vec
 {
     writeFiles(run, settings, call.context());
     if (call.wantsJson())
-        call.printJson(runAsJson(run, settings.decision, typed));
+        call.printJson(runAsJson(run, settings.decisionOf(run), typed));
     else
-        call.print(runAsText(run, settings.decision));
+        call.print(runAsText(run, settings.decisionOf(run)));
 }
 
 } // namespace thymus

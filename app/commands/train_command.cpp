@@ -44,6 +44,21 @@ void printTrained(const TrainedModel& trained, const TrainArguments& arguments, 
         call.print(note + '\n');
 }
 
+/// A model's name is free, so a slip could give it that of a table or a project.
+void checkReplaceableByModel(const std::filesystem::path& path)
+{
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(path, absent))
+        return;
+    const FileBytes bytes(path);
+    const std::string_view text = trimmed(bytes.view());
+    const bool isJson = text.starts_with('{') || text.starts_with('[');
+    if (isJson ? text.find("\"thymus-model\"") == std::string_view::npos
+               : !text.empty() && extensionOf(path) != ".json")
+        throw UsageError(
+            phrase("%1 is not a model, and writing to it would lose it. Choose another name.", path.string()));
+}
+
 void runTrain(const TrainArguments& arguments, const Invocation& call)
 {
     const Spec spec = Spec::parse(arguments.learner);
@@ -51,6 +66,7 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
     preparedLearner(preparation, spec);
     for (const std::string& output : {arguments.output, arguments.trace})
         checkOutputPath(output, arguments.data);
+    checkReplaceableByModel(arguments.output);
 
     const DataSource source{arguments.data, arguments.reading};
     const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
@@ -78,8 +94,8 @@ void addTrainCommand(const Command& program)
     const Command command = program.subcommand("train", phrase("Fit a model on all rows and save it"));
     command.text("DATA", arguments->data, phrase("The table to learn from"), Command::Need::Required);
     command.text("--learner", arguments->learner, phrase("id or id:key=value,key=value; aiswnb unless given"));
-    command.text("-o,--output", arguments->output, phrase("The model file to write"), Command::Need::Required);
-    command.text("--trace", arguments->trace, phrase("Write each step of the search to this CSV file"));
+    command.output("-o,--output", arguments->output, phrase("The model file to write"), Command::Need::Required);
+    command.output("--trace", arguments->trace, phrase("Write each step of the search to this CSV file"));
     arguments->decision.addTo(command);
     addPreparationOptions(command, arguments->preparation);
     addReadOptions(command, arguments->reading);

@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/window/input_guard.h"
 #include "app/window/manual_window.h"
 #include "app/window/page_stack.h"
 #include "app/window/status_bar.h"
@@ -29,6 +30,7 @@ MainWindow::MainWindow()
 {
     setWindowIcon(QIcon(":/icons/thymus.svg"));
     setAcceptDrops(true);
+    installInputGuard(this);
     setMinimumSize(920, 530);
     resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
     QVBoxLayout* layout = columnOf({m_topBar, m_pages}, 0);
@@ -191,22 +193,23 @@ void MainWindow::connectWriters()
 
 void MainWindow::offerRecovery()
 {
-    const std::filesystem::path copy = ProjectManager::findRecoveryCopy();
+    const std::filesystem::path copy = RecoveryCopy::findAbandoned();
     if (copy.empty())
         return;
-    Banner& banner = m_pages->banner();
+    // It has a banner of its own, so that it stays until it is answered.
+    Banner& banner = m_pages->addBanner();
     banner.showMessage(Banner::Tone::Info,
                        tr("Thymus did not close in order, and kept unsaved work from %1.")
                            .arg(QLocale().toString(QFileInfo(copy).lastModified(), QLocale::ShortFormat)));
-    banner.addButton(tr("Recover"), [this, copy] {
-        maybeSaveThen([this, copy] {
-            m_pages->banner().hide();
+    banner.addButton(tr("Recover"), [this, &banner, copy] {
+        maybeSaveThen([this, &banner, copy] {
+            banner.hide();
             m_project.recover(copy);
         });
     });
-    banner.addButton(tr("Discard"), [this, copy] {
-        QFile::remove(copy);
-        m_pages->banner().hide();
+    banner.addButton(tr("Discard"), [&banner, copy] {
+        RecoveryCopy::discard(copy);
+        banner.hide();
     });
 }
 
@@ -258,10 +261,11 @@ void MainWindow::pasteTable()
     }
     // Kept as a file, so that projects and copied commands can name it.
     const QString path =
-        applicationFolder("pasted") + QDateTime::currentDateTime().toString("'/pasted-'yyyyMMdd-HHmmss'.csv'");
+        applicationFolder("pasted") + QDateTime::currentDateTime().toString("'/pasted-'yyyyMMdd-HHmmss-zzz'.csv'");
     try {
         writeFile(pathOf(path), text.toStdString());
-        openPath(path);
+        if (!m_pages->currentPage()->takePastedTable(pathOf(path)))
+            openPath(path);
     } catch (const Error& error) {
         showProblem(error.what());
     }
@@ -306,6 +310,7 @@ bool MainWindow::focusNextPrevChild(bool next)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    commitTypedText(this);
     m_closesWhenWritten = m_writers.isBusy();
     if (m_closesWhenWritten) {
         m_mayClose = false;

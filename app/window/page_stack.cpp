@@ -17,7 +17,8 @@ PageStack::PageStack(Workspace& workspace)
       m_entries(pageList()),
       m_pages(m_entries.size()),
       m_stack(new QStackedWidget),
-      m_banner(new Banner)
+      m_content(columnOf({}, 0)),
+      m_banner(&addBanner())
 {
     QVBoxLayout* items = columnOf({}, 2);
     items->setContentsMargins(8, 12, 9, 12);
@@ -42,17 +43,29 @@ PageStack::PageStack(Workspace& workspace)
 
     QScrollArea* pages = scrolling(m_stack);
     pages->setCornerWidget(new QWidget);
-    QVBoxLayout* content = columnOf({m_banner, pages}, 0);
-    content->setStretch(1, 1);
+    m_content->addWidget(pages, 1);
     // Every page is laid out for this much room, and scrolls on a screen that has less.
     m_stack->setMinimumSize(1060, 490);
-    m_banner->setObjectName("abovePages");
     QHBoxLayout* layout = rowOf({rail}, 0);
-    layout->addLayout(content, 1);
+    layout->addLayout(m_content, 1);
     setLayout(layout);
-    for (QWidget* part : QWidgetList{rail, m_banner, pages->horizontalScrollBar(), pages->verticalScrollBar()})
+    for (QWidget* part : QWidgetList{rail, pages->horizontalScrollBar(), pages->verticalScrollBar()})
         applyStyleSheet(part);
     preloadPages(0);
+}
+
+Banner& PageStack::addBanner()
+{
+    auto* banner = new Banner;
+    banner->setObjectName("abovePages");
+    m_content->insertWidget(0, banner);
+    applyStyleSheet(banner);
+    return *banner;
+}
+
+Page* PageStack::currentPage() const
+{
+    return static_cast<Page*>(m_stack->currentWidget());
 }
 
 void PageStack::preloadPages(std::size_t place)

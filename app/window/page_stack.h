@@ -17,6 +17,9 @@ public:
     /// Null if there is no such page.
     Page* showPage(const QString& id);
     /// Above every page.
+    Page* currentPage() const;
+    /// Another one, above the first.
+    Banner& addBanner();
     Banner& banner() const { return *m_banner; }
 
 signals:
@@ -32,6 +35,7 @@ private:
     std::vector<QPushButton*> m_buttons;
     std::vector<Page*> m_pages;
     QStackedWidget* m_stack;
+    QVBoxLayout* m_content;
     Banner* m_banner;
 };
 

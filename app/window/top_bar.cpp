@@ -16,14 +16,7 @@ TopBar::TopBar(Workspace& workspace)
 {
     setLook(this, "topBar");
     m_positive = makeCombo(
-        tr("Positive"),
-        [this](int) {
-            m_workspace.edit(tr("Choose the positive class"), [this](Settings& settings) {
-                settings.decision.positive = m_positive->currentText().toStdString();
-                settings.decision.thresholds.clear();
-            });
-        },
-        9);
+        tr("Positive"), [this](int) { m_workspace.setPositiveClass(m_positive->currentText().toStdString()); }, 9);
     m_class->setPlaceholderText(tr("Choose…"));
     m_positive->setToolTip(tr("The class that curves and thresholds are about"));
     m_train->setToolTip(QKeySequence("Ctrl+R").toString(QKeySequence::NativeText));
@@ -38,10 +31,12 @@ TopBar::TopBar(Workspace& workspace)
     setLayout(layout);
 
     connect(&workspace, &Workspace::tableChanged, this, &TopBar::showTable);
-    connect(&workspace, &Workspace::settingsChanged, this, [this] {
-        if (m_positive->count() > 0)
-            m_positive->setCurrentIndex(m_workspace.positiveClass());
-    });
+    for (const auto change : {&Workspace::settingsChanged, &Workspace::runsChanged}) {
+        connect(&workspace, change, this, [this] {
+            if (m_positive->count() > 0)
+                m_positive->setCurrentIndex(m_workspace.positiveClass());
+        });
+    }
     workspace.trainJob().onRunningChanged(this, [this](bool) { showTraining(); });
     showTable();
 }

@@ -69,7 +69,12 @@ private:
 
 void writeFile(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce)
 {
-    QSaveFile file(QString::fromStdU16String(path.u16string()));
+    // A pipe or a device is written to. Replacing it would leave its reader waiting.
+    std::error_code absent;
+    QFile stream(path);
+    QSaveFile replacement(stream.fileName());
+    const bool replaces = !std::filesystem::is_other(path, absent);
+    QFileDevice& file = replaces ? static_cast<QFileDevice&>(replacement) : stream;
     const auto refusal = [&](const std::string& cause) {
         return Error(phrase("Cannot write %1: %2.", path.string(), cause));
     };
@@ -87,7 +92,7 @@ void writeFile(const std::filesystem::path& path, const std::function<void(const
     require(file.flush());
     if (const std::error_code failure = sync.finish())
         throw refusal(failure.message());
-    require(file.commit());
+    require(!replaces || replacement.commit());
 }
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes)

@@ -1,5 +1,6 @@
 #include "core/project/project.h"
 
+#include "core/base/text.h"
 #include "core/eval/training.h"
 #include "core/learners/catalogue.h"
 
@@ -33,6 +34,37 @@ Json Settings::pageState(const std::string& page) const
     const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= maxJsonDepth; };
     const Json state = found == pages.end() ? Json() : Json::parse(found->second, shallow, false);
     return state.is_discarded() ? Json() : state;
+}
+
+const DecisionSettings& Settings::decisionOf(const Run& run) const
+{
+    const auto changed = runDecisions.find(run.id);
+    return changed == runDecisions.end() ? run.decision : changed->second;
+}
+
+std::vector<std::string> Settings::commandFor(const Run& run, Run::Paths paths) const
+{
+    std::vector<std::string> words = run.command(paths);
+    const auto add = [&words](const std::string& option, const std::string& value) {
+        if (value.starts_with('-'))
+            words.push_back(option + '=' + value);
+        else
+            words.insert(words.end(), {option, value});
+    };
+    const DecisionSettings& chosen = decisionOf(run);
+    if (std::ranges::count(run.evaluation.schema->classes(), chosen.positive) > 0)
+        add("--positive", chosen.positive);
+    if (chosen.falsePositiveCost != 1)
+        add("--false-positive-cost", formatNumber(chosen.falsePositiveCost));
+    if (chosen.falseNegativeCost != 1)
+        add("--false-negative-cost", formatNumber(chosen.falseNegativeCost));
+    for (const Spec& learner : run.experiment.learners) {
+        const Decision own = chosen.decisionFor(run.evaluation, learner);
+        const bool equalCosts = own.falsePositiveCost == own.falseNegativeCost;
+        if (own.threshold != (equalCosts ? std::nullopt : std::optional(own.costThreshold())))
+            add("--threshold-for", learner.text() + '=' + (own.threshold ? formatNumber(*own.threshold) : "none"));
+    }
+    return words;
 }
 
 Experiment Settings::experiment() const

@@ -12,31 +12,24 @@ struct ModelChoice {
     bool operator==(const ModelChoice&) const = default;
 };
 
-/// The user's choices about turning probabilities into answers. They apply to any run, without retraining.
-struct DecisionSettings {
-    /// The rarer class unless it names one.
-    std::string positive;
-    double falsePositiveCost = 1;
-    double falseNegativeCost = 1;
-    /// By the text of a learner's spec.
-    std::map<std::string, double> thresholds;
-
-    Decision decisionFor(const Evaluation& evaluation, const Spec& learner) const;
-    bool operator==(const DecisionSettings&) const = default;
-};
-
 /// Everything that the user has set: one value, which undo swaps and a project stores.
 struct Settings {
     DataSource source;
     Preparation preparation;
     std::vector<ModelChoice> models = cardsFor({});
     EvaluationPlan plan;
+    /// For the next run.
     DecisionSettings decision;
+    /// By a run's id, where the user has changed them since it finished.
+    std::map<std::string, DecisionSettings> runDecisions = {};
     /// Each page's own state, as JSON text under the page's id.
-    std::map<std::string, std::string> pages;
+    std::map<std::string, std::string> pages = {};
 
     /// Null if the page has stored nothing. It may come from a damaged file.
     Json pageState(const std::string& page) const;
+    const DecisionSettings& decisionOf(const Run& run) const;
+    /// The words that repeat the run, with its positive class, costs and thresholds.
+    std::vector<std::string> commandFor(const Run& run, Run::Paths paths = Run::Paths::Whole) const;
     /// The ticked models and the baseline.
     Experiment experiment() const;
     /// A card for each learner in the catalogue, with these ticked; the default set if there are none.
@@ -57,5 +50,7 @@ inline constexpr const char* projectExtension = ".thymus";
 void writeProjectFile(const std::filesystem::path& path, const Project& project);
 /// If the data has moved along with the project, the paths follow it.
 Project readProjectFile(const std::filesystem::path& path);
+/// Lets `update` see what the file holds, if anything, and writes what it returns. Other programs wait meanwhile.
+void updateProjectFile(const std::filesystem::path& path, const std::function<Project(std::optional<Project>)>& update);
 
 } // namespace thymus

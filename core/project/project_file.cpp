@@ -7,6 +7,8 @@
 #include "core/project/project.h"
 #include "core/project/stored_results.h"
 
+#include <QLockFile>
+
 #include <algorithm>
 
 namespace thymus {
@@ -14,7 +16,7 @@ namespace {
 
 FileFormat projectFormat()
 {
-    return {"thymus-project", 1, phrase("project")};
+    return {"thymus-project", 2, phrase("project")};
 }
 
 /// Stores a path both whole and from the project's folder, so that the two can move together.
@@ -74,9 +76,25 @@ TermEffects storedEffects(const Json& json, const Schema& schema)
     return effects;
 }
 
+Json decisionSettingsJson(const DecisionSettings& decision)
+{
+    return {{"positive", decision.positive},
+            {"costs", Json::array({decision.falsePositiveCost, decision.falseNegativeCost})},
+            {"thresholds", decision.thresholds}};
+}
+
+DecisionSettings storedDecisionSettings(const Json& json)
+{
+    const std::vector<double> costs = storedNumbers(json.at("costs"), 2);
+    requireStored(costs[0] > 0 && costs[1] > 0, "costs");
+    return {json.at("positive"), costs[0], costs[1], json.at("thresholds").get<std::map<std::string, double>>()};
+}
+
 Json runJson(const Run& run, const PathKeeper& paths)
 {
-    return {{"inputs", paths.storeInputs(run.source, run.experiment.plan)},
+    return {{"id", run.id},
+            {"decision", decisionSettingsJson(run.decision)},
+            {"inputs", paths.storeInputs(run.source, run.experiment.plan)},
             {"data_hash", run.dataHash},
             {"row_count", run.rowCount},
             {"ignored", run.ignoredColumns},
@@ -90,7 +108,7 @@ Json runJson(const Run& run, const PathKeeper& paths)
             {"wrapped_up", run.wrappedUp}};
 }
 
-RunPtr storedRun(const Json& json, const PathKeeper& paths)
+std::shared_ptr<Run> storedRun(const Json& json, const PathKeeper& paths)
 {
     auto run = std::make_shared<Run>();
     run->experiment = Experiment::fromJson(json.at("experiment"));
@@ -122,18 +140,18 @@ RunPtr storedRun(const Json& json, const PathKeeper& paths)
 
 Json settingsJson(const Settings& settings, const PathKeeper& paths)
 {
-    const DecisionSettings& decision = settings.decision;
     const auto cardJson = [](const ModelChoice& card) {
         return Json{{"learner", card.spec.text()}, {"ticked", card.ticked}};
     };
-    return {{"inputs", paths.storeInputs(settings.source, settings.plan)},
-            {"preparation", specsToJson(settings.preparation)},
-            {"models", listOf(settings.models, cardJson)},
-            {"plan", settings.plan.toJson()},
-            {"positive", decision.positive},
-            {"costs", Json::array({decision.falsePositiveCost, decision.falseNegativeCost})},
-            {"thresholds", decision.thresholds},
-            {"pages", settings.pages}};
+    Json json{{"inputs", paths.storeInputs(settings.source, settings.plan)},
+              {"preparation", specsToJson(settings.preparation)},
+              {"models", listOf(settings.models, cardJson)},
+              {"plan", settings.plan.toJson()},
+              {"pages", settings.pages}};
+    json.update(decisionSettingsJson(settings.decision));
+    for (const auto& [id, decision] : settings.runDecisions)
+        json["run_decisions"][id] = decisionSettingsJson(decision);
+    return json;
 }
 
 Settings storedSettings(const Json& json, const PathKeeper& paths)
@@ -153,10 +171,9 @@ Settings storedSettings(const Json& json, const PathKeeper& paths)
         if (std::ranges::none_of(settings.models, [&](const ModelChoice& card) { return card.spec.id == entry.id; }))
             settings.models.push_back({{entry.id, {}}, false});
     }
-    const std::vector<double> costs = storedNumbers(json.at("costs"), 2);
-    requireStored(costs[0] > 0 && costs[1] > 0, "costs");
-    settings.decision = {json.at("positive"), costs[0], costs[1],
-                         json.at("thresholds").get<std::map<std::string, double>>()};
+    settings.decision = storedDecisionSettings(json);
+    for (const auto& [id, decision] : json.value("run_decisions", Json::object_t()))
+        settings.runDecisions[id] = storedDecisionSettings(decision);
     json.at("pages").get_to(settings.pages);
     return settings;
 }
@@ -176,10 +193,29 @@ Project readProjectFile(const std::filesystem::path& path)
     const PathKeeper paths(path);
     Project project;
     readDocument(path, projectFormat(), [&](const Json& json) {
-        project = {storedSettings(json.at("settings"), paths), json.at("data_hash"),
-                   fromList(json.at("runs"), [&](const Json& run) { return storedRun(run, paths); })};
+        project = {storedSettings(json.at("settings"), paths), json.at("data_hash"), {}};
+        for (const Json& stored : json.at("runs").get_ref<const Json::array_t&>()) {
+            const std::shared_ptr<Run> run = storedRun(stored, paths);
+            // In version 1, runs had no ids, and the project's decision settings applied to all of them.
+            run->id = stored.value("id", run->finishedAt + '#' + std::to_string(project.runs.size()));
+            run->decision = storedDecisionSettings(stored.value("decision", json.at("settings")));
+            run->decision = project.settings.decisionOf(*run);
+            project.settings.runDecisions.erase(run->id);
+            project.runs.push_back(run);
+        }
     });
     return project;
+}
+
+void updateProjectFile(const std::filesystem::path& path, const std::function<Project(std::optional<Project>)>& update)
+{
+    // Where no lock can be made, the project cannot be written either, and that error says why.
+    QLockFile lock(QString::fromStdString(path.string() + ".lock"));
+    lock.setStaleLockTime(std::chrono::minutes(5));
+    lock.lock();
+    std::error_code absent;
+    const bool holdsWork = std::filesystem::is_regular_file(path, absent) && !std::filesystem::is_empty(path, absent);
+    writeProjectFile(path, update(holdsWork ? std::optional(readProjectFile(path)) : std::nullopt));
 }
 
 } // namespace thymus

@@ -6,6 +6,7 @@
 #include "core/predict/column_matching.h"
 
 #include <QDateTime>
+#include <QUuid>
 
 namespace thymus {
 
@@ -96,6 +97,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
     run.wrappedUp = context.shouldWrapUp();
     if (run.wrappedUp)
         context.warn(phrase("The run was stopped early: each search kept the best that it had found."));
+    run.id = QUuid::createUuid().toString(QUuid::Id128).toStdString();
     run.warnings = context.warnings();
     run.finishedAt = QDateTime::currentDateTime().toString(Qt::ISODate).toStdString();
     return run;

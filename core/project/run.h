@@ -14,14 +14,31 @@ struct DataSource {
     bool operator==(const DataSource&) const = default;
 };
 
+/// The user's choices about turning probabilities into answers. Changing them needs no training.
+struct DecisionSettings {
+    /// The rarer class unless it names one.
+    std::string positive;
+    double falsePositiveCost = 1;
+    double falseNegativeCost = 1;
+    /// By the text of a learner's spec.
+    std::map<std::string, double> thresholds;
+
+    Decision decisionFor(const Evaluation& evaluation, const Spec& learner) const;
+    bool operator==(const DecisionSettings&) const = default;
+};
+
 /// A finished comparison, with all that its pages and its report show. It holds no cells of the data.
 struct Run {
+    /// Tells it from every other run, in any project.
+    std::string id;
     DataSource source;
     /// SHA-256 of the data, if it was asked for.
     std::string dataHash;
     std::size_t rowCount = 0;
     std::vector<std::string> ignoredColumns;
     Experiment experiment;
+    /// As they were when it finished or was saved. `Settings::decisionOf` gives the present ones.
+    DecisionSettings decision;
 
     Evaluation evaluation;
     std::vector<Comparison> comparisons;

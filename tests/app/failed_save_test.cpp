@@ -50,19 +50,20 @@ private slots:
         QFETCH(QString, command);
         const QString name = command.section(' ', -1);
         const std::filesystem::path path = m_folder.filePath(name).toStdString();
-        writeFile(path, "old");
+        const std::string old(name.endsWith(".thymus") ? FileBytes(path.parent_path() / "run.thymus").view() : "old");
+        writeFile(path, old);
 
         QCOMPARE(run("ulimit -c 0; ulimit -f 1; ", command)->exitStatus(), QProcess::CrashExit);
-        QVERIFY(FileBytes(path).view() == "old");
+        QVERIFY(FileBytes(path).view() == old);
 
         const auto full = run("trap '' XFSZ; ulimit -f 1; ", command);
         QCOMPARE(full->exitStatus(), QProcess::NormalExit);
         QCOMPARE(full->exitCode(), 1);
         VERIFY_CONTAINS(full->readAllStandardError(), "Cannot write " + name);
-        QVERIFY(FileBytes(path).view() == "old");
+        QVERIFY(FileBytes(path).view() == old);
 
         QCOMPARE(run({}, command)->exitCode(), 0);
-        QVERIFY(FileBytes(path).view().size() > 512);
+        QVERIFY(FileBytes(path).view().size() > old.size() + 512);
     }
 };
 

@@ -5,10 +5,16 @@
 #include "tests/support/testing.h"
 #include "tests/support/window_driver.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QDir>
+#include <QDoubleSpinBox>
+#include <QProcess>
+#include <QSlider>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace thymus::test {
 
@@ -99,23 +105,138 @@ private slots:
     void recoversAfterACrash()
     {
         const QDir folder(applicationFolder("recovery"));
+        const QTemporaryDir left;
         {
             WindowDriver crashing;
             trainOnOwnCopy(crashing);
-            crashing.window.projectManager().writeRecoveryCopy();
-            crashing.settle();
-            QVERIFY2(ProjectManager::findRecoveryCopy().empty(), "a living window's copy is not abandoned");
-            QVERIFY(QFile::copy(folder.filePath(folder.entryList({"*.thymus"}).at(0)), folder.filePath("left.thymus")));
+            crashing.train();
+            QVERIFY2(RecoveryCopy::findAbandoned().empty(), "a living window's copy is not abandoned");
+            std::filesystem::copy(folder.filesystemPath(), pathOf(left.path()),
+                                  std::filesystem::copy_options::recursive);
         }
+        waitForJobs();
+        for (const QString& name : QDir(left.path()).entryList({"*.thymus", "*.runs"}))
+            QVERIFY(QDir().rename(left.filePath(name), folder.filePath(name)));
         {
             WindowDriver driver;
+            driver.drop(pathText(sourceFile("resources/samples/diabetes.csv")));
             driver.click("Recover");
-            QCOMPARE(driver.workspace().runs().size(), 1U);
+            QCOMPARE(driver.workspace().runs().size(), 2U);
             QVERIFY(driver.window.isWindowModified());
         }
-        QCOMPARE(folder.entryList({"*.thymus"}), QStringList());
         waitForJobs();
-        QCOMPARE(folder.entryList(QDir::Files), QStringList());
+        QCOMPARE(folder.entryList(QDir::AllEntries | QDir::NoDotAndDotDot), QStringList());
+    }
+
+    void keepsRunsThatOthersAdded()
+    {
+        WindowDriver first;
+        const QString data = trainOnOwnCopy(first);
+        save(first, "work.thymus");
+        const QString path = first.file("work.thymus");
+        WindowDriver second;
+        second.drop(path);
+        first.train();
+        first.menu("Save project");
+        QCOMPARE(runThymus({"evaluate", data, "--learner", "nb", "--project", path}).status, 0);
+        QCOMPARE(readProjectFile(pathOf(path)).runs.size(), 3U);
+
+        second.workspace().removeRun(second.workspace().currentRun());
+        second.train();
+        for (int saves = 0; saves < 2; ++saves) {
+            second.menu("Save project");
+            const Project saved = readProjectFile(pathOf(path));
+            QCOMPARE(saved.runs.size(), 3U);
+            QCOMPARE(std::ranges::count(saved.runs, first.workspace().runs()[0]->id, &Run::id), 0);
+            QCOMPARE(std::ranges::count(saved.runs, first.workspace().runs()[1]->id, &Run::id), 1);
+            QCOMPARE(second.workspace().runs().size(), 3U);
+            QVERIFY(!second.window.isWindowModified());
+        }
+    }
+
+    void decisionsBelongToTheirRun()
+    {
+        WindowDriver driver;
+        trainOnOwnCopy(driver);
+        driver.showPage("results");
+        driver.choose("Positive", "Iris-virginica");
+        driver.find<QDoubleSpinBox>("Cost of a miss")->setValue(4);
+        driver.find<QSlider>("Threshold")->setValue(3);
+        driver.drop(pathText(sourceFile("resources/samples/diabetes.csv")));
+        driver.train();
+        save(driver, "work.thymus");
+
+        const Project saved = readProjectFile(pathOf(driver.file("work.thymus")));
+        QCOMPARE(saved.settings.decisionOf(*saved.runs[1]), DecisionSettings());
+        driver.workspace().showRun(driver.workspace().runs()[0]);
+        driver.showPage("results");
+        QCOMPARE(driver.find<QSlider>("Threshold")->value(), 3);
+        driver.click("Copy command");
+        const QStringList command = qt(saved.settings.commandFor(*saved.runs[0]));
+        QCOMPARE(QApplication::clipboard()->text(), qt(shellCommand(saved.settings.commandFor(*saved.runs[0]))));
+        std::multiset<double> thresholds;
+        for (const Json& result :
+             Json(Json::parse(runThymus(command.mid(1) << "--json").output.toStdString())["results"])) {
+            QVERIFY(result["at_threshold"]["positive"] == "Iris-virginica");
+            thresholds.insert(result["at_threshold"]["threshold"].get<double>());
+        }
+        QCOMPARE(thresholds.count(0.03), 1U);
+        QCOMPARE(thresholds.count(0.2), thresholds.size() - 1);
+    }
+
+    void aRunHasTheHashOfWhatWasRead()
+    {
+        WindowDriver driver;
+        const QString data = trainOnOwnCopy(driver);
+        driver.write("iris.csv", driver.read("iris.csv") + "5,3,1,0.2,Iris-setosa\n");
+        driver.workspace().edit({}, [](Settings& settings) { settings.source.options.set("ignore", "1"); });
+        driver.train();
+        QCOMPARE(driver.workspace().currentRun()->rowCount, 151U);
+        QCOMPARE(driver.workspace().currentRun()->dataHash, fileHash(pathOf(data)));
+    }
+
+    void aNewProjectHasNoOldStudy()
+    {
+        WindowDriver driver;
+        const QString iris = pathText(sourceFile("resources/samples/iris.csv"));
+        QCOMPARE(runThymus({"study", iris, "--learner", "nb", "--repeats", "1", "-o", driver.file("old")}).status, 0);
+        const QDir old(driver.file("old"));
+        driver.drop(old.filePath(old.entryList({"*.thymus-study"}).at(0)));
+        const QStringList cells = QDir(old.filePath("cells")).entryList(QDir::Files);
+        QVERIFY(!cells.isEmpty());
+        answerMessageBox("Discard");
+        driver.menu("New project");
+
+        QVERIFY(QDir().mkpath(driver.file("tables")) && QFile::copy(iris, driver.file("tables/iris.csv")));
+        driver.drop(driver.file("tables"));
+        QVERIFY(!driver.find<QAbstractButton>("Export study")->isEnabled());
+        driver.click("Run study");
+        QCOMPARE(QDir(old.filePath("cells")).entryList(QDir::Files), cells);
+    }
+
+    void anOutputReplacesNothingElse()
+    {
+        WindowDriver driver;
+        const QString iris = pathText(sourceFile("resources/samples/iris.csv"));
+        const QString other = driver.write("other.csv", "a,b\n1,2\n");
+        const QString both = driver.file("both.csv");
+        for (const QStringList& call : {QStringList{"train", iris, "-o", other},
+                                        {"train", iris, "-o", driver.write("rows.json", "[1]")},
+                                        {"train", iris, "-o", both, "--trace", both},
+                                        {"evaluate", iris, "--project", other},
+                                        {"evaluate", iris, "--table", both, "--figure", "roc=" + both}})
+            QVERIFY2(runThymus(call).status > 0, qPrintable(call.join(' ')));
+        QCOMPARE(driver.read("other.csv") + driver.read("rows.json"), "a,b\n1,2\n[1]");
+        QVERIFY(!QFile::exists(both));
+#ifdef Q_OS_UNIX
+        const QString pipe = driver.file("pipe");
+        QCOMPARE(QProcess::execute("mkfifo", {pipe}), 0);
+        QProcess reader;
+        reader.start("cat", {pipe});
+        QCOMPARE(runThymus({"train", iris, "--learner", "nb", "-o", pipe}).status, 0);
+        QVERIFY(std::filesystem::is_fifo(pathOf(pipe)) && reader.waitForFinished());
+        VERIFY_CONTAINS(reader.readAllStandardOutput(), "thymus-model");
+#endif
     }
 
     void aDamagedFileIsRefusedByName()

@@ -166,7 +166,8 @@ void fuzzProject(std::string_view bytes)
         comparisonTable(*run);
         methodsText(*run);
         for (std::size_t learner = 0; learner < run->models.size(); ++learner) {
-            const Decision decision = project.settings.decision.decisionFor(evaluation, run->models[learner].spec);
+            const Decision decision =
+                project.settings.decisionOf(*run).decisionFor(evaluation, run->models[learner].spec);
             cellRowsTable(evaluation, learner, decision, 0, 0, nullptr);
             weightTable(*run, learner, 20);
             checkModel(run->models[learner]);

@@ -1,7 +1,5 @@
 #include "widgets/forms/number_box.h"
 
-#include <QWheelEvent>
-
 namespace thymus {
 
 NumberBox::NumberBox(const QString& name, double minimum, double maximum, int decimals,
@@ -13,7 +11,6 @@ NumberBox::NumberBox(const QString& name, double minimum, double maximum, int de
     setRange(minimum, maximum);
     setSingleStep(decimals > 0 && maximum - minimum <= 10 ? 0.05 : 1);
     setKeyboardTracking(false);
-    setFocusPolicy(Qt::StrongFocus);
     setFixedWidth(76);
     connect(this, &QDoubleSpinBox::valueChanged, this, std::move(edited));
 }
@@ -32,14 +29,6 @@ QString NumberBox::textFromValue(double number) const
 QValidator::State NumberBox::validate(QString& text, int& position) const
 {
     return QDoubleSpinBox::validate(text.replace(',', '.'), position);
-}
-
-void NumberBox::wheelEvent(QWheelEvent* event)
-{
-    if (hasFocus())
-        QDoubleSpinBox::wheelEvent(event);
-    else
-        event->ignore();
 }
 
 } // namespace thymus

@@ -6,8 +6,7 @@
 
 namespace thymus {
 
-/// A spin box that shows no trailing zeros, takes a decimal point or a comma, and ignores the wheel unless it
-/// has the focus, so that scrolling a form changes nothing.
+/// A spin box that shows no trailing zeros and takes a decimal point or a comma.
 class NumberBox : public QDoubleSpinBox {
 public:
     /// `edited` hears only of the user's changes, once they are complete.
@@ -19,7 +18,6 @@ public:
     QValidator::State validate(QString& text, int& position) const override;
 
 protected:
-    void wheelEvent(QWheelEvent* event) override;
 };
 
 } // namespace thymus

@@ -15,6 +15,8 @@ class Page : public QWidget {
 public:
     /// For files with the extensions in the page's entry. False leaves the file to be read as a table.
     virtual bool openFile(const std::filesystem::path& path);
+    /// For a table pasted while the page is shown. False leaves it to be opened for training.
+    virtual bool takePastedTable(const std::filesystem::path& /*path*/) { return false; }
 
     /// A page takes the room that it is given. Otherwise every change of the window would measure all of them.
     QSize sizeHint() const override { return {0, 0}; }

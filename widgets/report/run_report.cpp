@@ -44,7 +44,8 @@ public:
           m_evaluation(run.evaluation),
           m_options(ReportOptions::of(settings)),
           m_best(m_evaluation.ranking().front()),
-          m_decision(settings.decision.decisionFor(m_evaluation, m_evaluation.results[m_best].spec))
+          m_decision(settings.decisionOf(run).decisionFor(m_evaluation, m_evaluation.results[m_best].spec)),
+          m_command(settings.commandFor(run, Run::Paths::Short))
     {
     }
 
@@ -156,7 +157,7 @@ private:
         if (Table table = settingsTable(m_run.experiment); !table.rows.empty())
             m_blocks.emplace_back(std::move(table));
         paragraph(phrase("This command repeats the run, in the folder that holds the data:"));
-        paragraph(shellCommand(m_run.command(Run::Paths::Short)), Style::Code);
+        paragraph(shellCommand(m_command), Style::Code);
         paragraph(phrase("The data has this SHA-256 hash:"));
         paragraph(m_run.dataHash, Style::Code);
     }
@@ -172,6 +173,7 @@ private:
     ReportOptions m_options;
     std::size_t m_best;
     Decision m_decision;
+    std::vector<std::string> m_command;
     std::vector<Document::Block> m_blocks;
 };
 

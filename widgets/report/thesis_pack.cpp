@@ -54,7 +54,7 @@ void writeThesisPack(const std::filesystem::path& folder, const Run& run, const 
         {"methods.tex", joined(latex, "\n\n")},
         {"references.bib", bibtexOf(citationsOf(run))},
         {"data.sha256", run.dataHash + "  " + run.source.path.filename().string()},
-        {"command.txt", shellCommand(run.command(Run::Paths::Short))}};
+        {"command.txt", shellCommand(settings.commandFor(run, Run::Paths::Short))}};
     for (const auto& text : texts)
         writeFile(folder / text.first, text.second + '\n');
     writeReport(folder / "report.pdf", document);

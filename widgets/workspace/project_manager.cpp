@@ -3,41 +3,57 @@
 #include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
-#include <QThreadPool>
-#include <QUuid>
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 namespace thymus {
-namespace {
 
-/// Freeing a large file would hold the UI thread, so only its name goes at once.
-void discardCopy(QFile copy)
-{
-    if (copy.exists() && copy.rename(copy.fileName() + QUuid::createUuid().toString(QUuid::Id128)))
-        QThreadPool::globalInstance()->start([name = copy.fileName()] { QFile::remove(name); });
-}
+struct ProjectManager::KnownFile {
+    std::filesystem::path path;
+    std::filesystem::file_time_type written = {};
+    /// The runs that this window has had. One of them that it lacks now was removed on purpose.
+    std::set<std::string> runIds = {};
 
-} // namespace
-
-ProjectManager::ProjectManager(Workspace& workspace, FileWriters& writers)
-    : m_workspace(workspace),
-      m_writers(writers),
-      m_recoveryFile(applicationFolder("recovery") + '/' + QUuid::createUuid().toString(QUuid::Id128) +
-                     projectExtension),
-      m_recoveryLock(m_recoveryFile + ".lock")
-{
-    m_recoveryLock.tryLock();
-    m_recoveryTimer.setSingleShot(true);
-    m_recoveryTimer.setInterval(3000);
-    connect(&m_recoveryTimer, &QTimer::timeout, this, &ProjectManager::writeRecoveryCopy);
-    for (const auto change : {&Workspace::settingsChanged, &Workspace::runsChanged}) {
-        connect(&workspace, change, this, [this] {
-            if (!m_recoveryTimer.isActive())
-                m_recoveryTimer.start();
-            stateChanged();
-        });
+    /// Returns the runs that were in the file alone.
+    std::vector<RunPtr> write(Project project)
+    {
+        std::vector<RunPtr> added;
+        for (const RunPtr& run : project.runs)
+            runIds.insert(run->id);
+        std::error_code absent;
+        if (written == std::filesystem::file_time_type() || written == std::filesystem::last_write_time(path, absent)) {
+            writeProjectFile(path, project);
+        } else {
+            updateProjectFile(path, [&](const std::optional<Project>& stored) {
+                if (stored)
+                    std::ranges::copy_if(stored->runs, std::back_inserter(added),
+                                         [&](const RunPtr& run) { return !runIds.contains(run->id); });
+                project.runs.insert(project.runs.end(), added.begin(), added.end());
+                return project;
+            });
+        }
+        // Until the window has the added runs, each save must look for them again.
+        if (added.empty())
+            written = std::filesystem::last_write_time(path, absent);
+        return added;
     }
+};
+
+ProjectManager::ProjectManager(Workspace& workspace, FileWriters& writers) : m_workspace(workspace), m_writers(writers)
+{
+    m_recoveryTimer.setSingleShot(true);
+    connect(&m_recoveryTimer, &QTimer::timeout, this, &ProjectManager::writeRecoveryCopy);
+    connect(&workspace, &Workspace::settingsChanged, this, [this] {
+        if (!m_recoveryTimer.isActive())
+            m_recoveryTimer.start(1000);
+        stateChanged();
+    });
+    connect(&workspace, &Workspace::runsChanged, this, [this] {
+        m_recoveryTimer.start(0);
+        stateChanged();
+    });
     connect(&workspace, &Workspace::dataHashed, this, [this] {
         const std::string expected = std::exchange(m_expectedHash, {});
         if (!expected.empty() && expected != m_workspace.dataHash())
@@ -45,15 +61,9 @@ ProjectManager::ProjectManager(Workspace& workspace, FileWriters& writers)
     });
     connect(&workspace, &Workspace::projectEnding, this, [this] { ++m_generation; });
     connect(&m_openJob, &Job::failed, &workspace, &Workspace::problem);
-    connect(&m_recoveryJob, &Job::failed, this, [this](const QString& reason) {
-        if (!std::exchange(m_recoveryFailed, true))
-            m_workspace.problem(tr("No copy of your unsaved work could be kept against a crash. %1").arg(reason));
+    connect(&m_recovery, &RecoveryCopy::failed, this, [this](const QString& reason) {
+        m_workspace.problem(tr("No copy of your unsaved work could be kept against a crash. %1").arg(reason));
     });
-}
-
-ProjectManager::~ProjectManager()
-{
-    removeRecoveryCopies();
 }
 
 bool ProjectManager::hasUnsavedWork() const
@@ -61,7 +71,8 @@ bool ProjectManager::hasUnsavedWork() const
     Settings settings = m_workspace.settings();
     if (m_path.empty())
         settings.source.path = m_saved.settings.source.path;
-    return settings != m_saved.settings || m_workspace.runs() != m_saved.runs;
+    return settings != m_saved.settings ||
+           !std::ranges::is_permutation(m_workspace.runs(), m_saved.runs, {}, &Run::id, &Run::id);
 }
 
 void ProjectManager::startNew()
@@ -70,7 +81,8 @@ void ProjectManager::startNew()
     m_path.clear();
     m_saved = {};
     m_expectedHash.clear();
-    removeRecoveryCopies();
+    m_known.reset();
+    m_recovery.remove();
     m_workspace.setProject({});
 }
 
@@ -86,34 +98,57 @@ void ProjectManager::recover(const std::filesystem::path& copy)
 
 void ProjectManager::read(const std::filesystem::path& file, bool recovering)
 {
-    m_openJob.start([file](const RunContext&) { return readProjectFile(file); },
-                    [this, file, recovering](Project project) {
-                        removeRecoveryCopies();
-                        m_path = recovering ? std::filesystem::path() : file;
-                        m_recoveredFrom = recovering ? file : std::filesystem::path();
-                        m_saved = recovering ? Project() : project;
-                        m_expectedHash = project.dataHash;
-                        const std::filesystem::path data = project.settings.source.path;
-                        m_workspace.setProject(std::move(project));
-                        opened();
-                        if (!data.empty() && !QFileInfo(data).exists())
-                            dataMoved();
-                    });
+    const auto known = std::make_shared<KnownFile>(KnownFile{file});
+    const auto readFile = [known, recovering](const RunContext&) {
+        std::error_code absent;
+        known->written = std::filesystem::last_write_time(known->path, absent);
+        Project project = recovering ? RecoveryCopy::read(known->path) : readProjectFile(known->path);
+        for (const RunPtr& run : project.runs)
+            known->runIds.insert(run->id);
+        return project;
+    };
+    m_openJob.start(readFile, [this, known, recovering](Project project) {
+        m_recovery.remove();
+        if (recovering)
+            m_recovery.supersede(known->path);
+        m_known = recovering ? nullptr : known;
+        m_path = recovering ? std::filesystem::path() : known->path;
+        m_saved = recovering ? Project() : project;
+        m_expectedHash = project.dataHash;
+        const std::filesystem::path data = project.settings.source.path;
+        m_workspace.setProject(std::move(project));
+        opened();
+        if (!data.empty() && !QFileInfo(data).exists())
+            dataMoved();
+    });
 }
 
 void ProjectManager::save(const std::filesystem::path& path, std::function<void()> then)
 {
     const Project project = m_workspace.project();
+    std::error_code absent;
+    const bool sameFile = m_known && std::filesystem::equivalent(m_known->path, path, absent);
+    const auto known = sameFile ? m_known : std::make_shared<KnownFile>(KnownFile{path});
+    const auto added = std::make_shared<std::vector<RunPtr>>();
+    const auto write = [known, project, added](const RunContext&) { *added = known->write(project); };
     m_writers.start(
-        path, [path, project](const RunContext&) { writeProjectFile(path, project); },
-        [this, path, project, generation = m_generation, then = std::move(then)] {
-            addRecentFile(QString::fromStdString(path.string()));
+        known->path, write, [this, known, project, added, generation = m_generation, then = std::move(then)] {
+            addRecentFile(QString::fromStdString(known->path.string()));
             if (generation != m_generation)
                 return;
-            m_path = path;
+            m_known = known;
+            m_path = known->path;
             m_saved = project;
-            if (!hasUnsavedWork())
-                removeRecoveryCopies();
+            m_saved.runs.insert(m_saved.runs.end(), added->begin(), added->end());
+            std::erase_if(*added, [this](const RunPtr& run) {
+                return std::ranges::count(m_workspace.runs(), run->id, &Run::id) > 0;
+            });
+            if (!added->empty()) {
+                m_workspace.addRuns(*added);
+                m_workspace.statusMessage(
+                    tr("Saved. Runs that were added to the file meanwhile are kept: %1").arg(added->size()));
+            }
+            writeRecoveryCopy();
             stateChanged();
             if (then)
                 then();
@@ -122,55 +157,10 @@ void ProjectManager::save(const std::filesystem::path& path, std::function<void(
 
 void ProjectManager::writeRecoveryCopy()
 {
-    if (m_recoveryJob.isRunning()) {
-        m_recoveryTimer.start();
-        return;
-    }
-    if (!hasUnsavedWork()) {
-        removeRecoveryCopies();
-        return;
-    }
-    const auto write = [file = m_recoveryFile, project = m_workspace.project()](const RunContext& context) {
-        QElapsedTimer clock;
-        clock.start();
-        writeProjectFile(file.toStdString(), project);
-        try {
-            context.throwIfStopped();
-        } catch (...) {
-            // The work was saved or given up while this copy was being written.
-            QFile::remove(file);
-            throw;
-        }
-        return clock.elapsed();
-    };
-    m_recoveryJob.startWrite(write, [this](qint64 milliseconds) {
-        m_recoveryFailed = false;
-        // A large project is copied less often, so that this takes at most a twentieth of the time.
-        m_recoveryTimer.setInterval(std::max(3000, static_cast<int>(20 * milliseconds)));
-        if (!m_recoveredFrom.empty())
-            discardCopy(QFile(std::exchange(m_recoveredFrom, {})));
-    });
-}
-
-void ProjectManager::removeRecoveryCopies()
-{
-    m_recoveryJob.stop();
-    discardCopy(QFile(m_recoveryFile));
-    if (!m_recoveredFrom.empty())
-        discardCopy(QFile(std::exchange(m_recoveredFrom, {})));
-}
-
-std::filesystem::path ProjectManager::findRecoveryCopy()
-{
-    const QDir folder(applicationFolder("recovery"));
-    for (const QFileInfo& copy : folder.entryInfoList({QString('*') + projectExtension}, QDir::Files, QDir::Time)) {
-        // The lock can be taken only if the window that holds it is gone.
-        QLockFile lock(copy.filePath() + ".lock");
-        lock.setStaleLockTime(0);
-        if (lock.tryLock())
-            return copy.filesystemFilePath();
-    }
-    return {};
+    if (hasUnsavedWork())
+        m_recovery.update(m_workspace.project());
+    else
+        m_recovery.remove();
 }
 
 QString applicationFolder(const QString& name)

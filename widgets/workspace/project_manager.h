@@ -1,9 +1,8 @@
 #pragma once
 
 #include "widgets/workspace/file_writers.h"
+#include "widgets/workspace/recovery.h"
 #include "widgets/workspace/workspace.h"
-
-#include <QLockFile>
 
 namespace thymus {
 
@@ -13,7 +12,6 @@ class ProjectManager : public QObject {
 
 public:
     ProjectManager(Workspace& workspace, FileWriters& writers);
-    ~ProjectManager() override;
 
     /// Empty until the project is saved.
     const std::filesystem::path& path() const { return m_path; }
@@ -22,11 +20,10 @@ public:
 
     void startNew();
     void open(const std::filesystem::path& path);
+    /// Runs that another window or a command has added to the project's file meanwhile are kept, and join this window.
     void save(const std::filesystem::path& path, std::function<void()> then = {});
     Job& openJob() { return m_openJob; }
 
-    /// The newest copy left by a window that did not close in order; empty if there is none.
-    static std::filesystem::path findRecoveryCopy();
     void recover(const std::filesystem::path& copy);
     void writeRecoveryCopy();
 
@@ -38,25 +35,22 @@ signals:
 
 private:
     void read(const std::filesystem::path& file, bool recovering);
-    void removeRecoveryCopies();
 
     Workspace& m_workspace;
     FileWriters& m_writers;
     std::filesystem::path m_path;
     Project m_saved;
+    /// What this window knows of its file, shared with the writes in turn.
+    struct KnownFile;
+    std::shared_ptr<KnownFile> m_known;
     /// The hash that the data had in the project just opened, until the data has been compared with it.
     std::string m_expectedHash;
     Job m_openJob;
     /// Counts the projects of this window, so that a late save of one does not give its path to the next.
     int m_generation = 0;
 
-    QString m_recoveryFile;
-    QLockFile m_recoveryLock;
-    std::filesystem::path m_recoveredFrom;
+    RecoveryCopy m_recovery;
     QTimer m_recoveryTimer;
-    Job m_recoveryJob;
-    /// So that a full disk is reported once.
-    bool m_recoveryFailed = false;
 };
 
 /// A folder of the user's application data, made if need be.

@@ -125,20 +125,25 @@ void Workspace::load(bool sameFile)
         const std::optional<std::size_t> target = table->dataset.classIndex();
         return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0, context.warnings()};
     };
-    m_loadJob.start(read, [this, source](Loaded loaded) {
+    m_loadJob.start(read, [this, previous](Loaded loaded) {
         m_rarestClass = loaded.rarestClass;
         m_loadWarnings = std::move(loaded.warnings);
-        if (m_dataHash.empty() || m_tableSource.options.withoutRoles() != source.options.withoutRoles()) {
-            m_hashJob.start([source](const RunContext& context) { return fileHash(source.path, context); },
-                            [this](std::string hash) {
-                                m_dataHash = std::move(hash);
-                                dataHashed();
-                            });
-        }
+        if (m_dataHash.empty() || !previous || previous->unassigned != loaded.table->unassigned)
+            hashData();
         setTable(std::move(loaded.table), {});
     });
     if (!previous)
         tableChanged();
+}
+
+void Workspace::hashData()
+{
+    m_dataHash.clear();
+    m_hashJob.start([source = m_settings.source](const RunContext& context) { return fileHash(source.path, context); },
+                    [this](std::string hash) {
+                        m_dataHash = std::move(hash);
+                        dataHashed();
+                    });
 }
 
 void Workspace::setTable(std::shared_ptr<const LoadedTable> table, const QString& error)
@@ -164,8 +169,44 @@ Code Workspace::positiveClass() const
     if (!m_table || !m_table->dataset.classIndex())
         return 0;
     const std::vector<std::string>& labels = m_table->dataset.column(*m_table->dataset.classIndex()).attribute().labels;
-    const auto named = std::ranges::find(labels, m_settings.decision.positive);
+    const auto named = std::ranges::find(labels, presentDecision().positive);
     return named == labels.end() ? m_rarestClass : static_cast<Code>(named - labels.begin());
+}
+
+void Workspace::setPositiveClass(const std::string& label)
+{
+    const Run* run = m_currentRun && predictsOpenClass(*m_currentRun) ? m_currentRun.get() : nullptr;
+    editDecision(tr("Choose the positive class"), run, [&](DecisionSettings& decision) {
+        if (std::exchange(decision.positive, label) != label)
+            decision.thresholds.clear();
+    });
+}
+
+bool Workspace::predictsOpenClass(const Run& run) const
+{
+    const std::optional<std::size_t> target = m_table ? m_table->dataset.classIndex() : std::nullopt;
+    return target && run.source.path == m_tableSource.path &&
+           m_table->dataset.column(*target).attribute() == *run.evaluation.schema->target;
+}
+
+const DecisionSettings& Workspace::presentDecision() const
+{
+    return m_currentRun && predictsOpenClass(*m_currentRun) ? m_settings.decisionOf(*m_currentRun)
+                                                            : m_settings.decision;
+}
+
+void Workspace::editDecision(const QString& description, const Run* run,
+                             const std::function<void(DecisionSettings&)>& change, bool continuous)
+{
+    const auto editSettings = [&](Settings& settings) {
+        DecisionSettings decision = run ? settings.decisionOf(*run) : settings.decision;
+        change(decision);
+        if (run)
+            settings.runDecisions[run->id] = decision;
+        if (!run || predictsOpenClass(*run))
+            settings.decision = decision;
+    };
+    edit(description, editSettings, continuous);
 }
 
 void Workspace::train()
@@ -178,16 +219,18 @@ void Workspace::train()
                        live = m_liveRun](const RunContext& context) {
         for (const std::string& warning : warnings)
             context.warn(warning);
+        const std::string dataHash = hash.empty() ? fileHash(source.path, context) : hash;
         const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
                                                              {.fitFinalModels = true, .observer = live.get()}));
-        run->dataHash = hash.empty() ? fileHash(source.path, context) : hash;
+        run->dataHash = dataHash;
         run->traces.clear();
         live->updateTraces(run->traces);
-        return RunPtr(run);
+        return run;
     };
-    m_trainJob.start(work, [this](RunPtr run) {
+    m_trainJob.start(work, [this, atStart = presentDecision()](const std::shared_ptr<Run>& run) {
+        run->decision = predictsOpenClass(*run) ? presentDecision() : atStart;
         m_runs.push_back(run);
-        showRun(std::move(run));
+        showRun(run);
     });
     runStarted();
 }
@@ -201,6 +244,12 @@ void Workspace::showRun(RunPtr run)
 {
     m_currentRun = std::move(run);
     runsChanged();
+}
+
+void Workspace::addRuns(const std::vector<RunPtr>& runs)
+{
+    m_runs.insert(m_runs.end(), runs.begin(), runs.end());
+    showRun(m_currentRun || m_runs.empty() ? m_currentRun : m_runs.back());
 }
 
 void Workspace::removeRun(const RunPtr& run)
@@ -226,7 +275,7 @@ bool Workspace::hasDataOf(const Run& run) const
 
 Decision Workspace::decisionFor(const Run& run, std::size_t learner) const
 {
-    return m_settings.decision.decisionFor(run.evaluation, run.evaluation.results[learner].spec);
+    return m_settings.decisionOf(run).decisionFor(run.evaluation, run.evaluation.results[learner].spec);
 }
 
 TrainedModel Workspace::modelOf(const Run& run, std::size_t learner) const

@@ -39,6 +39,7 @@ public:
     void setClass(const std::string& name);
     /// Among the labels of the table's class, if it has one.
     Code positiveClass() const;
+    void setPositiveClass(const std::string& label);
 
     /// Waits for the table if that is still loading.
     void train();
@@ -50,12 +51,17 @@ public:
     /// The run that the pages show; null if there is none.
     const RunPtr& currentRun() const { return m_currentRun; }
     void showRun(RunPtr run);
+    void addRuns(const std::vector<RunPtr>& runs);
     void removeRun(const RunPtr& run);
     /// The data or a setting has changed since the run.
     bool isStale(const Run& run) const;
     /// The table holds the very rows and columns that the run was made from.
     bool hasDataOf(const Run& run) const;
     Decision decisionFor(const Run& run, std::size_t learner) const;
+    /// As `edit`, for the decision settings of `run`, which may be null. If it predicts the open table's class, the
+    /// next run starts with them too.
+    void editDecision(const QString& description, const Run* run, const std::function<void(DecisionSettings&)>& change,
+                      bool continuous = false);
     /// The fit on all rows, with the user's threshold.
     TrainedModel modelOf(const Run& run, std::size_t learner) const;
 
@@ -85,6 +91,10 @@ private:
 
     void apply(Settings settings);
     void load(bool sameFile);
+    void hashData();
+    bool predictsOpenClass(const Run& run) const;
+    /// Those of the current run if that predicts the open table's class.
+    const DecisionSettings& presentDecision() const;
     void setTable(std::shared_ptr<const LoadedTable> table, const QString& error);
 
     Settings m_settings;

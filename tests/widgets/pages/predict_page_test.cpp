@@ -94,8 +94,9 @@ private slots:
         user.clickAndChoose("Open new rows", data);
         QCOMPARE(cell(user, 0, 1), "yes");
         VERIFY_CONTAINS(user.visibleText(), "trained on this file");
-        user.workspace().edit(
-            {}, [](Settings& settings) { settings.decision = {.positive = "yes", .thresholds = {{"nb", 0.9}}}; });
+        user.workspace().editDecision({}, user.workspace().currentRun().get(), [](DecisionSettings& decision) {
+            decision = {.positive = "yes", .thresholds = {{"nb", 0.9}}};
+        });
         user.settle();
         QCOMPARE(cell(user, 0, 1), "no");
         user.clickAndChoose("Save model", user.file("m.json"));

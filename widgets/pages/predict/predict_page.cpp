@@ -41,6 +41,13 @@ PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), 
             showPrompt(tr("There are no predictions for this file."), tr("Try again"),
                        [this] { openRows(m_source.path); });
     });
+    connect(&workspace, &Workspace::projectEnding, this, [this] {
+        m_savedModel.reset();
+        m_source = {};
+        m_chips->hide();
+        m_fileName->setText(tr("No file yet"));
+        m_model->clear();
+    });
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged);
 }
 
@@ -119,6 +126,12 @@ bool PredictPage::openFile(const std::filesystem::path& path)
                          banner().hide();
                          invalidate();
                      });
+    return true;
+}
+
+bool PredictPage::takePastedTable(const std::filesystem::path& path)
+{
+    openRows(path);
     return true;
 }
 

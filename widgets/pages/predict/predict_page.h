@@ -20,6 +20,7 @@ public:
 
     /// A saved model.
     bool openFile(const std::filesystem::path& path) override;
+    bool takePastedTable(const std::filesystem::path& path) override;
     void openRows(const std::filesystem::path& path);
 
 protected:

@@ -71,21 +71,20 @@ QLayout* ErrorsPanel::makeDecisionControls()
 void ErrorsPanel::setThreshold(std::optional<double> threshold, bool continuous)
 {
     const std::string learner = m_run->experiment.learners[m_learner].text();
-    m_workspace.edit(
-        tr("Change the threshold"),
-        [&](Settings& settings) {
+    m_workspace.editDecision(
+        tr("Change the threshold"), m_run.get(),
+        [&](DecisionSettings& decision) {
             if (threshold)
-                settings.decision.thresholds[learner] = *threshold;
+                decision.thresholds[learner] = *threshold;
             else
-                settings.decision.thresholds.erase(learner);
+                decision.thresholds.erase(learner);
         },
         continuous);
 }
 
 void ErrorsPanel::setCosts()
 {
-    m_workspace.edit(tr("Change the costs"), [this](Settings& settings) {
-        DecisionSettings& decision = settings.decision;
+    m_workspace.editDecision(tr("Change the costs"), m_run.get(), [this](DecisionSettings& decision) {
         decision.falsePositiveCost = m_falsePositiveCost->value();
         decision.falseNegativeCost = m_falseNegativeCost->value();
         // From the costs alone: a threshold tuned on the test rows would flatter the matrix beside it.

@@ -65,7 +65,7 @@ void ResultsPage::addHeaderActions()
 {
     m_runChoice = makeCombo(tr("Run"), [this](int index) { workspace().showRun(workspace().runs()[index]); }, 22);
     const auto copyCommand = [this] {
-        QApplication::clipboard()->setText(qt(shellCommand(m_run->command())));
+        QApplication::clipboard()->setText(qt(shellCommand(workspace().settings().commandFor(*m_run))));
         announce(this, tr("Copied the command that repeats this run"));
     };
     headerActions()->addLayout(rowOf(

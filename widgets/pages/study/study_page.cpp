@@ -84,6 +84,13 @@ StudyPage::StudyPage(Workspace& workspace)
     });
     watch(m_job, tr("Running the study"));
     watch(m_fileJob, tr("Reading the study"));
+    connect(&workspace, &Workspace::projectEnding, this, [this] {
+        m_live.reset();
+        m_study.reset();
+        m_cellFolder = pathOf(applicationFolder("study-cells"));
+        m_tabs->setCurrentIndex(0);
+        banner().hide();
+    });
     refreshOn(&Workspace::settingsChanged);
 }
 
