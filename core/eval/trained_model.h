@@ -8,6 +8,8 @@
 
 namespace thymus {
 
+class EditRecipe;
+
 /// A model with all that is needed to apply it to another file.
 struct TrainedModel {
     Spec spec;
@@ -17,6 +19,8 @@ struct TrainedModel {
     Decision decision;
     /// Cells that the user declared missing in the training file, such as -999. They are missing in new rows too.
     std::vector<std::string> missingMarkers = {};
+    /// Null if it reads the columns of a file as they are.
+    std::shared_ptr<const EditRecipe> edits = {};
 
     Json toJson() const;
     static TrainedModel fromJson(const Json& json);

@@ -7,10 +7,16 @@
 
 namespace thymus {
 
+struct EditedTable;
+
 struct DataSource {
     std::filesystem::path path;
     ReadOptions options;
 
+    /// `path`, and then those that the edits append or join.
+    std::vector<std::filesystem::path> files() const;
+    /// The SHA-256 of each of them, with a space between.
+    std::string hash(const RunContext& context) const;
     bool operator==(const DataSource&) const = default;
 };
 
@@ -36,6 +42,8 @@ struct Run {
     std::string dataHash;
     std::size_t rowCount = 0;
     std::vector<std::string> ignoredColumns;
+    /// Each edit of the table, with its effect.
+    std::vector<std::string> edits;
     Experiment experiment;
     /// As they were when it finished or was saved. `Settings::decisionOf` gives the present ones.
     DecisionSettings decision;
@@ -71,6 +79,8 @@ struct RunOptions {
     EvaluationObserver* observer = nullptr;
     /// Thresholds, figures and projects need them; scores alone do not.
     bool keepProbabilities = true;
+    /// How the dataset was made from its file; null if it has no edits.
+    const EditedTable* edited = nullptr;
 };
 
 /// What "Train and compare" and `evaluate` do. Refusals name the data's file.

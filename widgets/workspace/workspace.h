@@ -36,6 +36,10 @@ public:
     /// Empty until it has been worked out.
     const std::string& dataHash() const { return m_dataHash; }
     Job& loadJob() { return m_loadJob; }
+    /// As `edit`, where a job has read the table with these options already.
+    void setReadOptions(const QString& description, const ReadOptions& options,
+                        std::shared_ptr<const LoadedTable> read);
+    /// For a column of measurements it asks for cuts instead.
     void setClass(const std::string& name);
     /// Among the labels of the table's class, if it has one.
     Code positiveClass() const;
@@ -83,6 +87,7 @@ signals:
     void pageRequested(const QString& id);
     /// Opens the file as whatever it is; with an empty path, asks for one.
     void openRequested(const QString& path = {});
+    void classCutsRequested(std::size_t column);
     void statusMessage(const QString& text);
     void problem(const QString& text);
 
@@ -101,6 +106,8 @@ private:
     QUndoStack m_undoStack;
 
     std::shared_ptr<const LoadedTable> m_table;
+    /// What the next load starts from in place of `m_table`.
+    std::shared_ptr<const LoadedTable> m_readAhead;
     DataSource m_tableSource;
     Code m_rarestClass = 0;
     QString m_loadError;
