@@ -4,11 +4,15 @@
 #include "core/learners/boosting/adaboost.h"
 #include "core/learners/immune/aiswnb.h"
 #include "core/learners/interaction/interaction.h"
+#include "core/learners/logistic/logistic.h"
 #include "core/learners/majority.h"
+#include "core/learners/neighbours/knn.h"
 #include "core/learners/network/em_bayes.h"
 #include "core/learners/network/network_learner.h"
 #include "core/learners/network/tan.h"
 #include "core/learners/pipeline.h"
+#include "core/learners/svm/svm.h"
+#include "core/learners/trees/forest.h"
 #include "core/learners/trees/tree_learner.h"
 #include "core/learners/weighting/kernel_weighting.h"
 #include "core/learners/weighting/weightings.h"
@@ -29,7 +33,11 @@ const Catalogue& catalogue()
         addWeightings(all);
         addKernelWeightings(all);
         addTrees(all);
+        addRandomForest(all);
         addBoosting(all);
+        addLogisticRegression(all);
+        addNearestNeighbours(all);
+        addSupportVectorMachine(all);
         addTan(all);
         addNetworkLearner(all);
         addEmBayes(all);

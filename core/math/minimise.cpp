@@ -1,5 +1,6 @@
 #include "core/math/minimise.h"
 
+#include <LBFGS.h>
 #include <LBFGSB.h>
 
 #include <cmath>
@@ -32,19 +33,26 @@ Minimum minimise(const Objective& objective, std::vector<double> start, const Mi
         return value;
     };
 
-    LBFGSpp::LBFGSBParam<double> settings;
-    settings.m = 10;
-    settings.max_iterations = options.maxSteps + 1;
-    settings.epsilon = settings.epsilon_rel = 1e-10;
-    settings.delta = options.tolerance;
+    const auto filled = [&options](auto settings) {
+        settings.m = 10;
+        settings.max_iterations = options.maxSteps + 1;
+        settings.epsilon = settings.epsilon_rel = 1e-10;
+        settings.past = 1;
+        settings.delta = options.tolerance;
+        return settings;
+    };
     const auto vectorOf = [](const std::vector<double>& values) -> Eigen::VectorXd {
         return Eigen::Map<const Eigen::VectorXd>(values.data(), std::ssize(values));
     };
     Eigen::VectorXd point = vectorOf(best.point);
     double value = 0;
     try {
-        LBFGSpp::LBFGSBSolver<double>(settings).minimize(watched, point, value, vectorOf(options.lower),
-                                                         vectorOf(options.upper));
+        if (options.lower.empty()) {
+            LBFGSpp::LBFGSSolver<double>(filled(LBFGSpp::LBFGSParam<double>())).minimize(watched, point, value);
+        } else {
+            LBFGSpp::LBFGSBSolver<double>(filled(LBFGSpp::LBFGSBParam<double>()))
+                .minimize(watched, point, value, vectorOf(options.lower), vectorOf(options.upper));
+        }
     } catch (const SearchEnded&) {
         inCaller = false;
     } catch (const std::logic_error&) {

@@ -17,9 +17,9 @@ struct Minimum {
 };
 
 struct MinimiseOptions {
-    /// One for each coordinate; they may be infinite.
-    std::vector<double> lower;
-    std::vector<double> upper;
+    /// One for each coordinate; they may be infinite. With none, a step costs much less.
+    std::vector<double> lower = {};
+    std::vector<double> upper = {};
     int maxSteps = 200;
     /// Ends once a step lowers the value by less than this share of it.
     double tolerance = 1e-9;

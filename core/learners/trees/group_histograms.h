@@ -8,9 +8,12 @@ namespace thymus {
 /// and clearing cost in proportion to the rows where those are fewer than the bins.
 class GroupHistograms {
 public:
-    void count(const CodedTable& table, std::size_t group, std::span<const ClassRun> runs);
+    /// `Lanes` columns from `first` on: a whole group, or any one column.
+    template <std::size_t Lanes>
+    void count(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs);
     /// Must follow each `count`, with the same arguments.
-    void clear(const CodedTable& table, std::size_t group, std::span<const ClassRun> runs);
+    template <std::size_t Lanes>
+    void clear(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs);
 
     /// By bin, for one column of the group and one of the runs.
     const double* weights(std::size_t lane, std::size_t run) const

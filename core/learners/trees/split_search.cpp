@@ -1,6 +1,7 @@
 #include "core/learners/trees/split_search.h"
 
 #include "core/base/parallel.h"
+#include "core/base/random.h"
 #include "core/learners/trees/group_histograms.h"
 #include "core/learners/trees/split_kernel.h"
 #include "core/math/information.h"
@@ -25,31 +26,39 @@ struct SplitTask {
     double bits = 0;
     double leastLabelSide = 0;
     double leastNumberSide = 0;
+    /// Whether a threshold or a single label pays for being one of many.
+    bool choiceCosts = true;
 };
 
-/// Searches eight columns. One lives in each thread, since small nodes cannot afford to allocate or clear.
+/// Searches eight columns, or one. One lives in each thread, since small nodes cannot afford to allocate or clear.
 class GroupSearch {
 public:
-    void run(const CodedTable& table, std::size_t group, const SplitTask& task, std::span<Split> splits)
+    /// Replaces each column's place in `splits` if the column has a better split.
+    template <std::size_t Lanes>
+    void run(const CodedTable& table, std::size_t first, const SplitTask& task, std::span<Split> splits)
     {
         m_task = &task;
         m_first.resize(std::max(m_first.size(), splitRowLength * task.runs.size()));
-        m_histograms.count(table, group, task.runs);
-        const std::size_t first = group * CodedTable::groupWidth;
-        for (m_lane = 0; m_lane < CodedTable::groupWidth && first + m_lane < table.columnCount(); ++m_lane) {
+        m_histograms.count<Lanes>(table, first, task.runs);
+        for (m_lane = 0; m_lane < Lanes && first + m_lane < table.columnCount(); ++m_lane) {
             const std::span<std::uint8_t> bins = m_histograms.occupiedBins(m_lane);
             if (bins.size() > 1) {
-                m_best = &splits[first + m_lane];
-                m_best->column = first + m_lane;
-                table.coding(m_best->column).numeric ? searchNumbers(bins) : searchLabels(bins);
+                m_best = &splits[m_lane];
+                m_column = first + m_lane;
+                table.coding(m_column).numeric ? searchNumbers(bins) : searchLabels(bins);
             }
         }
-        m_histograms.clear(table, group, task.runs);
+        m_histograms.clear<Lanes>(table, first, task.runs);
     }
 
 private:
     /// The margin is above the rounding error of single precision.
     bool beatsBest(double gain) const { return gain > m_best->gain + 2e-6 * m_task->weight; }
+
+    double costOfChoice(std::size_t choices) const
+    {
+        return m_task->choiceCosts ? std::log2(static_cast<double>(choices)) : 0;
+    }
 
     void gather(BinList bins, bool running)
     {
@@ -80,7 +89,7 @@ private:
         const double gain = m_task->bits - bits - costBits;
         if (!beatsBest(gain))
             return;
-        *m_best = {m_best->column, gain, m_firstWeights[best], {}, {}};
+        *m_best = {m_column, gain, m_firstWeights[best], {}, {}};
         for (std::size_t index = 0; index < bins.size(); ++index)
             (index == best || (running && index < best) ? m_best->firstBins : m_best->secondBins)[bins[index]] = true;
     }
@@ -89,7 +98,7 @@ private:
     {
         const bool anyMissing = bins.front() == CodedTable::missingBin;
         const std::size_t count = bins.size() - 1;
-        const double costBits = std::log2(static_cast<double>(anyMissing ? 2 * count - 1 : count));
+        const double costBits = costOfChoice(anyMissing ? 2 * count - 1 : count);
         if (anyMissing) {
             std::ranges::rotate(bins, bins.begin() + 1);
             trySplits(bins, true, m_task->leastNumberSide, costBits);
@@ -101,7 +110,7 @@ private:
     void searchLabels(std::span<std::uint8_t> bins)
     {
         const auto labels = static_cast<double>(bins.size());
-        trySplits(bins, false, m_task->leastLabelSide, std::log2(labels - 1));
+        trySplits(bins, false, m_task->leastLabelSide, costOfChoice(bins.size() - 1));
         // In order of the heaviest class's share, the best subset for two classes is a start of the list
         // (Breiman and others, 1984). It is one of 2^(labels - 1), and pays for that.
         const double subsetBits = labels - 1;
@@ -117,6 +126,7 @@ private:
     const SplitTask* m_task = nullptr;
     GroupHistograms m_histograms;
     std::size_t m_lane = 0;
+    std::size_t m_column = 0;
     Split* m_best = nullptr;
     std::vector<float> m_first;
     std::array<float, splitRowLength> m_firstWeights{};
@@ -128,14 +138,16 @@ SplitTask makeSplitTask(std::span<const ClassRun> runs, const SplitRules& rules,
     std::ranges::transform(runs, totals.begin(), &ClassRun::weight);
     const double weight = std::accumulate(totals.begin(), totals.end(), 0.0);
     // C4.5 asks more of a threshold at a large node, which keeps it from peeling off a few rows at a time.
-    const double numberSide = std::min(25.0, 0.1 * weight / static_cast<double>(classCount));
+    const bool alone = rules.randomColumns == 0;
+    const double numberSide = !alone ? 0 : std::min(25.0, 0.1 * weight / static_cast<double>(classCount));
     return {runs,
             {totals.begin(), totals.end()},
             argMax(totals),
             weight,
             weight * entropy(totals),
             rules.leafWeight,
-            std::max(rules.leafWeight, numberSide)};
+            std::max(rules.leafWeight, numberSide),
+            alone};
 }
 
 std::optional<Split> chooseSplit(std::span<const Split> splits, double weight, SplitCriterion criterion)
@@ -161,13 +173,40 @@ std::optional<Split> chooseSplit(std::span<const Split> splits, double weight, S
     return best != nullptr ? std::optional(*best) : std::nullopt;
 }
 
+std::optional<Split> bestOfRandomColumns(const CodedTable& table, const SplitTask& task, std::size_t wanted,
+                                         std::uint64_t seed)
+{
+    // A shuffle that is undone afterwards, so that its cost does not grow with the columns.
+    thread_local GroupSearch search;
+    thread_local std::vector<std::size_t> order;
+    const std::size_t columns = table.columnCount();
+    while (order.size() < columns)
+        order.push_back(order.size());
+    const auto swapDraw = [&](std::size_t draw) {
+        std::swap(order[draw], order[draw + deriveSeed(seed, draw) % (columns - draw)]);
+    };
+    Split best;
+    std::size_t drawn = 0;
+    for (; drawn < columns && (drawn < wanted || best.gain <= 0); ++drawn) {
+        swapDraw(drawn);
+        search.run<1>(table, order[drawn], task, {&best, 1});
+    }
+    while (drawn > 0)
+        swapDraw(--drawn);
+    return best.gain > 0 ? std::optional(best) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<Split> findSplit(const CodedTable& table, std::span<const ClassRun> runs, const SplitRules& rules,
-                               const RunContext& context)
+                               std::uint64_t seed, const RunContext& context)
 {
     constexpr std::size_t cellsWorthATask = 4096;
     const SplitTask task = makeSplitTask(runs, rules, table.classCount());
+    if (rules.randomColumns > 0) {
+        context.throwIfStopped();
+        return bestOfRandomColumns(table, task, rules.randomColumns, seed);
+    }
     std::size_t rows = 1;
     for (const ClassRun& run : runs)
         rows += run.rows.size();
@@ -177,8 +216,9 @@ std::optional<Split> findSplit(const CodedTable& table, std::span<const ClassRun
     parallelBlocks(table.groupCount(), groupsInTask, [&](std::size_t begin, std::size_t end) {
         context.throwIfStopped();
         thread_local GroupSearch search;
+        constexpr std::size_t width = CodedTable::groupWidth;
         for (std::size_t group = begin; group < end; ++group)
-            search.run(table, group, task, splits);
+            search.run<width>(table, group * width, task, std::span(splits).subspan(group * width));
     });
     return chooseSplit(splits, task.weight, rules.criterion);
 }

@@ -25,6 +25,9 @@ struct SplitRules {
     SplitCriterion criterion = SplitCriterion::GainRatio;
     /// The least weight on each side.
     double leafWeight = 2;
+    /// For a random forest: the test of greatest gain among this many random columns, or among more if those have
+    /// none. 0 for all columns under C4.5's rules.
+    std::size_t randomColumns = 0;
 };
 
 struct Split {
@@ -39,8 +42,8 @@ struct Split {
 
 /// The best two-way split of a node, as C4.5 picks it (Quinlan, 1993 and 1996): each column offers its split
 /// of greatest gain, and of those with at least the mean gain the greatest gain ratio wins. Missing cells are
-/// one more bin, which is tried on both sides.
+/// one more bin, which is tried on both sides. `seed` picks the random columns.
 std::optional<Split> findSplit(const CodedTable& table, std::span<const ClassRun> runs, const SplitRules& rules,
-                               const RunContext& context);
+                               std::uint64_t seed, const RunContext& context);
 
 } // namespace thymus

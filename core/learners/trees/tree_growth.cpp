@@ -1,6 +1,7 @@
 #include "core/learners/trees/tree_growth.h"
 
 #include "core/base/parallel.h"
+#include "core/base/random.h"
 
 #include <boost/math/special_functions/erf.hpp>
 
@@ -103,8 +104,7 @@ public:
         std::size_t levelBegin = 0;
         for (int depth = 0; depth < depthLimit && levelBegin < m_nodes.size(); ++depth) {
             std::vector<std::array<ClassRuns, 2>> children(m_nodes.size() - levelBegin);
-            parallelFor(children.size(),
-                        [&](std::size_t item) { children[item] = divide(m_nodes[levelBegin + item]); });
+            parallelFor(children.size(), [&](std::size_t item) { children[item] = divide(levelBegin + item); });
             for (std::array<ClassRuns, 2>& pair : children) {
                 if (!pair[0].empty()) {
                     m_nodes[levelBegin].test.firstChild = static_cast<std::uint32_t>(m_nodes.size());
@@ -153,19 +153,22 @@ private:
         const ClassRun heaviest = *std::ranges::max_element(runs, {}, &ClassRun::weight);
         node.test.label = heaviest.label;
         node.weight = weightOfRuns(runs);
-        node.errors = m_pessimistic(node.weight, std::max(0.0, node.weight - heaviest.weight));
+        if (m_options.prune)
+            node.errors = m_pessimistic(node.weight, std::max(0.0, node.weight - heaviest.weight));
         node.runs = std::move(runs);
     }
 
-    std::array<ClassRuns, 2> divide(Node& node) const
+    std::array<ClassRuns, 2> divide(std::size_t index)
     {
+        Node& node = m_nodes[index];
         const double leaf = m_options.rules.leafWeight;
         if (node.runs.size() < 2 || node.weight < 2 * leaf)
             return {};
         // Not even two faultless leaves would survive pruning.
         if (m_options.prune && !isWorthKeeping(node, m_pessimistic(leaf, 0) + m_pessimistic(node.weight - leaf, 0)))
             return {};
-        std::optional<Split> split = findSplit(m_table, node.runs, m_options.rules, m_context);
+        std::optional<Split> split =
+            findSplit(m_table, node.runs, m_options.rules, deriveSeed(m_context.seed(), index), m_context);
         if (!split)
             return {};
         describeSplit(node.test, *split, m_table.coding(split->column), node.weight);

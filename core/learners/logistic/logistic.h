@@ -1,0 +1,8 @@
+#pragma once
+
+namespace thymus {
+
+struct Catalogue;
+void addLogisticRegression(Catalogue& catalogue);
+
+} // namespace thymus

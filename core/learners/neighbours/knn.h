@@ -1,0 +1,8 @@
+#pragma once
+
+namespace thymus {
+
+struct Catalogue;
+void addNearestNeighbours(Catalogue& catalogue);
+
+} // namespace thymus
