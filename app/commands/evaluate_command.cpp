@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/decision_arguments.h"
+#include "app/commands/learner_arguments.h"
 #include "app/commands/plan_arguments.h"
 #include "app/commands/preparation_arguments.h"
 #include "app/commands/read_arguments.h"
@@ -9,6 +10,7 @@
 #include "core/eval/training.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
+#include "core/learners/variants.h"
 
 #include <algorithm>
 
@@ -20,7 +22,8 @@ struct EvaluateArguments {
     ReadOptions reading;
     PreparationArguments preparation;
     DecisionArguments decision;
-    std::vector<std::string> learners;
+    LearnerArguments learners;
+    bool importance = false;
     Spec plan;
     std::string criterion = "accuracy";
     RunOutput output;
@@ -30,10 +33,7 @@ struct EvaluateArguments {
 Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
 {
     Experiment experiment{{}, arguments.preparation.preparation(), EvaluationPlan().with(arguments.plan)};
-    for (const std::string& text : arguments.learners)
-        experiment.learners.push_back(Spec::parse(text));
-    if (experiment.learners.empty())
-        experiment.learners = defaultLearners();
+    experiment.learners = arguments.learners.learners(defaultLearners());
     // A wrong setting is refused before a large file is read.
     for (const Spec& spec : experiment.learners)
         preparedLearner(experiment.preparation, spec);
@@ -43,6 +43,17 @@ Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
     plan.criterion =
         static_cast<Criterion>(std::ranges::find(criterionKeys(), arguments.criterion) - criterionKeys().begin());
     return experiment;
+}
+
+/// In the order of the results; that of the baseline is empty.
+std::vector<Importance> importancesOf(const Run& run, const DataView& rows, const RunContext& context)
+{
+    std::vector<Importance> importances;
+    for (const Spec& spec : run.experiment.learners)
+        importances.push_back(isBaseline(spec)
+                                  ? Importance()
+                                  : crossValidatedImportance(rows, run.experiment.preparation, spec, context));
+    return importances;
 }
 
 void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
@@ -61,7 +72,8 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
     const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
     const DecisionSettings decision =
         arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.withBaseline().learners);
-    const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty();
+    const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty() ||
+                             std::ranges::any_of(experiment.learners, isTuned);
     const bool keepsProbabilities =
         keepsModels || arguments.output.wantsFigures() || arguments.decision.choosesThreshold();
     const std::string dataHash = keepsModels ? fileHash(source.path) : std::string();
@@ -82,7 +94,10 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
             return earlier.value_or(project);
         });
     }
-    arguments.output.deliver(*run, project.settings, arguments.learners, call);
+    arguments.output.deliver(
+        *run, project.settings,
+        arguments.learners.areAsTyped() ? arguments.learners.typed() : std::vector<std::string>(), call,
+        arguments.importance ? importancesOf(*run, DataView(dataset), call.context()) : std::vector<Importance>());
 }
 
 } // namespace
@@ -92,8 +107,8 @@ void addEvaluateCommand(const Command& program)
     const auto arguments = std::make_shared<EvaluateArguments>();
     const Command command = program.subcommand("evaluate", phrase("Compare learners on the same folds"));
     command.text("DATA", arguments->data, phrase("The table to learn from"), Command::Need::Required);
-    command.list("--learner", arguments->learners,
-                 phrase("id or id:key=value,key=value; repeat it to compare several"));
+    arguments->learners.addTo(command);
+    command.flag("--importance", arguments->importance, phrase("Measure each learner's permutation importance"));
     addPlanOptions(command, arguments->plan, {}, false);
     command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by"));
     arguments->output.addTo(command);

@@ -1,4 +1,5 @@
 #include "app/commands/commands.h"
+#include "app/commands/model_printing.h"
 #include "app/commands/new_rows_arguments.h"
 #include "app/commands/run_printing.h"
 #include "core/base/error.h"
@@ -7,6 +8,7 @@
 #include "core/explain/tree_text.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
+#include "core/report/model_tables.h"
 
 #include <nlohmann/json.hpp>
 
@@ -18,6 +20,7 @@ namespace {
 struct ExplainArguments {
     NewRowsArguments input;
     int row = 0;
+    bool importance = false;
     std::string favoured;
     std::string rival;
 };
@@ -30,11 +33,17 @@ Json outlineJson(const TreeOutline& node)
     return json;
 }
 
-void explainModel(const TrainedModel& trained, const NewRowsArguments& input, const Invocation& call)
+void explainModel(const TrainedModel& trained, const ExplainArguments& arguments, const Invocation& call)
 {
     TermEffects effects;
-    if (!input.data.empty())
-        effects = termEffects(*trained.model, input.read(trained, call.context()).rows, call.context());
+    Importance importance;
+    if (!arguments.input.data.empty()) {
+        const DataView rows = arguments.input.read(trained, call.context()).rows;
+        effects = termEffects(*trained.model, rows, call.context());
+        if (arguments.importance)
+            importance = permutationImportance(*trained.model, rows, call.context());
+    }
+    const ModelDetails details{&trained, arguments.importance ? &importance : nullptr};
     ModelSummary summary = trained.model->summary();
     summary.weights = rankedTerms(std::move(summary.weights), effects);
     if (call.wantsJson()) {
@@ -47,14 +56,17 @@ void explainModel(const TrainedModel& trained, const NewRowsArguments& input, co
             answer["rounds"] = *summary.rounds;
         if (summary.tree)
             answer["tree"] = outlineJson(*summary.tree);
+        details.addTo(answer);
         call.printJson(std::move(answer));
         return;
     }
     call.print(phrase("%1, predicting \"%2\"", displayName(trained.spec), trained.schema->target->name) + '\n');
     for (const Spec& step : trained.preparation)
         call.print(stepText(step) + '\n');
-    for (const std::string& note : summary.notes)
-        call.print(note + '\n');
+    if (!summary.coefficients.empty())
+        call.print('\n' + tableAsText(oddsRatioTable(*trained.schema, summary)));
+    else if (!summary.notes.empty())
+        call.print(joined(summary.notes, "\n") + '\n');
     if (summary.tree)
         call.print('\n' + treeText(*trained.schema, *summary.tree));
     Table weights{phrase("Weights"), {phrase("Term"), phrase("Weight")}};
@@ -63,8 +75,10 @@ void explainModel(const TrainedModel& trained, const NewRowsArguments& input, co
     addEffectColumn(weights, effects);
     if (!weights.rows.empty())
         call.print('\n' + tableAsText(weights));
-    else if (!summary.tree)
-        call.print(phrase("This model has no weights. Give DATA and --row to see how it scores a row.") + '\n');
+    else if (!summary.tree && summary.coefficients.empty() && !arguments.importance)
+        call.print(phrase("This model has no weights. Give DATA and --importance to see which columns it uses.") +
+                   '\n');
+    call.print(details.text(trained.spec));
 }
 
 Json calculationJson(const Schema& schema, const Calculation& calculation)
@@ -130,13 +144,17 @@ void addExplainCommand(const Command& program)
     command.text("--for", arguments->favoured, phrase("The class to explain; the predicted one unless given"));
     command.text("--against", arguments->rival,
                  phrase("The class to compare it with; the likeliest other one unless given"));
+    command.flag("--importance", arguments->importance, phrase("Measure permutation importance on the rows of DATA"));
+    command.exclude("--importance", "--row");
     arguments->input.addTo(command, Command::Need::Optional);
     command.onRun([arguments](const Invocation& call) {
         if (arguments->input.data.empty() && arguments->row > 0)
             throw UsageError(phrase("--row needs DATA, the table to take the row from."));
+        if (arguments->input.data.empty() && arguments->importance)
+            throw UsageError(phrase("--importance needs DATA, a table with the class column."));
         const TrainedModel trained = readModelFile(arguments->input.model);
         if (arguments->row == 0)
-            explainModel(trained, arguments->input, call);
+            explainModel(trained, *arguments, call);
         else
             explainRow(trained, *arguments, call);
     });

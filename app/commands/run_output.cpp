@@ -1,6 +1,7 @@
 #include "app/commands/run_output.h"
 
 #include "app/commands/drawing_support.h"
+#include "app/commands/model_printing.h"
 #include "app/commands/run_printing.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
@@ -107,13 +108,24 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
 }
 
 void RunOutput::deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,
-                        const Invocation& call) const
+                        const Invocation& call, const std::vector<Importance>& importances) const
 {
     writeFiles(run, settings, call.context());
-    if (call.wantsJson())
-        call.printJson(runAsJson(run, settings.decisionOf(run), typed));
-    else
-        call.print(runAsText(run, settings.decisionOf(run)));
+    const auto detailsOf = [&](std::size_t learner) {
+        return ModelDetails{learner < run.models.size() ? &run.models[learner] : nullptr,
+                            learner < importances.size() && importances[learner].testedRows > 0 ? &importances[learner]
+                                                                                                : nullptr};
+    };
+    if (call.wantsJson()) {
+        Json answer = runAsJson(run, settings.decisionOf(run), typed);
+        for (std::size_t learner = 0; learner < answer["results"].size(); ++learner)
+            detailsOf(learner).addTo(answer["results"][learner]);
+        call.printJson(std::move(answer));
+        return;
+    }
+    call.print(runAsText(run, settings.decisionOf(run)));
+    for (std::size_t learner = 0; learner < run.experiment.learners.size(); ++learner)
+        call.print(detailsOf(learner).text(run.experiment.learners[learner]));
 }
 
 } // namespace thymus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "core/eval/importance.h"
 #include "core/project/project.h"
 
 namespace thymus {
@@ -16,7 +17,7 @@ public:
 
     /// Writes the files and prints the scores. `typed` are the learners as the user wrote them, if any.
     void deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,
-                 const Invocation& call) const;
+                 const Invocation& call, const std::vector<Importance>& importances = {}) const;
 
 private:
     void writeFiles(const Run& run, Settings settings, const RunContext& context) const;

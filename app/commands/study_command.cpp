@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/drawing_support.h"
+#include "app/commands/learner_arguments.h"
 #include "app/commands/plan_arguments.h"
 #include "app/commands/preparation_arguments.h"
 #include "app/commands/read_arguments.h"
@@ -22,9 +23,7 @@ namespace {
 struct StudyArguments {
     std::vector<std::string> paths;
     std::string folder;
-    std::string preset;
-    std::vector<std::string> learners;
-    std::vector<std::string> sweeps;
+    LearnerArguments learners;
     Spec plan;
     std::string shard;
     std::string measure = "accuracy";
@@ -46,15 +45,8 @@ StudyPlan requestedStudy(const StudyArguments& arguments, int seed)
 {
     StudyPlan plan{{}, arguments.reading};
     Experiment& experiment = plan.experiment;
-    for (const StudyPreset& preset : studyPresets()) {
-        if (preset.id == arguments.preset)
-            experiment = preset.experiment;
-    }
-    std::ranges::transform(arguments.learners, std::back_inserter(experiment.learners), Spec::parse);
-    if (experiment.learners.empty())
-        experiment.learners = withBaselineLast(defaultLearners());
-    for (const std::string& sweep : arguments.sweeps)
-        experiment.learners = sweptLearners(experiment.learners, sweep);
+    experiment = arguments.learners.preset().value_or(experiment);
+    experiment.learners = arguments.learners.learners(withBaselineLast(defaultLearners()));
     experiment.preparation = arguments.preparation.preparation();
 
     experiment.plan = experiment.plan.with(arguments.plan);
@@ -154,7 +146,7 @@ void runStudyCommand(const StudyArguments& arguments, const Invocation& call)
             exportStudy(output, study, focus);
     }
     if (call.wantsJson())
-        call.printJson(studyAsJson(study, focus, arguments.learners));
+        call.printJson(studyAsJson(study, focus, arguments.learners.typed()));
     else if (arguments.shard.empty())
         call.print(studyAsText(study, focus));
     else
@@ -169,18 +161,13 @@ void runStudyCommand(const StudyArguments& arguments, const Invocation& call)
 void addStudyCommand(const Command& program)
 {
     const auto arguments = std::make_shared<StudyArguments>();
-    std::vector<std::string> presets;
-    std::ranges::transform(studyPresets(), std::back_inserter(presets), &StudyPreset::id);
     const Command command =
         program.subcommand("study", phrase("Compare learners on many data sets; running it again resumes"));
     command.list("PATH", arguments->paths, phrase("Tables, folders of tables, or folders of images"),
                  Command::Need::Required);
     command.text("-o,--output", arguments->folder, phrase("The folder that keeps the finished cells and the results"),
                  Command::Need::Required);
-    command.choice("--preset", arguments->preset, presets, phrase("The learners and folds of a paper"));
-    command.list("--learner", arguments->learners,
-                 phrase("id or id:key=value,key=value; repeat it to compare several"));
-    command.list("--sweep", arguments->sweeps, phrase("key=a,b,c: each learner with that setting runs at each value"));
+    arguments->learners.addTo(command);
     addPlanOptions(command, arguments->plan, StudyPlan().experiment.plan, true);
     command.text("--shard", arguments->shard, phrase("I/N: work out only the Ith of N parts, and export nothing"));
     command.choice("--rank-by", arguments->measure, studyMeasureKeys(),

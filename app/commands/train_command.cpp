@@ -1,5 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/decision_arguments.h"
+#include "app/commands/learner_arguments.h"
+#include "app/commands/model_printing.h"
 #include "app/commands/preparation_arguments.h"
 #include "app/commands/read_arguments.h"
 #include "core/base/error.h"
@@ -21,6 +23,7 @@ struct TrainArguments {
     PreparationArguments preparation;
     DecisionArguments decision;
     std::string learner = "aiswnb";
+    std::vector<std::string> tunings;
     std::string output;
     std::string trace;
 };
@@ -34,6 +37,7 @@ void printTrained(const TrainedModel& trained, const TrainArguments& arguments, 
             answer["weights"][term.name] = term.weight;
         if (summary.rounds)
             answer["rounds"] = *summary.rounds;
+        ModelDetails{&trained}.addTo(answer);
         call.printJson(std::move(answer));
         return;
     }
@@ -42,6 +46,7 @@ void printTrained(const TrainedModel& trained, const TrainArguments& arguments, 
                '\n');
     for (const std::string& note : summary.notes)
         call.print(note + '\n');
+    call.print(ModelDetails{&trained}.text(trained.spec));
 }
 
 /// A model's name is free, so a slip could give it that of a table or a project.
@@ -61,7 +66,7 @@ void checkReplaceableByModel(const std::filesystem::path& path)
 
 void runTrain(const TrainArguments& arguments, const Invocation& call)
 {
-    const Spec spec = Spec::parse(arguments.learner);
+    const Spec spec = withTunings({Spec::parse(arguments.learner)}, arguments.tunings).front();
     const Preparation preparation = arguments.preparation.preparation();
     preparedLearner(preparation, spec);
     for (const std::string& output : {arguments.output, arguments.trace})
@@ -97,6 +102,7 @@ void addTrainCommand(const Command& program)
     command.output("-o,--output", arguments->output, phrase("The model file to write"), Command::Need::Required);
     command.output("--trace", arguments->trace, phrase("Write each step of the search to this CSV file"));
     arguments->decision.addTo(command);
+    addTuneOption(command, arguments->tunings);
     addPreparationOptions(command, arguments->preparation);
     addReadOptions(command, arguments->reading);
     command.onRun([arguments](const Invocation& call) { runTrain(*arguments, call); });

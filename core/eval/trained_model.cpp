@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/eval/plan.h"
+#include "core/eval/tuning.h"
 #include "core/learners/catalogue.h"
 
 #include <nlohmann/json.hpp>
@@ -18,9 +19,13 @@ FileFormat modelFormat()
 
 Json TrainedModel::toJson() const
 {
-    return {{"learner", spec.text()},        {"preparation", specsToJson(preparation)},
-            {"schema", schema->toJson()},    {"model", saveModel(*model)},
-            {"decision", decision.toJson()}, {"missing_markers", missingMarkers}};
+    return {{"learner", spec.text()},
+            {"preparation", specsToJson(preparation)},
+            {"schema", schema->toJson()},
+            {"model", saveModel(*model)},
+            {"decision", decision.toJson()},
+            {"missing_markers", missingMarkers},
+            {"tuning", tuning ? tuning->toJson() : Json()}};
 }
 
 TrainedModel TrainedModel::fromJson(const Json& json)
@@ -31,7 +36,10 @@ TrainedModel TrainedModel::fromJson(const Json& json)
             schema,
             loadModel(json.at("model"), schema),
             Decision::fromJson(json.at("decision"), schema->classCount()),
-            json.value("missing_markers", std::vector<std::string>())};
+            json.value("missing_markers", std::vector<std::string>()),
+            json.value("tuning", Json()).is_null()
+                ? nullptr
+                : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning")))};
 }
 
 void writeModelFile(const std::filesystem::path& path, const TrainedModel& model)

@@ -9,6 +9,7 @@
 namespace thymus {
 
 class EditRecipe;
+struct Tuning;
 
 /// A model with all that is needed to apply it to another file.
 struct TrainedModel {
@@ -19,6 +20,8 @@ struct TrainedModel {
     Decision decision;
     /// Cells that the user declared missing in the training file, such as -999. They are missing in new rows too.
     std::vector<std::string> missingMarkers = {};
+    /// Null unless the spec lists several values.
+    std::shared_ptr<const Tuning> tuning = {};
     /// Null if it reads the columns of a file as they are.
     std::shared_ptr<const EditRecipe> edits = {};
 

@@ -4,7 +4,9 @@
 #include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/eval/plan.h"
+#include "core/eval/tuning.h"
 #include "core/learners/pipeline.h"
+#include "core/learners/variants.h"
 
 #include <algorithm>
 
@@ -37,6 +39,8 @@ void checkTrainable(const DataView& data, const RunContext& context)
 
 LearnerPtr preparedLearner(const Preparation& preparation, const Spec& spec)
 {
+    if (isTuned(spec))
+        return makeTuningLearner(preparation, spec);
     return makePipeline(isBaseline(spec) ? Preparation() : preparation, spec);
 }
 
@@ -50,6 +54,14 @@ TrainedModel trainModel(const DataView& data, const Preparation& preparation, co
 {
     const LearnerPtr learner = preparedLearner(preparation, spec);
     checkTrainable(data, context);
+    if (isTuned(spec)) {
+        const auto tuning = std::make_shared<const Tuning>(tune(data, preparation, spec, context));
+        TrainedModel trained =
+            trainModel(data, preparation, tuningCandidates(spec)[tuning->chosen], context.withProgress({}));
+        trained.spec = spec;
+        trained.tuning = tuning;
+        return trained;
+    }
     return {spec, preparation, data.sharedSchema(), fitModel(*learner, data, context),
             Decision{defaultPositiveClass(data.classWeights())}};
 }

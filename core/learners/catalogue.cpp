@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/learners/variants.h"
 
 #include <nlohmann/json.hpp>
 
@@ -29,6 +30,8 @@ std::string familyName(Family family)
         return phrase("Bayesian networks");
     case Family::Trees:
         return phrase("Trees and boosting");
+    case Family::Standard:
+        return phrase("Other standard classifiers");
     }
     return {};
 }
@@ -46,32 +49,19 @@ const LearnerEntry& learnerEntry(const std::string& id)
 
 LearnerPtr makeLearner(const Spec& spec)
 {
-    Parameters parameters(spec);
+    Parameters parameters(spec.without(nameKey));
     LearnerPtr learner = learnerEntry(spec.id).make(parameters);
     parameters.rejectUnknownKeys();
     return learner;
 }
 
-std::vector<ParameterInfo> describeParameters(const Spec& spec)
-{
-    Parameters parameters(spec);
-    learnerEntry(spec.id).make(parameters);
-    std::vector<ParameterInfo> all = parameters.declared();
-    for (const ParameterInfo& parent : parameters.declared()) {
-        if (parent.kind != ParameterInfo::Kind::Nested)
-            continue;
-        for (ParameterInfo& nested : describeParameters(spec.child(parent.text.key, parent.value))) {
-            nested.text.key = parent.text.key + '.' + nested.text.key;
-            all.push_back(std::move(nested));
-        }
-    }
-    return all;
-}
-
 std::string displayName(const Spec& spec)
 {
+    if (const auto given = spec.parameters.find(nameKey); given != spec.parameters.end() && !given->second.empty())
+        return given->second;
     const std::string& name = learnerEntry(spec.id).name;
-    return spec.parameters.empty() ? name : name + " (" + spec.text().substr(spec.id.size() + 1) + ')';
+    const Spec shown = spec.without(nameKey);
+    return shown.parameters.empty() ? name : name + " (" + shown.text().substr(spec.id.size() + 1) + ')';
 }
 
 Json saveModel(const Model& model)

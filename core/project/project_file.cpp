@@ -163,7 +163,7 @@ Settings storedSettings(const Json& json, const PathKeeper& paths)
     checkPreparation(settings.preparation);
     settings.models = fromList(json.at("models"), [](const Json& card) {
         ModelChoice choice{Spec::parse(card.at("learner").get<std::string>()), card.at("ticked")};
-        makeLearner(choice.spec);
+        checkLearner(choice.spec);
         return choice;
     });
     // Learners that came after the project was saved get their cards too.

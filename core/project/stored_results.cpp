@@ -31,7 +31,7 @@ LearnerResult storedResult(const Json& json, const Evaluation& evaluation)
                   "probabilities");
     LearnerResult result;
     result.spec = Spec::parse(json.at("learner").get<std::string>());
-    makeLearner(result.spec);
+    checkLearner(result.spec);
     result.probabilities = Matrix(rows, evaluation.schema->classCount());
     std::ranges::copy(cells, result.probabilities.cells().begin());
     const auto predictor = [&](const Json& index) { return storedIndex(index, evaluation.schema->predictors.size()); };

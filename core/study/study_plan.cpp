@@ -6,12 +6,12 @@
 #include "core/eval/training.h"
 #include "core/io/images/image_folder.h"
 #include "core/learners/catalogue.h"
+#include "core/learners/variants.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 namespace thymus {
 namespace {
@@ -69,6 +69,7 @@ void StudyPlan::check() const
         if (std::ranges::count(learners, learner) > 1)
             throw UsageError(phrase("%1 is in the study twice, which would distort the ranks.", learner.text()));
     }
+    checkNamesDiffer(learners);
     if (!experiment.plan.splitMethod().uses("repeats"))
         throw UsageError(phrase("A study needs cross-validation or a split."));
 }
@@ -94,6 +95,10 @@ std::vector<std::string> StudyPlan::learnerLabels() const
 {
     std::vector<std::string> labels;
     for (Spec learner : experiment.learners) {
+        if (learner.parameters.contains(nameKey)) {
+            labels.push_back(displayName(learner));
+            continue;
+        }
         std::erase_if(learner.parameters, [&](const auto& setting) {
             return setting.first != "preset" && std::ranges::all_of(experiment.learners, [&](const Spec& other) {
                        return other.id != learner.id || std::ranges::count(other.parameters, setting) > 0;
@@ -171,38 +176,6 @@ std::vector<fs::path> findDatasets(const std::vector<fs::path>& paths)
     return found;
 }
 
-std::vector<Spec> sweptLearners(const std::vector<Spec>& learners, const std::string& sweep)
-{
-    std::istringstream input(sweep);
-    std::string key;
-    std::getline(input, key, '=');
-    key = trimmed(key);
-    std::vector<std::string> values;
-    for (std::string value; std::getline(input, value, ',');)
-        values.emplace_back(trimmed(value));
-    if (values.empty())
-        throw UsageError(phrase("Write a sweep as key=value,value,value, not as \"%1\".", sweep));
-
-    std::vector<Spec> swept;
-    bool applies = false;
-    for (const Spec& learner : learners) {
-        const std::vector<ParameterInfo> parameters = describeParameters(learner);
-        const bool hasKey = std::ranges::any_of(parameters, [&](const auto& info) { return info.text.key == key; });
-        applies = applies || hasKey;
-        for (const std::string& value : values) {
-            const Spec variant = hasKey ? learner.with(key, value) : learner;
-            makeLearner(variant);
-            if (std::ranges::count(swept, variant) == 0)
-                swept.push_back(variant);
-            if (swept.size() > maxStudyLearners)
-                throw UsageError(phrase("This sweep makes more than %1 learners. Use fewer values.", maxStudyLearners));
-        }
-    }
-    if (!applies)
-        throw UsageError(phrase("No learner in the study has a setting \"%1\".", key));
-    return swept;
-}
-
 std::vector<Spec> withBaselineLast(std::vector<Spec> learners)
 {
     std::ranges::stable_partition(learners, std::not_fn(isBaseline));
@@ -216,10 +189,19 @@ std::vector<StudyPreset> studyPresets()
     for (const std::string id : {"cfswnb", "grwnb", "miwnb", "refwnb", "treewnb", "sbc", "rmwnb"})
         wu.push_back(id + ":numeric=width");
     const std::vector<std::string> xie{"nbawkde-awi", "nb:numeric=mdl,missing=impute", "nbawkde", "nba-awi"};
-    return {{"aiswnb", phrase("Wu and others (2015): AISWNB"), {parsedSpecs(wu), {}, {.repeats = 10}}},
+    std::vector<Spec> quick = defaultLearners();
+    std::erase_if(quick, isBaseline);
+    const EvaluationPlan usualFolds = StudyPlan().experiment.plan;
+    return {{"quick", phrase("Quick"), {quick, {}, usualFolds}},
+            {"usual",
+             phrase("Usual comparison"),
+             {parsedSpecs({"aiswnb", "nb", "tree", "forest", "logistic", "knn", "svm"}), {}, usualFolds}},
+            {"accurate", phrase("Most accurate"), {parsedSpecs({"interaction", "forest", "svm"}), {}, usualFolds}},
+            {"aiswnb", phrase("Wu and others (2015): AISWNB"), {parsedSpecs(wu), {}, {.repeats = 10}}, true},
             {"xie",
              phrase("Xie, Chen and Ding (2016): kernels"),
-             {parsedSpecs(xie), {}, {.method = "split", .repeats = 10}}}};
+             {parsedSpecs(xie), {}, {.method = "split", .repeats = 10}},
+             true}};
 }
 
 } // namespace thymus

@@ -22,7 +22,8 @@ struct StudyPlan {
     void check() const;
     /// Short and distinct: the file's stem, unless another has the same.
     std::vector<std::string> datasetNames() const;
-    /// Short and distinct: the id, with any preset and the settings that tell it from others of that id.
+    /// Short and distinct: the name if it has one, or else the id, with any preset and the settings that tell it from
+    /// others of that id.
     std::vector<std::string> learnerLabels() const;
     /// The words that run this study, starting with "thymus".
     std::vector<std::string> command() const;
@@ -40,17 +41,15 @@ std::vector<std::filesystem::path> datasetsInFolder(const std::filesystem::path&
 /// once.
 std::vector<std::filesystem::path> findDatasets(const std::vector<std::filesystem::path>& paths);
 
-/// For "key=a,b,c", each learner that has that key becomes one learner for each value. Throws `UsageError`.
-std::vector<Spec> sweptLearners(const std::vector<Spec>& learners, const std::string& sweep);
-
 /// The first learner is the reference, and the baseline would be a poor one.
 std::vector<Spec> withBaselineLast(std::vector<Spec> learners);
 
-/// A paper's comparison, with the method that it proposes first.
+/// A set of learners, or a paper's comparison with the method that it proposes first.
 struct StudyPreset {
     std::string id;
     std::string name;
     Experiment experiment;
+    bool fromPaper = false;
 };
 
 std::vector<StudyPreset> studyPresets();

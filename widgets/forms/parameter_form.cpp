@@ -1,9 +1,11 @@
 #include "widgets/forms/parameter_form.h"
 
 #include "core/base/text.h"
+#include "core/learners/variants.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/number_box.h"
 #include "widgets/forms/parts.h"
+#include "widgets/forms/several_values.h"
 
 #include <QLineEdit>
 
@@ -11,14 +13,16 @@
 
 namespace thymus {
 
-ParameterForm::ParameterForm() : m_layout(columnOf({}, 12))
+ParameterForm::ParameterForm(Values values) : m_values(values), m_layout(columnOf({}, 12))
 {
     setLayout(m_layout);
 }
 
 void ParameterForm::showSpec(const Spec& spec, const std::vector<ParameterInfo>& parameters)
 {
-    const auto sameKey = [](const Row& row, const ParameterInfo& info) { return row.info.text.key == info.text.key; };
+    const auto sameKey = [](const Row& row, const ParameterInfo& info) {
+        return row.info.text.key == info.text.key && hasSeveral(row.info) == hasSeveral(info);
+    };
     if (spec.id != m_spec.id || !std::ranges::equal(m_rows, parameters, sameKey)) {
         clearLayout(m_layout);
         m_rows.clear();
@@ -30,7 +34,9 @@ void ParameterForm::showSpec(const Spec& spec, const std::vector<ParameterInfo>&
         Row& row = m_rows[index];
         row.info = parameters[index];
         row.display(row.info.value);
-        row.reset->setEnabled(row.info.value != row.info.defaultValue);
+        row.reset->setVisible(row.info.value != row.info.defaultValue);
+        if (row.several != nullptr)
+            row.several->setChecked(hasSeveral(row.info));
     }
 }
 
@@ -52,11 +58,22 @@ void ParameterForm::addRow(const ParameterInfo& info)
         help += ' ' + tr("From %1 to %2.").arg(qt(formatNumber(info.minimum)), qt(formatNumber(info.maximum)));
     QLabel* label = makeCaption(info.text.symbol.empty() ? name : name + " (" + qt(info.text.symbol) + ')');
     label->setToolTip(plainToolTip(tr("On the command line: %1").arg(qt(info.text.key))));
-    QHBoxLayout* line = rowOf({label, editor, row.reset}, 4);
+    QHBoxLayout* line = rowOf({label, row.reset, editor}, 4);
+    if (m_values == Values::Several) {
+        row.several = makeIconButton("sliders", tr("Try several values of %1").arg(name),
+                                     [this, index] { toggleSeveral(index); });
+        row.several->setCheckable(true);
+        QSizePolicy policy = row.several->sizePolicy();
+        policy.setRetainSizeWhenHidden(true);
+        row.several->setSizePolicy(policy);
+        if (!canTrySeveral(info))
+            row.several->hide();
+        line->addWidget(row.several);
+    }
     // The editor takes all that it may, and gives way before the label loses a letter.
     label->setMinimumWidth(96);
     line->setStretch(0, 1);
-    line->setStretch(1, 100);
+    line->setStretch(2, 100);
     QVBoxLayout* block = columnOf({makeCaption(help, "hint")}, 2);
     block->insertLayout(0, line);
     const bool nested = info.text.key.find('.') != std::string::npos;
@@ -67,6 +84,15 @@ void ParameterForm::addRow(const ParameterInfo& info)
 QWidget* ParameterForm::makeEditor(Row& row, std::size_t index)
 {
     const ParameterInfo& info = row.info;
+    if (hasSeveral(info)) {
+        // With no value left, the parameter goes back to its default.
+        const ValuesEditor editor =
+            makeValuesEditor(info, [this, index, usual = info.defaultValue](const std::string& values) {
+                change(index, values.empty() ? usual : values);
+            });
+        row.display = editor.display;
+        return editor.widget;
+    }
     if (!info.choices.empty()) {
         const std::vector<ParameterChoice> choices = info.choices;
         QComboBox* combo = makeCombo({}, [=, this](int chosen) { change(index, choices[chosen].key); });
@@ -104,12 +130,21 @@ QWidget* ParameterForm::makeEditor(Row& row, std::size_t index)
                           0));
 }
 
+void ParameterForm::toggleSeveral(std::size_t index)
+{
+    const ParameterInfo& info = m_rows[index].info;
+    change(index, hasSeveral(info) ? info.defaultValue : suggestedValues(info));
+}
+
 void ParameterForm::change(std::size_t index, const std::string& value)
 {
     if (index >= m_rows.size() || value == m_rows[index].info.value)
         return;
     const ParameterInfo& info = m_rows[index].info;
-    const Spec cleared = m_spec.without(info.text.key);
+    Spec cleared = m_spec.without(info.text.key);
+    if (hasSeveral(info) && value.find(valueSeparator) == std::string::npos &&
+        std::ranges::count_if(m_rows, hasSeveral, &Row::info) == 1)
+        cleared = cleared.without(tuneByKey);
     edited(value == info.defaultValue ? cleared : cleared.with(info.text.key, value));
 }
 

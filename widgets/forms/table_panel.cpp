@@ -3,6 +3,7 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/thumbnails.h"
+#include "widgets/theme/short_labels.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -27,11 +28,18 @@ void TextTableModel::setTable(Table table, Decorator decorator)
     if (!sameShape)
         beginResetModel();
     m_table = std::move(table);
+    m_shortNames.clear();
     m_decorator = std::move(decorator);
     if (!sameShape)
         endResetModel();
     else if (rowCount() > 0)
         dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+}
+
+void TextTableModel::setShortNames(QStringList names)
+{
+    if (std::exchange(m_shortNames, std::move(names)) != m_shortNames)
+        dataChanged(index(0, 0), index(rowCount() - 1, 0));
 }
 
 int TextTableModel::rowCount(const QModelIndex& parent) const
@@ -58,7 +66,7 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const
         return decoration;
     const std::string& text = m_table.rows[index.row()][index.column()];
     if (role == Qt::DisplayRole)
-        return qt(text);
+        return index.column() == 0 && !m_shortNames.isEmpty() ? m_shortNames[index.row()] : qt(text);
     if (role == Qt::ToolTipRole && text.size() > 16)
         return plainToolTip(qt(text));
     return role == Qt::TextAlignmentRole ? QVariant(alignmentOf(index.column()).toInt()) : QVariant();
@@ -182,11 +190,29 @@ void TablePanel::fitColumns()
         header->resizeSection(column, widths[column] + change);
         spare -= change;
     }
+    shortenNames();
     if (m_visibleRows > 0) {
         const int rows = std::min(m_model->rowCount(), m_visibleRows);
         m_view->setFixedHeight(header->sizeHint().height() + rows * m_view->verticalHeader()->defaultSectionSize() +
                                (spare < 0 ? 16 : 4));
     }
+}
+
+void TablePanel::shortenNames()
+{
+    // The view cuts off the end of a long cell, which is where the names of variants differ.
+    constexpr std::size_t mostNames = 200;
+    constexpr int padding = 44;
+    const int width = m_view->columnWidth(0) - padding;
+    QStringList names;
+    QSet<QString> cut;
+    for (std::size_t row = 0; row < table().rows.size() && table().rows.size() <= mostNames; ++row) {
+        names << qt(table().rows[row].front());
+        cut << m_view->fontMetrics().elidedText(names.back(), Qt::ElideRight, width);
+    }
+    const bool clash = table().textColumns > 0 && cut.size() < QSet(names.begin(), names.end()).size() &&
+                       m_view->columnWidth(0) < contentWidth(0);
+    m_model->setShortNames(clash ? elidedApart(names, m_view->fontMetrics(), width) : QStringList());
 }
 
 void styleTableView(QTableView* view)

@@ -23,6 +23,8 @@ public:
 
     void setTable(Table table, Decorator decorator = {});
     const Table& table() const { return m_table; }
+    /// Shown in place of the first column's cells; none for the cells themselves.
+    void setShortNames(QStringList names);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -34,6 +36,7 @@ private:
 
     Table m_table;
     Decorator m_decorator;
+    QStringList m_shortNames;
 };
 
 /// A table with its title, its note, and buttons that copy it for Word, LaTeX, Markdown or CSV and export it.
@@ -57,6 +60,7 @@ protected:
 private:
     int contentWidth(int column) const;
     void fitColumns();
+    void shortenNames();
 
     TextTableModel* m_model;
     QTableView* m_view;

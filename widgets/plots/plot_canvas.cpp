@@ -2,6 +2,7 @@
 
 #include "widgets/plots/figure_geometry.h"
 #include "widgets/plots/plot_marks.h"
+#include "widgets/theme/short_labels.h"
 #include "widgets/workspace/job.h"
 
 #include <qcustomplot.h>
@@ -108,10 +109,13 @@ public:
 
         showHeatMap();
         QCPLegend* entries = setUpLegend(room);
+        QStringList names;
+        for (const Series& series : m_figure.series)
+            names << series.name;
+        names = elidedApart(names, QFontMetrics(themeFont(plotFontPixels)), room.width() - 60);
         for (const Series& series : m_figure.series) {
             QCPAbstractPlottable* marks = addSeriesMarks(*this, series, *m_colours);
-            marks->setName(
-                QFontMetrics(themeFont(plotFontPixels)).elidedText(series.name, Qt::ElideMiddle, room.width() - 60));
+            marks->setName(names.takeFirst());
             if (!series.name.isEmpty())
                 marks->addToLegend(entries);
         }
@@ -168,10 +172,13 @@ private:
         const int step = static_cast<int>(std::ceil(count * (upright ? plotFontPixels - 1 : 36) / length));
         const int widest =
             upright ? std::min(220, room.width() * 36 / 100) : static_cast<int>(length * step / count) - 6;
-        const QFontMetrics metrics(axis->tickLabelFont());
-        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        QStringList names;
         for (int place = 0; place < wanted.categories.size(); place += step)
-            ticker->addTick(place, metrics.elidedText(wanted.categories[place].simplified(), Qt::ElideMiddle, widest));
+            names << wanted.categories[place].simplified();
+        names = elidedApart(names, QFontMetrics(axis->tickLabelFont()), widest);
+        const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        for (int shown = 0; shown < names.size(); ++shown)
+            ticker->addTick(shown * step, names[shown]);
         axis->setTicker(ticker);
     }
 

@@ -1,6 +1,7 @@
 #include "widgets/plots/study_figures.h"
 
 #include "widgets/forms/parts.h"
+#include "widgets/theme/short_labels.h"
 
 #include <algorithm>
 
@@ -54,13 +55,13 @@ Figure criticalDifferenceFigure(const Study& study, const StudyFocus& focus, con
     const double overhang = 0.03 * (last - 1);
     const double firstLine = 1 + 0.35 * static_cast<double>(runs.size());
     const std::size_t onLeft = (order.size() + 1) / 2;
+    const QStringList names = elidedApart(labels, QFontMetrics(themeFont(11)), 160);
     double labelShare = 0;
     for (std::size_t place = 0; place < order.size(); ++place) {
         const bool left = place < onLeft;
         const double y = firstLine + static_cast<double>(left ? place : order.size() - 1 - place);
         const double x = left ? 1 - overhang : last + overhang;
-        const QString name =
-            QFontMetrics(themeFont(11)).elidedText(labels[static_cast<int>(order[place])], Qt::ElideMiddle, 160);
+        const QString& name = names[static_cast<int>(order[place])];
         const QString text = QStringLiteral("%1  %2").arg(name, QString::number(ranks[place], 'f', 2));
         labelShare = std::max(labelShare, (QFontMetrics(themeFont(11)).horizontalAdvance(text) + 12) / 590.0);
         Series line{.ink = modelInk(study.plan.experiment.learners, order[place]), .size = 1.5};

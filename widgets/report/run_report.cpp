@@ -2,8 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/report/methods_text.h"
+#include "core/report/model_tables.h"
 #include "core/report/result_tables.h"
 #include "widgets/forms/parts.h"
+#include "widgets/plots/model_figures.h"
 #include "widgets/plots/result_figures.h"
 #include "widgets/plots/trace_figures.h"
 
@@ -35,6 +37,7 @@ public:
                 {{"curves", tr("Precision, lift and calibration")}, &ReportWriter::curves},
                 {{"significance", tr("Significance")}, &ReportWriter::significance},
                 {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
+                {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
                 {{"repeat", tr("Repeating this run")}, &ReportWriter::repeating},
                 {{"references", tr("References")}, &ReportWriter::references}};
     }
@@ -149,6 +152,23 @@ private:
             figure.title = tr("Convergence of %1 on all rows").arg(qt(displayName(m_run.models[learner].spec)));
             figure.printSize.setHeight(340);
             m_blocks.emplace_back(std::move(figure));
+        }
+    }
+
+    void tuning()
+    {
+        for (const std::size_t learner : m_evaluation.ranking()) {
+            const TrainedModel& trained = m_run.models[learner];
+            if (trained.tuning) {
+                m_blocks.emplace_back(
+                    tuningFigure(trained.spec, *trained.tuning, modelInk(m_run.experiment.learners, learner)));
+                m_blocks.emplace_back(tuningTable(trained.spec, *trained.tuning));
+            }
+            if (const ModelSummary summary = trained.model->summary(); !summary.coefficients.empty()) {
+                Table table = oddsRatioTable(*trained.schema, summary, 60);
+                table.title = displayName(trained.spec) + ": " + table.title;
+                m_blocks.emplace_back(std::move(table));
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 #include "core/learners/neighbours/neighbour_search.h"
 
-#include "core/learners/weighting/distance_kernel.h"
+#include "core/relevance/distance_kernel.h"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 #include "core/base/files.h"
 #include "core/eval/comparison.h"
 #include "core/io/table_reader.h"
+#include "core/learners/variants.h"
 #include "core/study/study_runner.h"
 #include "core/study/study_tables.h"
 #include "tests/support/tables.h"
@@ -138,12 +139,13 @@ private slots:
 
     void sweepsMultiplyTheLearnersThatHaveTheKey()
     {
-        m_plan.experiment.learners = sweptLearners(specsFromJson({"nb:numeric=width", "tree"}), "bins=5, 20");
+        m_plan.experiment.learners =
+            sweptLearners(specsFromJson({"nb:numeric=width", "tree"}), ValueList::parse("bins=5, 20"));
         QCOMPARE(textsOf(m_plan.experiment.learners),
                  std::vector<std::string>({"nb:bins=5,numeric=width", "nb:bins=20,numeric=width", "tree"}));
         QCOMPARE(m_plan.learnerLabels(), std::vector<std::string>({"nb:bins=5", "nb:bins=20", "tree"}));
         for (const char* wrong : {"bins", "colour=1,2", "bins=5,many"})
-            QVERIFY_THROWS_EXCEPTION(UsageError, sweptLearners(m_plan.experiment.learners, wrong));
+            QVERIFY_THROWS_EXCEPTION(UsageError, sweptLearners(m_plan.experiment.learners, ValueList::parse(wrong)));
     }
 
     void presetsRun()
@@ -153,7 +155,7 @@ private slots:
             m_plan.experiment = preset.experiment;
             m_plan.experiment.plan.repeats = 1;
             const Study study = run();
-            QCOMPARE(study.doneCells(), preset.id == "aiswnb" ? 9U : 4U);
+            QCOMPARE(study.doneCells(), preset.experiment.learners.size());
             QVERIFY(study.rows[0].cells[0]->scores.accuracy > 0.85);
         }
     }

@@ -40,15 +40,19 @@ ExplainPage::ExplainPage(Workspace& workspace)
         m_views.push_back(tab);
         m_tabs->addTab(tab, title);
     };
+    addTab(makeTuningTab(), tr("Tuning"));
+    addTab(makeOddsRatiosTab(), tr("Odds ratios"));
     addTab(makeTreeTab(), tr("Tree"));
     addTab(makeWeightsTab(), tr("Weights"));
     addTab(makeInteractionsTab(), tr("Interactions"));
     addTab(makeDistributionsTab(), tr("Distributions"));
     addTab(makeWhatIfTab(), tr("What if"));
     addTab(makeOneRowTab(), tr("One row"));
-    m_tabs->setCurrentIndex(1);
-    m_tabs->setTabVisible(0, false);
-    m_tabs->setTabVisible(2, false);
+    addTab(makeImportanceTab(), tr("Importance"));
+    // These wait for a model that has them.
+    for (const int index : {0, 1, 2, 4})
+        m_tabs->setTabVisible(index, false);
+    m_tabs->setCurrentIndex(3);
     body()->addWidget(m_tabs);
     watch(m_job, tr("Explaining"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
@@ -60,9 +64,12 @@ void ExplainPage::listModels(const Run& run)
     QStringList names;
     for (const std::size_t learner : m_learners)
         names << qt(displayName(run.models[learner].spec));
-    // The page opens on the weights, so it starts with the best model that has some to show.
-    const auto weighted = std::ranges::find_if(
-        m_learners, [&](std::size_t learner) { return hasLearnedWeights(run.evaluation.results[learner]); });
+    // The page starts with the best model that has a tuning curve, or else weights, to show.
+    auto weighted =
+        std::ranges::find_if(m_learners, [&](std::size_t learner) { return run.models[learner].tuning != nullptr; });
+    if (weighted == m_learners.end())
+        weighted = std::ranges::find_if(
+            m_learners, [&](std::size_t learner) { return hasLearnedWeights(run.evaluation.results[learner]); });
     refillCombo(m_model, names, weighted == m_learners.end() ? 0 : static_cast<int>(weighted - m_learners.begin()));
 }
 
@@ -96,7 +103,8 @@ void ExplainPage::showModel()
         return std::make_shared<const ExplainSubject>(std::move(subject));
     };
     m_job.start(gather, [this](const ExplainSubjectPtr& subject) {
-        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject);
+        const bool newlyTuned = subject->trained.tuning && !m_tabs->isTabVisible(0);
+        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned;
         for (ExplainTab* view : m_views)
             view->setSubject(subject);
         for (int index = 0; index < m_tabs->count(); ++index)

@@ -36,6 +36,11 @@ void ExplainTab::setContent(QWidget* content)
     m_stack->addWidget(content);
 }
 
+void ExplainTab::showContent()
+{
+    m_stack->setCurrentIndex(1);
+}
+
 void ExplainTab::showSentence(const QString& sentence)
 {
     m_sentence->setText(sentence);
@@ -58,7 +63,7 @@ void ExplainTab::refreshIfNeeded()
     } else if (m_needs == Needs::Data && m_subject->schema().predictors.empty()) {
         showSentence(tr("The table has no predictors to explain."));
     } else {
-        m_stack->setCurrentIndex(1);
+        showContent();
         refresh();
     }
 }

@@ -49,6 +49,7 @@ protected:
 
     const ExplainSubjectPtr& subject() const { return m_subject; }
     void setContent(QWidget* content);
+    void showContent();
     void showSentence(const QString& sentence);
     /// Stopped when the subject changes; a failure shows as the sentence.
     Job& job() { return m_job; }
@@ -72,6 +73,9 @@ ExplainTab* makeDistributionsTab();
 ExplainTab* makeWhatIfTab();
 ExplainTab* makeOneRowTab();
 ExplainTab* makeTreeTab();
+ExplainTab* makeTuningTab();
+ExplainTab* makeOddsRatiosTab();
+ExplainTab* makeImportanceTab();
 
 /// Plain naive Bayes has weights too, but they are all 1.
 bool hasLearnedWeights(const LearnerResult& result);

@@ -75,7 +75,10 @@ public:
         setContent(widgetOf(layout));
     }
 
-    bool suits(const ExplainSubject& subject) const override { return !subject.summary.tree; }
+    bool suits(const ExplainSubject& subject) const override
+    {
+        return !subject.summary.tree && subject.summary.coefficients.empty();
+    }
 
 protected:
     void refresh() override

@@ -3,6 +3,7 @@
 #include "widgets/pages/page.h"
 
 class QCheckBox;
+class QLineEdit;
 
 namespace thymus {
 
@@ -42,11 +43,15 @@ public:
 
 private:
     void refresh() override;
+    void addSetButtons();
     QWidget* makeInspector();
     void rebuildCards();
     void stepFrom(const ModelCard* card, int direction);
     void showInspector();
     void changeSpec(const Spec& spec);
+    void startRenaming();
+    void finishRenaming();
+    void compareValues();
     void duplicate();
     void remove();
 
@@ -56,7 +61,12 @@ private:
     std::vector<std::string> m_cardIds;
     std::size_t m_selected = 0;
 
+    /// Each with a set that it stands for.
+    std::vector<std::pair<QPushButton*, std::vector<Spec>>> m_setButtons;
+
     QLabel* m_name;
+    QLineEdit* m_nameField;
+    QWidget* m_tuningNote;
     QLabel* m_summary;
     QLabel* m_citation;
     QLabel* m_specText;

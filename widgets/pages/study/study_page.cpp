@@ -53,9 +53,12 @@ StudyPage::StudyPage(Workspace& workspace)
         QApplication::clipboard()->setText(qt(shellCommand(plan().command())));
         announce(this, tr("Copied the command that runs this study"));
     };
-    headerActions()->addWidget(makeButton(tr("Copy command"), copyCommand, "quiet", "terminal"));
-    headerActions()->addWidget(m_export);
-    headerActions()->addWidget(m_run);
+    m_useTable = makeButton(tr("Use the open table"), [this] { useOpenTable(); }, "quiet", "table");
+    m_useTable->setToolTip(
+        tr("Make the open table the study's only data set, with its column roles and its preparation"));
+    headerActions()->addWidget(m_useTable);
+    headerActions()->addWidget(
+        widgetOf(rowOf({makeButton(tr("Copy command"), copyCommand, "quiet", "terminal"), m_export, m_run})));
 
     const auto addTab = [this](QWidget* pane, const QString& title) {
         QVBoxLayout* layout = columnOf({pane});
@@ -91,7 +94,7 @@ StudyPage::StudyPage(Workspace& workspace)
         m_tabs->setCurrentIndex(0);
         banner().hide();
     });
-    refreshOn(&Workspace::settingsChanged);
+    refreshOn(&Workspace::settingsChanged, &Workspace::tableChanged);
 }
 
 StudyPlan StudyPage::plan() const
@@ -119,6 +122,9 @@ void StudyPage::refresh()
         setSubtitle({});
         showEmpty(tr("Drop a folder of tables here to compare learners on all of them."), tr("Choose a folder"),
                   [this] { m_setup->askForFolder(); });
+        m_useTable->show();
+        m_useTable->parentWidget()->setVisible(workspace().table() != nullptr);
+        m_run->parentWidget()->hide();
         return;
     }
     showContent();
@@ -127,6 +133,8 @@ void StudyPage::refresh()
     for (int tab = studyGridTab; tab < m_tabs->count(); ++tab)
         m_tabs->setTabVisible(tab, m_study != nullptr);
     m_results->focusControls()->setVisible(onResults);
+    m_run->parentWidget()->show();
+    m_useTable->setVisible(workspace().table() != nullptr && !onResults);
     m_export->setEnabled(m_study && m_study->doneCells() > 0);
     m_run->setText(m_job.isRunning() ? tr("Stop study") : tr("Run study"));
     m_run->setAccessibleName(m_run->text());
@@ -134,6 +142,11 @@ void StudyPage::refresh()
                            onResults && m_study->plan != wanted
                                ? tr("Settings changed. Run the study again; cells that still hold are kept.")
                                : QString());
+}
+
+void StudyPage::useOpenTable()
+{
+    m_setup->useTable(workspace().settings().source, workspace().settings().preparation);
 }
 
 void StudyPage::run()

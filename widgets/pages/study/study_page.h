@@ -31,6 +31,7 @@ private:
 
     StudyPlan plan() const;
     void setPlan(const StudyPlan& plan, const QString& description);
+    void useOpenTable();
     void run();
     void takeLiveRows();
     void showStudy(Study study);
@@ -43,6 +44,7 @@ private:
     Banner* m_changed;
     QPushButton* m_run;
     QPushButton* m_export;
+    QPushButton* m_useTable = nullptr;
 
     std::shared_ptr<const Study> m_study;
     std::shared_ptr<LiveRows> m_live;

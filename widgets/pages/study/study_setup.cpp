@@ -2,7 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
+#include "core/learners/variants.h"
+#include "core/project/run.h"
 #include "widgets/forms/evaluation_sentence.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parameter_form.h"
@@ -84,7 +87,7 @@ void StudySetup::change(const QString& description, const std::function<void(Stu
             return;
         if (plan.datasets.size() > maxStudyDatasets || plan.experiment.learners.size() > maxStudyLearners)
             plan.check();
-        std::ranges::for_each(plan.experiment.learners, makeLearner);
+        std::ranges::for_each(plan.experiment.learners, checkLearner);
         m_plan = plan;
         edited(plan, description);
     } catch (const std::exception&) {
@@ -104,6 +107,17 @@ void StudySetup::addPaths(const std::vector<std::filesystem::path>& paths)
         for (const std::filesystem::path& path : paths)
             plan.datasets.push_back(std::filesystem::absolute(path));
         plan.datasets = findDatasets(plan.datasets);
+        if (plan.experiment.learners.empty())
+            plan.experiment.learners = m_ticked;
+    });
+}
+
+void StudySetup::useTable(const DataSource& source, const Preparation& preparation)
+{
+    change(tr("Use the open table in the study"), [&](StudyPlan& plan) {
+        plan.datasets = {std::filesystem::absolute(source.path)};
+        plan.reading = source.options;
+        plan.experiment.preparation = preparation;
         if (plan.experiment.learners.empty())
             plan.experiment.learners = m_ticked;
     });
@@ -145,6 +159,14 @@ QWidget* StudySetup::makeDatasetsCard()
                                    makeIconButton("trash", tr("Remove the selected data sets"), remove)},
                                   2));
     card->body()->addWidget(m_datasets, 1);
+    m_preparation = makeCaption({}, "hint");
+    const auto dropPreparation = [this] {
+        change(tr("Remove the study's preparation"), [](StudyPlan& plan) { plan.experiment.preparation.clear(); });
+    };
+    QHBoxLayout* prepared =
+        rowOf({m_preparation, makeIconButton("x-lg", tr("Remove the preparation"), dropPreparation)});
+    prepared->setStretch(0, 1);
+    card->body()->addWidget(widgetOf(prepared));
     card->body()->addLayout(columnOf({makeLabel(tr("Class column"), "hint"), m_className,
                                       makeLabel(tr("Columns to set aside, wherever they occur"), "hint"), m_ignored},
                                      4));
@@ -162,7 +184,13 @@ std::vector<StudyPreset> StudySetup::presets() const
 QWidget* StudySetup::makeLearnersCard()
 {
     m_preset = makeCombo(tr("Preset"), [this](int index) {
-        change(tr("Choose a study preset"), [&](StudyPlan& plan) { plan.experiment = presets().at(index).experiment; });
+        change(tr("Choose a study preset"), [&](StudyPlan& plan) {
+            const StudyPreset preset = presets().at(index);
+            if (preset.fromPaper)
+                plan.experiment = preset.experiment;
+            else
+                plan.experiment.learners = preset.experiment.learners;
+        });
     });
     m_preset->setPlaceholderText(tr("Choose a preset"));
     m_learners = makeStudyList(tr("Learners"));
@@ -196,7 +224,7 @@ QWidget* StudySetup::makeLearnersCard()
 QWidget* StudySetup::makeSettingsCard()
 {
     m_learnerName = new ElidedLabel({}, "heading");
-    m_form = new ParameterForm;
+    m_form = new ParameterForm(ParameterForm::Values::Several);
     connect(m_form, &ParameterForm::edited, this, [this](const Spec& spec) {
         change(tr("Change a learner of the study"),
                [&](StudyPlan& plan) { plan.experiment.learners.at(m_learners->currentRow()) = spec; });
@@ -209,8 +237,8 @@ QWidget* StudySetup::makeSettingsCard()
     auto* card = new Card(m_learnerName);
     card->body()->setStretch(0, 0);
     card->body()->addWidget(scrolling(widgetOf(columnOf({m_form, nullptr}))), 1);
-    card->body()->addLayout(columnOf({makeLabel(tr("Try one setting at several values"), "hint"), m_sweptKey,
-                                      widgetOf(rowOf({m_sweptValues, m_sweep}))},
+    card->body()->addLayout(columnOf({makeLabel(tr("Sweep: one learner for each value of a setting"), "hint"),
+                                      m_sweptKey, widgetOf(rowOf({m_sweptValues, m_sweep}))},
                                      4));
     return card;
 }
@@ -221,7 +249,7 @@ void StudySetup::sweepLearner()
         std::vector<Spec>& learners = plan.experiment.learners;
         const int row = m_learners->currentRow();
         const QString sweep = m_sweptKey->currentData().toString() + '=' + m_sweptValues->text();
-        std::vector<Spec> variants = sweptLearners({learners.at(row)}, sweep.toStdString());
+        std::vector<Spec> variants = sweptLearners({learners.at(row)}, ValueList::parse(sweep.toStdString()));
         learners.erase(learners.begin() + row);
         std::erase_if(variants, [&](const Spec& variant) { return std::ranges::count(learners, variant) > 0; });
         learners.insert(learners.begin() + row, variants.begin(), variants.end());
@@ -235,6 +263,11 @@ void StudySetup::showPlan(const StudyPlan& plan, const std::vector<Spec>& ticked
     QStringList paths;
     std::ranges::transform(plan.datasets, std::back_inserter(paths), pathText);
     fillStudyList(m_datasets, qt(plan.datasetNames()), paths);
+    QStringList steps;
+    for (const Spec& step : plan.experiment.preparation)
+        steps << qt(stepText(step));
+    m_preparation->setText(tr("Preparation: %1").arg(steps.join("; ")));
+    m_preparation->parentWidget()->setVisible(!steps.isEmpty());
     m_className->setText(qt(plan.reading.className));
     m_ignored->setText(qt(joined(plan.reading.ignored)));
 

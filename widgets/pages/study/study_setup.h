@@ -14,6 +14,7 @@ namespace thymus {
 
 class EvaluationSentence;
 class ParameterForm;
+struct DataSource;
 
 /// Edits a study's plan: its data sets, its learners and their settings, and the folds.
 class StudySetup : public QWidget {
@@ -25,6 +26,8 @@ public:
     /// `ticked` are the learners chosen on the Models page, which are offered as a preset.
     void showPlan(const StudyPlan& plan, const std::vector<Spec>& ticked);
     void askForFolder();
+    /// It becomes the only data set, read and prepared in the same way.
+    void useTable(const DataSource& source, const Preparation& preparation);
     void addPaths(const std::vector<std::filesystem::path>& paths);
 
 signals:
@@ -54,6 +57,7 @@ private:
     QComboBox* m_sweptKey = nullptr;
     QLineEdit* m_sweptValues = nullptr;
     QPushButton* m_sweep = nullptr;
+    QLabel* m_preparation = nullptr;
     EvaluationSentence* m_evaluation;
 };
 

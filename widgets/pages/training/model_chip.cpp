@@ -1,6 +1,7 @@
 #include "widgets/pages/training/model_chip.h"
 
 #include "widgets/forms/parts.h"
+#include "widgets/theme/short_labels.h"
 
 #include <QPainter>
 
@@ -34,6 +35,16 @@ void ModelChip::setProgress(const LiveRun::Progress& progress)
     update();
 }
 
+QString ModelChip::shortName(const QFontMetrics& metrics, int width) const
+{
+    QStringList names;
+    for (const QObject* sibling : parent()->children()) {
+        if (const auto* chip = dynamic_cast<const ModelChip*>(sibling))
+            names << chip->accessibleName();
+    }
+    return elidedApart(names, metrics, width).value(names.indexOf(accessibleName()));
+}
+
 void ModelChip::paintEvent(QPaintEvent* event)
 {
     QPushButton::paintEvent(event);
@@ -42,8 +53,7 @@ void ModelChip::paintEvent(QPaintEvent* event)
     const QRect inner = rect().adjusted(12, 7, -12, -6);
     painter.setFont(themeFont(13, QFont::Medium));
     painter.setPen(theme().text);
-    painter.drawText(inner, Qt::AlignLeft | Qt::AlignTop,
-                     painter.fontMetrics().elidedText(accessibleName(), Qt::ElideRight, inner.width()));
+    painter.drawText(inner, Qt::AlignLeft | Qt::AlignTop, shortName(painter.fontMetrics(), inner.width()));
     painter.setFont(themeFont(14, m_progress.scores ? QFont::Medium : QFont::Normal));
     painter.setPen(m_progress.scores ? theme().text : theme().muted);
     painter.drawText(inner, Qt::AlignRight | Qt::AlignBottom, accessibleDescription());

@@ -22,6 +22,9 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// Differs from those of the chips beside it.
+    QString shortName(const QFontMetrics& metrics, int width) const;
+
     Ink m_ink;
     Criterion m_criterion;
     LiveRun::Progress m_progress;
