@@ -12,8 +12,9 @@ struct TraceSeries {
     /// The column's name in an exported trace, such as "best".
     std::string key;
     std::string label;
-    /// `Main` is drawn bold; `Low` and `High` bound a band; `Secondary` has an axis of its own.
-    enum class Style { Main, Thin, Low, High, Secondary } style = Style::Main;
+    /// `Main` is drawn bold; `Low` and `High` bound a band; `Secondary` has an axis of its own; `Aside` is for other
+    /// charts, which know it by its key.
+    enum class Style { Main, Thin, Low, High, Secondary, Aside } style = Style::Main;
     bool exported = true;
 };
 
@@ -29,6 +30,10 @@ struct TraceLayout {
     /// A level to compare with, such as the affinity of plain naive Bayes.
     std::optional<double> reference;
     std::string referenceLabel;
+    /// The best value that any weights can have, where a gradient finds it.
+    std::optional<double> ceiling = {};
+    /// For each weight, its mean effect on the log odds at a weight of 1; empty if not known.
+    std::vector<float> unitEffects = {};
 };
 
 struct TracePoint {
@@ -47,9 +52,17 @@ struct Trace {
     std::vector<TracePoint> points;
 };
 
+struct SearchRecord;
+
 /// Written by the fitting thread and read, at any time, by the window.
 class TraceRecorder {
 public:
+    /// A population search also fills in `search`, which must outlive the fit and be read only after it.
+    explicit TraceRecorder(SearchRecord* search) : m_search(search) {}
+    TraceRecorder() = default;
+
+    SearchRecord* searchRecord() const { return m_search; }
+
     void begin(TraceLayout layout);
     /// Appends names, so terms can enter as the fit goes on.
     void addWeightNames(const std::vector<std::string>& names);
@@ -62,6 +75,7 @@ public:
 private:
     mutable std::mutex m_mutex;
     Trace m_trace;
+    SearchRecord* m_search = nullptr;
 };
 
 } // namespace thymus

@@ -73,7 +73,7 @@ struct Series {
     }
 };
 
-/// Cell (row, column) is drawn around y = row and x = firstX + column. NaN is left blank.
+/// Cell (row, column) is drawn around (`xOf(column)`, `yOf(row)`). NaN is left blank.
 struct HeatMap {
     Matrix cells;
     QString label = {};
@@ -82,6 +82,12 @@ struct HeatMap {
     /// Two hues that meet in the middle of the range.
     bool diverging = false;
     double firstX = 0;
+    double firstY = 0;
+    double stepX = 1;
+    double stepY = 1;
+
+    double xOf(double column) const { return firstX + stepX * column; }
+    double yOf(double row) const { return firstY + stepY * row; }
 };
 
 struct Annotation {
