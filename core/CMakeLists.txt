@@ -5,4 +5,4 @@ target_compile_options(thymus_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semanti
 target_link_libraries(thymus_core
     PUBLIC Boost::headers nlohmann_json::nlohmann_json
     PRIVATE Qt6::Core Qt6::Gui TBB::tbb ICU::uc ICU::i18n Eigen3::Eigen FastFloat::fast_float
-            PkgConfig::Highway PkgConfig::Orcus PkgConfig::XlsxWriter PkgConfig::Zip)
+            PkgConfig::Highway PkgConfig::Orcus PkgConfig::XlsxWriter PkgConfig::Zip ${STEMMER_LIBRARY})

@@ -78,6 +78,12 @@ inline std::size_t featureCount(const Attribute& attribute)
     return attribute.features->size();
 }
 
+/// For a feature as a column of its own, such as "review: great".
+inline std::string wordColumnName(const Attribute& sparse, FeatureId feature)
+{
+    return sparse.name + ": " + std::string(sparse.features->name(feature));
+}
+
 inline SparseRow sparseRow(const ColumnView& cells, std::size_t row)
 {
     return cells.column().sparse().row(cells.rows()[row]);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
+#include "core/explain/word_shares.h"
 #include "core/math/softmax.h"
 
 #include <algorithm>
@@ -37,6 +38,7 @@ void sortBySize(std::vector<Contribution>& parts, Contrast contrast)
 
 std::vector<Contribution> pooledParts(const Schema& schema, std::vector<Contribution> parts)
 {
+    parts = splitIntoWords(schema, std::move(parts));
     // Places are sorted, since the parts are slow to move.
     std::vector<std::size_t> order(parts.size());
     std::iota(order.begin(), order.end(), std::size_t{0});
@@ -86,6 +88,7 @@ std::optional<Calculation> calculate(const Model& model, const DataView& rows, s
         for (std::size_t label = 0; label < scores.size(); ++label)
             scores[label] += part.weight * part.evidence[label];
     }
+    explanation->contributions = splitIntoWords(rows.schema(), std::move(explanation->contributions));
     sortBySize(explanation->contributions, contrast);
     Calculation calculation{std::move(*explanation), contrast, scores, scores};
     softmax(calculation.probabilities);

@@ -186,7 +186,8 @@ std::vector<WhatIfScale> whatIfScales(const DataView& rows, const RunContext& co
     parallelFor(scales.size(), [&](std::size_t predictor) {
         context.throwIfStopped();
         const ColumnView cells = sample.predictor(predictor);
-        scales[predictor] = cells.isNumeric() ? numberScale(cells) : labelScale(sample.labelWeights(predictor));
+        if (!cells.attribute().isText())
+            scales[predictor] = cells.isNumeric() ? numberScale(cells) : labelScale(sample.labelWeights(predictor));
     });
     return scales;
 }

@@ -12,6 +12,8 @@
 #include "core/filters/rare_values.h"
 #include "core/filters/scaling.h"
 #include "core/filters/selection.h"
+#include "core/filters/word_columns.h"
+#include "core/filters/words.h"
 
 #include <nlohmann/json.hpp>
 
@@ -115,6 +117,15 @@ const std::vector<StepEntry>& preparationSteps()
          .usedBy = {{"neighbours", {"smote"}}},
          .supervised = {"weights", "undersample", "oversample", "smote"},
          .stages = {balanceClasses}},
+        {.id = WordOptions::id,
+         .name = phrase("Words"),
+         .summary = phrase("Turns texts into a document-term matrix, which every model then learns from. Without this "
+                           "step, each model prepares text in its own way."),
+         .suits = &Attribute::isText,
+         .last = true,
+         .declare = declareStep<WordOptions>,
+         .stages = {fitWords},
+         .loaders = {{"words", loadWords}, {"word columns", loadWordColumns}}},
     };
     return steps;
 }
@@ -215,9 +226,12 @@ std::string methodText(const Spec& step)
     std::vector<std::string> parts;
     if (const std::optional<ParameterInfo> method = methodOf(step))
         parts.push_back(std::ranges::find(method->choices, method->value, &ParameterChoice::key)->label);
+    const bool hasMethod = !parts.empty();
     for (const ParameterInfo& setting : methodSettings(step)) {
+        const bool off = setting.value == setting.defaultValue && !hasMethod &&
+                         (setting.value.empty() || setting.value == "false" || setting.value == "none");
         // A limit of 0 is no limit.
-        if (setting.text.key != "top" || setting.value != "0")
+        if (!off && (setting.text.key != "top" || setting.value != "0"))
             parts.push_back(setting.text.key + ' ' + setting.value);
     }
     return joined(parts);
@@ -257,15 +271,22 @@ FittedPreparation FittedPreparation::fit(const Preparation& preparation, DataVie
             context.throwIfStopped();
             if (const auto* changeRows = std::get_if<RowStage>(&stage)) {
                 training = (*changeRows)(input);
-            } else if (FittedFilterPtr filter = std::get<ColumnStage>(stage)(input)) {
-                training = filter->apply(training);
-                fitted.m_filters.push_back(std::move(filter));
+            } else {
+                fitted.add(std::get<ColumnStage>(stage)(input), training);
             }
         }
         if (log != nullptr)
             log->effects[entry->id] = effectText(before, training);
     }
     return fitted;
+}
+
+void FittedPreparation::add(FittedFilterPtr filter, DataView& training)
+{
+    if (!filter)
+        return;
+    training = filter->apply(training);
+    m_filters.push_back(std::move(filter));
 }
 
 FittedPreparation FittedPreparation::fromJson(const Json& json, std::shared_ptr<const Schema>& schema)

@@ -68,6 +68,8 @@ public:
     /// Also turns `training` into the rows that a learner should get.
     static FittedPreparation fit(const Preparation& preparation, DataView& training, const RunContext& context,
                                  StepLog* log = nullptr);
+    /// Appends a filter that has learned from `training`, and applies it to that. Null adds nothing.
+    void add(FittedFilterPtr filter, DataView& training);
     /// Also turns `schema` into that of the prepared rows.
     static FittedPreparation fromJson(const Json& json, std::shared_ptr<const Schema>& schema);
     Json toJson() const;

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/data/sparse.h"
 
 #include <algorithm>
 #include <numeric>
@@ -47,6 +48,11 @@ std::string effectText(const DataView& before, const DataView& after)
 {
     if (before.rowCount() != after.rowCount())
         return phrase("Rows: %1 → %2.", before.rowCount(), after.rowCount());
+    std::size_t features = 0;
+    for (const auto& attribute : after.schema().predictors)
+        features += attribute->isSparse() ? featureCount(*attribute) : 0;
+    if (std::ranges::any_of(after.schema().predictors, &Attribute::isSparse))
+        return phrase("Columns of the document-term matrix: %1.", features);
     if (before.schema().predictorNames() != after.schema().predictorNames())
         return phrase("Predictors: %1 → %2.", before.predictorCount(), after.predictorCount());
     return changedCellsText(before, after);

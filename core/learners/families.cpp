@@ -13,6 +13,7 @@
 #include "core/learners/pipeline.h"
 #include "core/learners/svm/svm.h"
 #include "core/learners/trees/forest.h"
+#include "core/learners/text/text_input.h"
 #include "core/learners/trees/tree_learner.h"
 #include "core/learners/weighting/kernel_weighting.h"
 #include "core/learners/weighting/weightings.h"
@@ -30,6 +31,7 @@ const Catalogue& catalogue()
         addImmuneSearch(all);
         addInteraction(all);
         addPipeline(all);
+        addTextTerms(all);
         addWeightings(all);
         addKernelWeightings(all);
         addTrees(all);

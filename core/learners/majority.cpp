@@ -54,7 +54,7 @@ void addMajority(Catalogue& catalogue)
         .name = phrase("Majority baseline"),
         .family = Family::Baseline,
         .summary = phrase("Always answers the most common class: the score that any model must beat."),
-        .capabilities = {.baseline = true},
+        .capabilities = {.baseline = true, .text = TextInput::Unused},
         .make = [](Parameters&) { return std::make_shared<MajorityLearner>(); },
     });
     catalogue.loaders["majority"] = [](const Json& state, const std::shared_ptr<const Schema>& schema) {

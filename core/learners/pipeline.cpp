@@ -3,9 +3,11 @@
 #include "core/base/text.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
+#include "core/learners/text/text_input.h"
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
@@ -33,6 +35,12 @@ public:
             return explanation;
         for (Contribution& part : explanation->contributions) {
             const std::vector<std::size_t> used = std::exchange(part.predictors, rawPredictors(part.predictors));
+            // A word that became a column speaks under its own name, not as the whole text.
+            if (part.words.empty() &&
+                std::ranges::any_of(part.predictors,
+                                    [&](std::size_t raw) { return rows.schema().predictors[raw]->isText(); }) &&
+                !prepared.schema().predictors[used.front()]->isSparse())
+                part.predictors.clear();
             if (used.size() != 1 || part.predictors.size() != 1)
                 continue;
             const std::string original = rows.predictor(part.predictors.front()).cellText(row);
@@ -84,12 +92,21 @@ private:
 
 class Pipeline : public Learner {
 public:
-    Pipeline(Preparation steps, LearnerPtr learner) : m_steps(std::move(steps)), m_learner(std::move(learner)) {}
+    Pipeline(Preparation steps, const Spec& learner)
+        : m_steps(std::move(steps)), m_learner(makeLearner(learner)), m_text(learnerEntry(learner.id).capabilities.text)
+    {
+    }
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
+        const bool hasText =
+            m_text != TextInput::Unused && std::ranges::any_of(training.schema().predictors, &Attribute::isText);
+        if (m_steps.empty() && !hasText)
+            return m_learner->fit(training, context);
         DataView prepared = training;
         FittedPreparation preparation = FittedPreparation::fit(m_steps, prepared, context);
+        if (hasText)
+            prepareText(m_text, preparation, prepared, context);
         return std::make_shared<PipelineModel>(std::move(preparation), m_learner->fit(prepared, context));
     }
 
@@ -98,16 +115,15 @@ public:
 private:
     Preparation m_steps;
     LearnerPtr m_learner;
+    TextInput m_text;
 };
 
 } // namespace
 
 LearnerPtr makePipeline(const Preparation& preparation, const Spec& learner)
 {
-    if (preparation.empty())
-        return makeLearner(learner);
     checkPreparation(preparation);
-    return std::make_shared<Pipeline>(preparation, makeLearner(learner));
+    return std::make_shared<Pipeline>(preparation, learner);
 }
 
 void addPipeline(Catalogue& catalogue)

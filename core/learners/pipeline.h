@@ -6,7 +6,7 @@
 namespace thymus {
 
 /// Filters and a learner as one learner, so that every fold refits its own filters and nothing can leak.
-/// With no filters it is the learner itself.
+/// It also brings text into the form that the learner takes.
 LearnerPtr makePipeline(const Preparation& preparation, const Spec& learner);
 
 struct Catalogue;

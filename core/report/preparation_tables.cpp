@@ -35,7 +35,7 @@ std::size_t predictorLabelCount(const DataView& rows)
 {
     std::size_t count = 0;
     for (const auto& attribute : rows.schema().predictors)
-        count += attribute->labels.size();
+        count += attribute->isNominal() ? attribute->labels.size() : 0;
     return count;
 }
 

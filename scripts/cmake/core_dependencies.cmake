@@ -11,3 +11,5 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 pkg_check_modules(Orcus REQUIRED IMPORTED_TARGET liborcus-0.17)
 pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+# Snowball has no package file.
+find_library(STEMMER_LIBRARY stemmer REQUIRED)

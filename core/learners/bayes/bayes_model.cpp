@@ -44,7 +44,7 @@ std::optional<Explanation> BayesModel::explain(const DataView& rows, std::size_t
         std::vector<double> evidence(m_parts.prior.size());
         term.addEvidence(one, 1, evidence);
         explanation.contributions.push_back({term.name(*m_parts.schema), joined(values, " × "), term.predictors(),
-                                             m_parts.weights[index], std::move(evidence)});
+                                             m_parts.weights[index], std::move(evidence), term.wordEvidence(one, 0)});
     }
     return explanation;
 }

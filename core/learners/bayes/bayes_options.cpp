@@ -40,6 +40,18 @@ void BayesOptions::declare(Parameters& parameters)
                     0.01, 100);
 }
 
+void BayesOptions::declareTextModel(Parameters& parameters)
+{
+    text = TextModel::Multinomial;
+    parameters.choice(text,
+                      {"text", phrase("Text model"),
+                       phrase("Multinomial counts words. Bernoulli notes which words are present and which are absent. "
+                              "Complement counts the words of the other classes.")},
+                      {{TextModel::Multinomial, "multinomial", phrase("Multinomial")},
+                       {TextModel::Bernoulli, "bernoulli", phrase("Bernoulli")},
+                       {TextModel::Complement, "complement", phrase("Complement")}});
+}
+
 BinningOptions BayesOptions::binning() const
 {
     const CutMethod method = numeric == Density::Width                                     ? CutMethod::Width

@@ -9,6 +9,8 @@ namespace thymus {
 struct BayesOptions {
     enum class Density { Gaussian, Kernel, Mdl, Width, Frequency, Smooth };
     enum class Smoothing { Laplace, MEstimate };
+    /// `Presence` is the evidence that suits weighting; the others are the textbook models.
+    enum class TextModel { Multinomial, Bernoulli, Complement, Presence };
     using Missing = BinningOptions::Missing;
 
     Density numeric = Density::Gaussian;
@@ -19,12 +21,15 @@ struct BayesOptions {
     bool sampleVariance = false;
     /// Multiplies the width of the kernel, or of the smooth density's blur.
     double bandwidth = 1;
+    TextModel text = TextModel::Presence;
 
     /// Imputed and cut by MDL, as the papers on attribute weighting have it.
     static BayesOptions discretized() { return {.numeric = Density::Mdl, .missing = Missing::Impute}; }
 
     /// The present values are the defaults, except that the smooth density brings its own.
     void declare(Parameters& parameters);
+    /// For plain naive Bayes.
+    void declareTextModel(Parameters& parameters);
 
     /// Numbers get a curve rather than bins.
     bool hasCurves() const { return numeric == Density::Gaussian || numeric == Density::Kernel; }

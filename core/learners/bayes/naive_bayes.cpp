@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/learners/bayes/curve_density.h"
 #include "core/learners/bayes/table_density.h"
+#include "core/learners/text/presence_term.h"
+#include "core/learners/text/textbook_term.h"
 
 #include <nlohmann/json.hpp>
 
@@ -41,6 +43,7 @@ LearnerPtr makePlainBayes(Parameters& parameters)
 {
     BayesOptions options;
     options.declare(parameters);
+    options.declareTextModel(parameters);
     return makeWeightedBayes(options, {});
 }
 
@@ -55,7 +58,12 @@ BayesParts fitNaiveBayes(const DataView& training, const BayesOptions& options, 
                      std::vector<double>(count, 1.0)};
     parallelFor(count, [&](std::size_t predictor) {
         context.throwIfStopped();
-        if (options.hasCurves() && training.predictor(predictor).isNumeric())
+        const bool sparse = training.predictor(predictor).attribute().isSparse();
+        if (sparse && options.text == BayesOptions::TextModel::Presence)
+            model.terms[predictor] = PresenceTerm::fit(training, predictor, context);
+        else if (sparse)
+            model.terms[predictor] = TextbookTerm::fit(training, predictor, options, context);
+        else if (options.hasCurves() && training.predictor(predictor).isNumeric())
             model.terms[predictor] = CurveDensity::fit(training, predictor, options, census);
         else
             model.terms[predictor] = TableDensity::fit(training, predictor, options, census);
@@ -92,7 +100,7 @@ void addNaiveBayes(Catalogue& catalogue)
                      "Estimating continuous distributions in Bayesian classifiers",
                      "Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence, 338-345",
                      1995},
-        .capabilities = {.boostable = true},
+        .capabilities = {.boostable = true, .text = TextInput::Counts},
         .make = makePlainBayes,
     });
     catalogue.loaders["bayes"] = [](const Json& state, const std::shared_ptr<const Schema>& schema) {

@@ -1,6 +1,7 @@
 #include "core/learners/bayes/term.h"
 
 #include "core/base/text.h"
+#include "core/learners/model.h"
 
 #include <stdexcept>
 
@@ -26,6 +27,11 @@ EvidenceWriter Term::plainWriter(const DataView& rows) const
                 evidence[c * stride + row] = static_cast<float>(scores[row * classes + c]);
         }
     };
+}
+
+std::vector<WordEvidence> Term::wordEvidence(const DataView& /*rows*/, std::size_t /*row*/) const
+{
+    return {};
 }
 
 EvidenceWriter Term::heldOutWriter(const DataView& /*counted*/) const

@@ -8,6 +8,7 @@
 namespace thymus {
 
 class Binning;
+struct WordEvidence;
 
 /// Writes one term's evidence for rows [begin, end) of a view to `evidence[c * stride + row - begin]`. Several threads
 /// call it at once. Weights are fitted to what it writes.
@@ -38,6 +39,8 @@ public:
     EvidenceWriter plainWriter(const DataView& rows) const;
     /// For some of the rows that it counted, each with its own count taken out. Throws unless a term overrides it.
     virtual EvidenceWriter heldOutWriter(const DataView& counted) const;
+    /// One row's evidence by the words of its text. Empty unless the term reads text.
+    virtual std::vector<WordEvidence> wordEvidence(const DataView& rows, std::size_t row) const;
     /// Null unless the evidence is looked up by the bins of one predictor.
     virtual const Binning* binning() const { return nullptr; }
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/immune/immune_search.h"
+#include "core/learners/text/word_terms.h"
 
 namespace thymus {
 namespace {
@@ -143,9 +144,11 @@ MarginTable chooseAntigens(const DataView& training, const BayesParts& model, co
 void evolveWeights(const AiswnbOptions& options, const DataView& training, BayesParts& model, const RunContext& context)
 {
     const std::size_t terms = model.terms.size();
-    const MarginTable antigens = chooseAntigens(training, model, options, context);
     WeightPenalty penalty;
     penalty.add(terms, 0.6 * crowdingFactor(terms), options.restraint);
+    if (std::ranges::any_of(training.schema().predictors, &Attribute::isSparse))
+        model.prior = priorForWords(model, training, penalty, options.search.maxWeight, context);
+    const MarginTable antigens = chooseAntigens(training, model, options, context);
     const AffinityMeter meter(antigens, options.search.affinity, penalty);
 
     GenerationWatcher watcher;
@@ -205,7 +208,7 @@ void addImmuneSearch(Catalogue& catalogue)
         .family = Family::Immune,
         .summary = phrase("AISWNB: an artificial immune system evolves how much each column's evidence counts."),
         .citation = aiswnbPaper(),
-        .capabilities = {.weightsAttributes = true},
+        .capabilities = {.weightsAttributes = true, .text = TextInput::Evidence},
         .make = makeAiswnb,
         .fidelity = fidelityOfAiswnb,
     });

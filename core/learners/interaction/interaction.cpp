@@ -48,6 +48,7 @@ void addInteraction(Catalogue& catalogue)
         .family = Family::Bayes,
         .summary =
             phrase("Also weighs what columns say in pairs and small groups, and still explains every prediction."),
+        .capabilities = {.text = TextInput::Evidence},
         .make = [](Parameters& parameters) { return std::make_shared<InteractionLearner>(parameters); },
     });
     catalogue.loaders["interaction"] = loadGridModel;

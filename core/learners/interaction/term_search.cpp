@@ -5,8 +5,10 @@
 #include "core/learners/bayes/table_density.h"
 #include "core/learners/interaction/constants.h"
 #include "core/learners/interaction/trend.h"
+#include "core/learners/text/word_terms.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -42,14 +44,16 @@ std::set<std::size_t> predictorSet(const GridPlan& plan)
 
 std::size_t termCapacity(const DataView& rows, const InteractionOptions& options)
 {
-    return 1 + rows.predictorCount() + 2 * std::min(rows.predictorCount(), mostRefinedPredictors) +
-           2 * static_cast<std::size_t>(options.pairs);
+    return (std::ranges::any_of(rows.schema().predictors, &Attribute::isSparse) ? 2 : 1) + rows.predictorCount() +
+           2 * std::min(rows.predictorCount(), mostRefinedPredictors) + 2 * static_cast<std::size_t>(options.pairs);
 }
 
 /// Weights are few, so a sample of the counted rows is enough to choose and fit them.
 std::size_t probeCountFor(const DataView& rows, const InteractionOptions& options)
 {
-    const std::size_t wanted = std::max<std::size_t>(leastProbes, probesTimesClasses / rows.classCount());
+    std::size_t wanted = std::max<std::size_t>(leastProbes, probesTimesClasses / rows.classCount());
+    if (std::ranges::any_of(rows.schema().predictors, &Attribute::isSparse))
+        wanted = std::min(wanted, WordTerms::mostProbes);
     return std::min(
         {rows.rowCount(), wanted, MarginTable::affordableRows(rows.classCount(), termCapacity(rows, options))});
 }
@@ -93,8 +97,10 @@ public:
     TermSearch(const DataView& rows, const InteractionOptions& options, const RunContext& context)
         : m_options(options),
           m_context(context),
+          m_rows(rows),
           m_census(rows),
-          m_counter(rows, probeCountFor(rows, options), m_census.prior(BayesOptions::Smoothing::MEstimate)),
+          m_counter(withoutSparseColumns(rows), probeCountFor(rows, options),
+                    m_census.prior(BayesOptions::Smoothing::MEstimate)),
           m_fit(rows.slice(0, m_counter.probeCount()), m_census.logPrior(BayesOptions::Smoothing::MEstimate),
                 termCapacity(rows, options), {.onStep = startTermTrace(context.trace())}, context)
     {
@@ -110,6 +116,7 @@ private:
                                             std::size_t mostSlots) const;
     std::vector<GridPlan> refinedSingles() const;
     void addTrend();
+    void addWords();
     PredictorList partnersOfLatest(std::size_t best) const;
     std::vector<Candidate> candidatesFrom(const std::vector<GridPlan>& parents,
                                           const std::vector<GridPlan>& partners) const;
@@ -120,12 +127,16 @@ private:
 
     const InteractionOptions& m_options;
     const RunContext& m_context;
+    /// With the sparse columns, which the counter lacks.
+    DataView m_rows;
     ClassCensus m_census;
     GridCounter m_counter;
     WeightFit m_fit;
-    /// One for each weight; that of the trend has no axes.
+    /// One for each weight; those of the trend and of words have no axes.
     std::vector<GridPlan> m_plans;
     std::optional<Trend> m_trend;
+    /// By the place of their weight.
+    std::map<std::size_t, TermGroup> m_wordGroups;
     /// Most informative first.
     PredictorList m_ranked;
     /// The terms of the last order, best first.
@@ -227,6 +238,7 @@ void TermSearch::addSingles()
     }
     enter(singles, {}, {}, penalty);
     addTrend();
+    addWords();
     m_fit.refit(m_options.fit);
 }
 
@@ -247,6 +259,20 @@ void TermSearch::addTrend()
     m_plans.push_back({{}, Detail::Trend});
     if (TraceRecorder* trace = m_context.trace())
         trace->addWeightNames({phrase("(trend of all columns)")});
+}
+
+void TermSearch::addWords()
+{
+    WordTerms words = WordTerms::fit(m_rows, m_counter.probeCount(), m_context);
+    std::vector<EvidenceWriter> writers;
+    for (TermGroup& group : words.groups) {
+        writers.push_back(group.heldOut);
+        if (TraceRecorder* trace = m_context.trace())
+            trace->addWeightNames({group.name});
+        m_wordGroups.emplace(m_plans.size(), std::move(group));
+        m_plans.emplace_back();
+    }
+    m_fit.addTerms(writers, words.penalty);
 }
 
 std::vector<Candidate> TermSearch::candidatesFrom(const std::vector<GridPlan>& parents,
@@ -323,7 +349,7 @@ bool TermSearch::addJoint(std::size_t order)
 
 BayesParts TermSearch::finish() const
 {
-    BayesParts model{m_counter.rows().sharedSchema(), m_fit.logPrior()};
+    BayesParts model{m_rows.sharedSchema(), m_fit.logPrior()};
     std::vector<TermPtr> built(m_plans.size());
     // Every predictor keeps its plain term, so that the model also shows what it ignores.
     const auto isKept = [&](std::size_t index) {
@@ -337,6 +363,10 @@ BayesParts TermSearch::finish() const
         const double weight = m_fit.weights()[index];
         if (built[index]) {
             model.terms.push_back(built[index]);
+        } else if (const auto words = m_wordGroups.find(index); words != m_wordGroups.end()) {
+            std::ranges::copy(words->second.terms, std::back_inserter(model.terms));
+            for (std::size_t c = 0; c < words->second.intercepts.size(); ++c)
+                model.prior[c] += weight * words->second.intercepts[c];
         } else if (isKept(index)) {
             std::ranges::copy(m_trend->terms(), std::back_inserter(model.terms));
             for (std::size_t c = 0; c < model.prior.size(); ++c)

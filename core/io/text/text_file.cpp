@@ -1,0 +1,23 @@
+#include "core/io/text/text_file.h"
+
+#include "core/io/text/text_bytes.h"
+
+namespace thymus {
+
+std::string readTextFile(const std::filesystem::path& path, const RunContext& context, const std::string& encoding)
+{
+    const auto whole = [](const TextBytes& bytes) {
+        Buffer<char> scratch;
+        return std::string(bytes.read(0, bytes.size(), scratch));
+    };
+    const TextBytes bytes(path);
+    std::string text = whole(bytes);
+    if (!encoding.empty() || !isUtf8(text))
+        text = whole(decoded(bytes, encoding.empty() ? guessEncoding(bytes) : encoding, context));
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(byteOrderMark))
+        text.erase(0, byteOrderMark.size());
+    return text;
+}
+
+} // namespace thymus
