@@ -6,6 +6,8 @@
 #include "core/eval/training.h"
 #include "core/explain/calculation.h"
 #include "core/explain/tree_text.h"
+#include "core/explain/word_ranking.h"
+#include "core/explain/word_shares.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
 #include "core/report/model_tables.h"
@@ -21,6 +23,7 @@ struct ExplainArguments {
     NewRowsArguments input;
     int row = 0;
     bool importance = false;
+    std::vector<std::string> texts;
     std::string favoured;
     std::string rival;
 };
@@ -33,13 +36,23 @@ Json outlineJson(const TreeOutline& node)
     return json;
 }
 
+Json rankedWordsJson(const std::vector<RankedWord>& words)
+{
+    Json list = Json::array();
+    for (const RankedWord& word : words)
+        list.push_back({{"text", word.text}, {"log_odds", word.logOdds}, {"occurrences", word.occurrences}});
+    return list;
+}
+
 void explainModel(const TrainedModel& trained, const ExplainArguments& arguments, const Invocation& call)
 {
     TermEffects effects;
     Importance importance;
+    WordRanking words;
     if (!arguments.input.data.empty()) {
         const DataView rows = arguments.input.read(trained, call.context()).rows;
         effects = termEffects(*trained.model, rows, call.context());
+        words = rankWords(*trained.model, rows, call.context());
         if (arguments.importance)
             importance = permutationImportance(*trained.model, rows, call.context());
     }
@@ -52,6 +65,11 @@ void explainModel(const TrainedModel& trained, const ExplainArguments& arguments
             answer["weights"][term.name] = term.weight;
         for (const auto& [name, effect] : effects)
             answer["effects"][name] = effect.points;
+        for (std::size_t c = 0; c < words.words.size(); ++c) {
+            const std::string& label = trained.schema->classes()[c];
+            answer["words"][label] = rankedWordsJson(words.words[c]);
+            answer["phrases"][label] = rankedWordsJson(words.phrases[c]);
+        }
         if (summary.rounds)
             answer["rounds"] = *summary.rounds;
         if (summary.tree)
@@ -69,13 +87,19 @@ void explainModel(const TrainedModel& trained, const ExplainArguments& arguments
         call.print(joined(summary.notes, "\n") + '\n');
     if (summary.tree)
         call.print('\n' + treeText(*trained.schema, *summary.tree));
+    constexpr std::size_t printedWords = 10;
+    if (!words.empty())
+        call.print('\n' + tableAsText(words.table(*trained.schema, printedWords)));
+    else if (arguments.input.data.empty() && !textPredictors(*trained.schema).empty())
+        call.print(phrase("Give DATA to rank the words, or --text to see how the model scores a text.") + '\n');
     Table weights{phrase("Weights"), {phrase("Term"), phrase("Weight")}};
     for (const TermWeight& term : summary.weights)
         weights.rows.push_back({term.name, formatFixed(term.weight, 4)});
     addEffectColumn(weights, effects);
     if (!weights.rows.empty())
         call.print('\n' + tableAsText(weights));
-    else if (!summary.tree && summary.coefficients.empty() && !arguments.importance)
+    else if (!summary.tree && summary.coefficients.empty() && !arguments.importance &&
+             textPredictors(*trained.schema).empty())
         call.print(phrase("This model has no weights. Give DATA and --importance to see which columns it uses.") +
                    '\n');
     call.print(details.text(trained.spec));
@@ -103,8 +127,13 @@ Json calculationJson(const Schema& schema, const Calculation& calculation)
 void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, const Invocation& call)
 {
     const Schema& schema = *trained.schema;
-    const DataView rows = arguments.input.read(trained, call.context()).rows;
-    const auto row = static_cast<std::size_t>(arguments.row - 1);
+    const bool typed = !arguments.texts.empty();
+    if (typed && arguments.texts.size() != textPredictors(schema).size())
+        throw UsageError(
+            phrase("Give --text once for each text column of the model, which has %1.", textPredictors(schema).size()));
+    const DataView rows =
+        typed ? rowOfTexts(trained.schema, arguments.texts) : arguments.input.read(trained, call.context()).rows;
+    const auto row = static_cast<std::size_t>(typed ? 0 : arguments.row - 1);
     if (row >= rows.rowCount())
         throw UsageError(
             phrase("%1 has %2 rows, so there is no row %3.", arguments.input.data, rows.rowCount(), arguments.row));
@@ -122,11 +151,11 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
                            displayName(trained.spec)));
     if (call.wantsJson()) {
         Json answer = calculationJson(schema, *calculation);
-        answer.update({{"row", arguments.row}, {"predicted", schema.classes()[predicted]}});
+        answer.update({{"row", row + 1}, {"predicted", schema.classes()[predicted]}});
         call.printJson(std::move(answer));
         return;
     }
-    call.print(phrase("Row %1 is predicted as %2, with probability %3.", arguments.row, schema.classes()[predicted],
+    call.print(phrase("Row %1 is predicted as %2, with probability %3.", row + 1, schema.classes()[predicted],
                       formatFixed(probabilities[predicted], 4)) +
                "\n\n" + tableAsText(calculationTable(schema, *calculation)) + '\n' +
                tableAsText(posteriorTable(schema, *calculation)));
@@ -141,6 +170,7 @@ void addExplainCommand(const Command& program)
         program.subcommand("explain", phrase("Show a model's weights, or its calculation for one row"));
     command.integer("--row", arguments->row, 1, std::numeric_limits<int>::max(),
                     phrase("The row of DATA to explain, from 1"));
+    command.list("--text", arguments->texts, phrase("A text to classify and explain, in place of DATA and --row"));
     command.text("--for", arguments->favoured, phrase("The class to explain; the predicted one unless given"));
     command.text("--against", arguments->rival,
                  phrase("The class to compare it with; the likeliest other one unless given"));
@@ -150,10 +180,12 @@ void addExplainCommand(const Command& program)
     command.onRun([arguments](const Invocation& call) {
         if (arguments->input.data.empty() && arguments->row > 0)
             throw UsageError(phrase("--row needs DATA, the table to take the row from."));
+        if (!arguments->input.data.empty() && !arguments->texts.empty())
+            throw UsageError(phrase("Give either DATA or --text, not both."));
         if (arguments->input.data.empty() && arguments->importance)
             throw UsageError(phrase("--importance needs DATA, a table with the class column."));
         const TrainedModel trained = readModelFile(arguments->input.model);
-        if (arguments->row == 0)
+        if (arguments->row == 0 && arguments->texts.empty())
             explainModel(trained, *arguments, call);
         else
             explainRow(trained, *arguments, call);

@@ -94,7 +94,8 @@ QString Chart::textAt(QPointF pixel) const
     std::size_t foundPoint = 0;
     for (const Series& series : figure().series) {
         const std::vector<QRectF> bars = isBarLike(series) ? barsOf(series) : std::vector<QRectF>();
-        for (std::size_t index = 0; index < series.x.size() && series.kind != Series::Kind::Band; ++index) {
+        const bool hasPoints = series.kind != Series::Kind::Band && series.kind != Series::Kind::Cloud;
+        for (std::size_t index = 0; index < series.x.size() && hasPoints; ++index) {
             const QPointF mark = m_canvas.pixelOf({series.x[index], series.y[index]}, series.onRightAxis);
             // A point that is right under the pointer wins over the bar behind it.
             const bool onBar = !bars.empty() && !series.onRightAxis && bars[index].normalized().contains(*point);

@@ -48,7 +48,9 @@ struct Series {
         /// From `base` (0 unless given) to `y`, around `x`.
         Columns,
         /// From `base` (0 unless given) to `x`, around `y`.
-        Bars
+        Bars,
+        /// The words in `tips`, by falling `y`, which is their count. It fills the plot and needs no axes.
+        Cloud
     };
 
     Kind kind = Kind::Line;

@@ -1,16 +1,17 @@
 #include "widgets/plots/plot_marks.h"
 
 #include "widgets/plots/figure_geometry.h"
+#include "widgets/plots/word_cloud.h"
 
 #include <qcustomplot.h>
 
 namespace thymus {
 namespace {
 
-/// Bars that each start at their own base, which QCPBars cannot do.
-class BarMarks : public QCPAbstractPlottable {
+/// Marks that we draw ourselves. The figure gives the ranges, and nothing is selected.
+class OwnMarks : public QCPAbstractPlottable {
 public:
-    BarMarks(QCPAxis* x, QCPAxis* y, std::vector<QRectF> bars) : QCPAbstractPlottable(x, y), m_bars(std::move(bars)) {}
+    using QCPAbstractPlottable::QCPAbstractPlottable;
 
     double selectTest(const QPointF& /*pixel*/, bool /*onlySelectable*/, QVariant* /*details*/) const override
     {
@@ -27,6 +28,37 @@ public:
     }
 
 protected:
+    void drawLegendIcon(QCPPainter* painter, const QRectF& rect) const override
+    {
+        painter->fillRect(rect.adjusted(4, 1, -4, -1), brush());
+    }
+};
+
+class CloudMarks : public OwnMarks {
+public:
+    CloudMarks(QCPAxis* x, QCPAxis* y, Series cloud, const Theme& colours)
+        : OwnMarks(x, y), m_cloud(std::move(cloud)), m_colours(colours)
+    {
+    }
+
+protected:
+    void draw(QCPPainter* painter) override
+    {
+        const QRectF area = keyAxis()->axisRect()->rect();
+        paintCloud(*painter, m_cloud, layOutCloud(m_cloud, area.size()), area.topLeft(), m_colours);
+    }
+
+private:
+    Series m_cloud;
+    const Theme& m_colours;
+};
+
+/// Bars that each start at their own base, which QCPBars cannot do.
+class BarMarks : public OwnMarks {
+public:
+    BarMarks(QCPAxis* x, QCPAxis* y, std::vector<QRectF> bars) : OwnMarks(x, y), m_bars(std::move(bars)) {}
+
+protected:
     void draw(QCPPainter* painter) override
     {
         painter->setPen(Qt::NoPen);
@@ -37,11 +69,6 @@ protected:
             const double radius = std::min({2.0, pixels.width() / 4, pixels.height() / 4});
             painter->drawRoundedRect(pixels, radius, radius);
         }
-    }
-
-    void drawLegendIcon(QCPPainter* painter, const QRectF& rect) const override
-    {
-        painter->fillRect(rect.adjusted(4, 1, -4, -1), brush());
     }
 
 private:
@@ -70,6 +97,8 @@ QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, co
 {
     QCPAxis* valueAxis = series.onRightAxis ? plot.yAxis2 : plot.yAxis;
     const QColor colour = series.ink.in(colours);
+    if (series.kind == Series::Kind::Cloud)
+        return new CloudMarks(plot.xAxis, valueAxis, series, colours);
     if (isBarLike(series)) {
         auto* bars = new BarMarks(plot.xAxis, valueAxis, barsOf(series));
         bars->setBrush(colour);

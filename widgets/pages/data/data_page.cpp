@@ -6,6 +6,7 @@
 #include "widgets/pages/data/columns_tab.h"
 #include "widgets/pages/data/findings_card.h"
 #include "widgets/pages/data/rows_tab.h"
+#include "widgets/pages/data/words_tab.h"
 
 #include <QSplitter>
 #include <QTabWidget>
@@ -41,6 +42,7 @@ DataPage::DataPage(Workspace& workspace)
       m_columns(new ColumnsTab(workspace)),
       m_rows(new RowsTab),
       m_scatter(new ScatterTab),
+      m_words(new WordsTab(workspace)),
       m_inspector(new ColumnInspector),
       m_profileJob(this)
 {
@@ -48,6 +50,7 @@ DataPage::DataPage(Workspace& workspace)
     m_tabs->addTab(m_columns, tr("Columns"));
     m_tabs->addTab(m_rows, tr("Rows"));
     m_tabs->addTab(m_scatter, tr("Scatter"));
+    m_tabs->setTabVisible(m_tabs->addTab(m_words, tr("Words")), false);
     auto* card = new Card(m_tabs);
     card->body()->setContentsMargins(16, 4, 16, 12);
     QVBoxLayout* left = columnOf({m_findings, card}, 12);
@@ -71,6 +74,7 @@ DataPage::DataPage(Workspace& workspace)
             [&workspace](const Finding::Fix& fix) { editReadOption(workspace, qt(fix.label), fix.option, fix.value); });
     watch(m_profileJob, tr("Summarising the columns"));
     watch(m_rows->job(), tr("Arranging the rows"));
+    watch(m_words->job(), tr("Counting the words"));
     refreshOn(&Workspace::tableChanged);
 }
 
@@ -89,6 +93,7 @@ void DataPage::refresh()
         m_columns->setTable({}, nullptr);
         m_rows->setTable({});
         m_scatter->setProfile(nullptr);
+        m_words->setTable({});
         if (refused)
             showRefusal();
         else
@@ -144,6 +149,10 @@ void DataPage::showTable()
         m_inspector->showColumn(m_profile, m_inspected);
     }
     m_columns->setTable(dataset, m_profile);
+    const bool hasText = !WordsTab::columnsOf(dataset).empty();
+    if (!hasText && m_tabs->currentWidget() == m_words)
+        m_tabs->setCurrentWidget(m_columns);
+    m_tabs->setTabVisible(m_tabs->indexOf(m_words), hasText);
     fillCurrentTab();
 }
 
@@ -153,6 +162,8 @@ void DataPage::fillCurrentTab()
         m_rows->setTable(m_table->dataset);
     else if (m_tabs->currentWidget() == m_scatter)
         m_scatter->setProfile(m_profile);
+    else if (m_table && m_tabs->currentWidget() == m_words)
+        m_words->setTable(m_table->dataset);
 }
 
 void DataPage::inspect(std::size_t column)

@@ -13,6 +13,7 @@ class FindingsCard;
 class ReadChips;
 class RowsTab;
 class ScatterTab;
+class WordsTab;
 struct TableProfile;
 
 /// How the file was read, what stands out in it, and its columns and rows.
@@ -39,6 +40,7 @@ private:
     ColumnsTab* m_columns;
     RowsTab* m_rows;
     ScatterTab* m_scatter;
+    WordsTab* m_words;
     ColumnInspector* m_inspector;
 
     std::shared_ptr<const LoadedTable> m_table;

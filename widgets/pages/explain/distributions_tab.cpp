@@ -43,14 +43,24 @@ public:
         setContent(widgetOf(layout));
     }
 
+    bool suits(const ExplainSubject& subject) const override { return !subject.hasOnlyTexts(); }
+
 protected:
     void refresh() override
     {
         const Schema& schema = subject()->schema();
-        const auto measured =
-            std::ranges::find_if(subject()->scales, [](const WhatIfScale& scale) { return scale.values.size() > 12; });
-        refillCombo(m_column, qt(schema.predictorNames()),
-                    measured == subject()->scales.end() ? 0 : static_cast<int>(measured - subject()->scales.begin()));
+        m_predictors.clear();
+        QStringList names;
+        for (std::size_t predictor = 0; predictor < schema.predictors.size(); ++predictor) {
+            if (!schema.predictors[predictor]->isText()) {
+                m_predictors.push_back(predictor);
+                names << qt(schema.predictors[predictor]->name);
+            }
+        }
+        const auto measured = std::ranges::find_if(
+            m_predictors, [this](std::size_t predictor) { return subject()->scales[predictor].values.size() > 12; });
+        refillCombo(m_column, names,
+                    measured == m_predictors.end() ? 0 : static_cast<int>(measured - m_predictors.begin()));
         const bool few = schema.classCount() <= mostClassesTogether;
         QStringList classes = qt(schema.classes());
         if (few)
@@ -64,7 +74,8 @@ private:
     void estimate()
     {
         m_distribution.reset();
-        const auto work = [subject = subject(), predictor = m_column->currentIndex()](const RunContext& context) {
+        const auto work = [subject = subject(),
+                           predictor = m_predictors[m_column->currentIndex()]](const RunContext& context) {
             return distributionOf(subject->rows(), predictor, subject->trained.spec, context);
         };
         job().start(work, [this](Distribution distribution) {
@@ -175,6 +186,8 @@ private:
         return line;
     }
 
+    /// Those that `m_column` lists.
+    std::vector<std::size_t> m_predictors;
     std::optional<Distribution> m_distribution;
     Chart* m_chart = new Chart;
     QComboBox* m_column = makeCombo(tr("Column"), [this](int) { estimate(); }, 20);

@@ -12,17 +12,27 @@
 namespace thymus {
 namespace {
 
+constexpr int wordsTabIndex = 3;
+
 /// A project file may pair a run with a table that now reads differently.
 std::optional<DataView> rowsMatching(const Schema& schema, const Dataset& dataset)
 {
     if (!dataset.classIndex())
         return std::nullopt;
-    DataView rows(dataset);
-    const auto same = [](const auto& first, const auto& second) { return *first == *second; };
-    if (!same(rows.schema().target, schema.target) ||
-        !std::ranges::equal(rows.schema().predictors, schema.predictors, same))
+    const DataView rows(dataset);
+    // A stored schema has no texts, and the table may have predictors that the run set aside.
+    const auto same = [](const Attribute& read, const Attribute& trained) {
+        return read.isText() ? trained.isText() && read.name == trained.name : read == trained;
+    };
+    std::vector<std::size_t> used;
+    for (std::size_t predictor = 0; predictor < rows.predictorCount() && used.size() < schema.predictors.size();
+         ++predictor) {
+        if (same(*rows.schema().predictors[predictor], *schema.predictors[used.size()]))
+            used.push_back(predictor);
+    }
+    if (!same(*rows.schema().target, *schema.target) || used.size() < schema.predictors.size())
         return std::nullopt;
-    return rows;
+    return rows.selectPredictors(used);
 }
 
 } // namespace
@@ -43,6 +53,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
     addTab(makeTuningTab(), tr("Tuning"));
     addTab(makeOddsRatiosTab(), tr("Odds ratios"));
     addTab(makeTreeTab(), tr("Tree"));
+    addTab(makeRankedWordsTab(), tr("Words"));
     addTab(makeWeightsTab(), tr("Weights"));
     addTab(makeInteractionsTab(), tr("Interactions"));
     addTab(makeDistributionsTab(), tr("Distributions"));
@@ -50,9 +61,9 @@ ExplainPage::ExplainPage(Workspace& workspace)
     addTab(makeOneRowTab(), tr("One row"));
     addTab(makeImportanceTab(), tr("Importance"));
     // These wait for a model that has them.
-    for (const int index : {0, 1, 2, 4})
+    for (const int index : {0, 1, 2, 3, 5})
         m_tabs->setTabVisible(index, false);
-    m_tabs->setCurrentIndex(3);
+    m_tabs->setCurrentIndex(4);
     body()->addWidget(m_tabs);
     watch(m_job, tr("Explaining"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
@@ -104,7 +115,8 @@ void ExplainPage::showModel()
     };
     m_job.start(gather, [this](const ExplainSubjectPtr& subject) {
         const bool newlyTuned = subject->trained.tuning && !m_tabs->isTabVisible(0);
-        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned;
+        const bool newlyText = !m_tabs->isTabVisible(wordsTabIndex) && m_views[wordsTabIndex]->suits(*subject);
+        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned && !newlyText;
         for (ExplainTab* view : m_views)
             view->setSubject(subject);
         for (int index = 0; index < m_tabs->count(); ++index)

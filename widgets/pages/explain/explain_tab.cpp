@@ -2,9 +2,15 @@
 
 #include <QStackedLayout>
 
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
+
+bool ExplainSubject::hasOnlyTexts() const
+{
+    return !schema().predictors.empty() && std::ranges::all_of(schema().predictors, &Attribute::isText);
+}
 
 ExplainTab::ExplainTab(Needs needs)
     : m_needs(needs), m_stack(new QStackedLayout), m_sentence(makeParagraph({}, "muted"))

@@ -22,6 +22,7 @@ struct ExplainSubject {
     std::vector<WhatIfScale> scales = {};
 
     const TermEffects& effects() const { return run->effects[learner]; }
+    bool hasOnlyTexts() const;
     const Model& model() const { return *trained.model; }
     const Schema& schema() const { return *trained.schema; }
     /// Only for tabs that need data, which are not refreshed without it.
@@ -71,6 +72,7 @@ ExplainTab* makeWeightsTab();
 ExplainTab* makeInteractionsTab();
 ExplainTab* makeDistributionsTab();
 ExplainTab* makeWhatIfTab();
+ExplainTab* makeRankedWordsTab();
 ExplainTab* makeOneRowTab();
 ExplainTab* makeTreeTab();
 ExplainTab* makeTuningTab();

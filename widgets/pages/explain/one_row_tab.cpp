@@ -2,6 +2,7 @@
 #include "core/explain/calculation.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/number_box.h"
+#include "widgets/forms/scored_text_panel.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/explain/explain_tab.h"
 #include "widgets/plots/chart.h"
@@ -31,7 +32,9 @@ public:
                                        m_favoured, makeLabel(tr("against"), "muted"), m_rival, m_verdict},
                                       10);
         controls->setStretch(6, 1);
-        m_details = widgetOf(columnOf({new Card(m_chart), new Card(m_lines), new Card(m_posterior)}, 12));
+        m_details =
+            widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_lines), new Card(m_posterior)}, 12));
+        m_text->parentWidget()->hide();
         m_absent->setAlignment(Qt::AlignCenter);
         QVBoxLayout* layout = columnOf({scrolling(widgetOf(columnOf({m_details, m_absent})))}, 10);
         layout->insertLayout(0, controls);
@@ -55,6 +58,8 @@ private:
         std::optional<Figure> waterfall = {};
         Table lines = {};
         Table posterior = {};
+        Contrast contrast = {};
+        WordScores words = {};
     };
 
     /// A class past the last one leaves the choice to the probabilities.
@@ -76,6 +81,8 @@ private:
             views.waterfall = waterfallOf(schema, *calculation, row);
             views.lines = calculationTable(schema, *calculation);
             views.posterior = posteriorTable(schema, *calculation);
+            views.contrast = contrast;
+            views.words = scoreWords(subject.model(), subject.rows(), row, contrast);
         }
         return views;
     }
@@ -151,6 +158,8 @@ private:
                     .arg(qt(displayName(subject()->trained.spec))));
             m_favoured->setEnabled(views.waterfall.has_value());
             m_rival->setEnabled(views.waterfall.has_value());
+            m_text->parentWidget()->setVisible(!views.words.texts.empty());
+            m_text->showScores(views.words, subject()->schema(), views.contrast);
             m_chart->setFigure(views.waterfall.value_or(Figure()));
             m_lines->setTable(std::move(views.lines));
             m_posterior->setTable(std::move(views.posterior));
@@ -163,6 +172,7 @@ private:
     QLabel* m_verdict = new ElidedLabel({}, "heading");
     QLabel* m_absent = makeParagraph({}, "muted");
     QWidget* m_details = nullptr;
+    ScoredTextPanel* m_text = new ScoredTextPanel(160);
     Chart* m_chart = new Chart;
     TablePanel* m_lines = new TablePanel;
     TablePanel* m_posterior = new TablePanel;

@@ -51,6 +51,8 @@ public:
         });
     }
 
+    bool suits(const ExplainSubject& subject) const override { return !subject.hasOnlyTexts(); }
+
 protected:
     void refresh() override
     {
@@ -193,8 +195,8 @@ private:
         const Code target = m_class->currentIndex();
         const auto work = [subject = subject(), predictors = m_predictors, situation = m_situation,
                            target](const RunContext& context) {
-            Nomogram nomogram = nomogramOf(subject->model(), subject->trained.schema, subject->scales, predictors,
-                                           situation, target, context);
+            Nomogram nomogram = nomogramOf(subject->model(), subject->rows().sharedSchema(), subject->scales,
+                                           predictors, situation, target, context);
             Figure figure = nomogramFigure(*subject, nomogram, situation, target);
             return std::pair(std::move(nomogram), std::move(figure));
         };

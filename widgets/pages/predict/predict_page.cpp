@@ -7,6 +7,7 @@
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/empty_state.h"
 #include "widgets/pages/predict/prediction_model.h"
+#include "widgets/pages/predict/typed_text_card.h"
 
 #include <QCheckBox>
 #include <QDropEvent>
@@ -28,6 +29,8 @@ PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), 
     m_outcome->addWidget(widgetOf(m_prompt));
     m_outcome->addWidget(makeResults());
     body()->addWidget(makeInputs());
+    m_typed = new TypedTextCard;
+    body()->addWidget(m_typed);
     body()->addWidget(m_outcome, 1);
     setAcceptDrops(true);
     showContent();
@@ -204,6 +207,7 @@ void PredictPage::refresh()
     if (m_run != workspace().currentRun())
         listModels();
     const std::optional<TrainedModel> model = chosenModel();
+    m_typed->setModel(model);
     m_saveModel->setEnabled(model.has_value());
     m_model->setEnabled(model.has_value());
     if (model && !m_source.path.empty()) {

@@ -10,6 +10,7 @@ namespace thymus {
 class PredictionModel;
 class ReadChips;
 class TablePanel;
+class TypedTextCard;
 struct PredictedFile;
 
 class PredictPage : public Page {
@@ -58,6 +59,7 @@ private:
     QLabel* m_fileName = nullptr;
     ReadChips* m_chips = nullptr;
     QCheckBox* m_allowMissing = nullptr;
+    TypedTextCard* m_typed = nullptr;
     QStackedWidget* m_outcome = nullptr;
     QVBoxLayout* m_prompt = nullptr;
     Banner* m_matching = nullptr;

@@ -11,6 +11,7 @@
 #include "widgets/pages/data/table_profile.h"
 #include "widgets/pages/prepare/step_list.h"
 #include "widgets/pages/prepare/step_report_view.h"
+#include "widgets/pages/prepare/words_preview.h"
 #include "widgets/plots/chart.h"
 
 #include <QTabWidget>
@@ -42,8 +43,11 @@ bool looksMeasured(const Column& column)
     return values.size() > 2;
 }
 
-std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t predictor, const RunContext& context)
+std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t predictor,
+                                         const Preparation& preparation, const RunContext& context)
 {
+    if (table.before.schema().predictors[predictor]->isText())
+        return wordsBeforeAndAfter(table, predictor, preparation, context);
     Figure before = preparedColumnFigure(PreparePage::tr("Before"), table.before, table.hasClass, predictor, context);
     std::size_t output = 0;
     while (output < table.after.predictorCount() && table.fitted.sourcesOf(output) != std::vector{predictor})
@@ -127,6 +131,9 @@ QWidget* PreparePage::makePreview()
     m_tabs->setAccessibleName(tr("Effects of the steps"));
     m_tabs->setTabBarAutoHide(true);
     m_tabs->addTab(widgetOf(layout), tr("Before and after"));
+    m_words = new WordsPreview([this] { exportTable(); });
+    m_words->setParent(this);
+    m_words->hide();
     return m_tabs;
 }
 
@@ -210,16 +217,29 @@ void PreparePage::showColumn()
 {
     if (!m_prepared)
         return;
-    m_columnJob.start([table = m_prepared, predictor = m_column->currentIndex()](
-                          const RunContext& context) { return beforeAndAfter(*table, predictor, context); },
-                      [this](const std::pair<Figure, Figure>& figures) {
-                          m_before->setFigure(figures.first);
-                          m_after->setFigure(figures.second);
-                      });
+    m_columnJob.start(
+        [table = m_prepared, predictor = m_column->currentIndex(), steps = workspace().settings().preparation](
+            const RunContext& context) { return beforeAndAfter(*table, predictor, steps, context); },
+        [this](const std::pair<Figure, Figure>& figures) {
+            m_before->setFigure(figures.first);
+            m_after->setFigure(figures.second);
+        });
+}
+
+void PreparePage::showWords()
+{
+    if (!m_prepared || !WordsPreview::suits(*m_prepared)) {
+        m_tabs->removeTab(m_tabs->indexOf(m_words));
+        return;
+    }
+    m_words->showTable(m_prepared, m_previewed->first);
+    if (m_tabs->indexOf(m_words) < 0)
+        m_tabs->setCurrentIndex(m_tabs->addTab(m_words, tr("Words")));
 }
 
 void PreparePage::showReports()
 {
+    showWords();
     std::vector<StepReport> reports = m_prepared ? m_prepared->log.reports : std::vector<StepReport>();
     std::erase_if(m_reports, [&](const auto& shown) {
         const bool gone = std::ranges::count(reports, shown.first, &StepReport::step) == 0;
@@ -243,6 +263,8 @@ void PreparePage::exportTable()
 {
     // Taken first, since events go on arriving while the dialog is open.
     const std::shared_ptr<const PreparedTable> table = m_prepared;
+    if (!table)
+        return;
     const std::filesystem::path source = workspace().settings().source.path;
     const std::filesystem::path path =
         askSavePath(this, tr("Export the prepared table"), tr("%1 prepared").arg(pathText(source.stem())),

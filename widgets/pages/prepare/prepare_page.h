@@ -10,6 +10,7 @@ class Chart;
 class StepList;
 class StepReportView;
 class TablePanel;
+class WordsPreview;
 struct PreparedTable;
 
 class PreparePage : public Page {
@@ -28,6 +29,7 @@ private:
     void startPreview();
     void showColumn();
     void showReports();
+    void showWords();
     void exportTable();
 
     std::shared_ptr<const LoadedTable> m_table;
@@ -37,6 +39,7 @@ private:
     std::optional<std::pair<Preparation, std::vector<Spec>>> m_previewed;
 
     StepList* m_steps = nullptr;
+    WordsPreview* m_words = nullptr;
     QTabWidget* m_tabs = nullptr;
     /// By the id of the step that reports.
     std::map<std::string, StepReportView*> m_reports;

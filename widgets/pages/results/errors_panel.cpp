@@ -7,11 +7,13 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/number_box.h"
 #include "widgets/forms/table_panel.h"
+#include "widgets/forms/text_view.h"
 #include "widgets/theme/theme.h"
 
 #include <QSlider>
 #include <QTableView>
 
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
@@ -20,6 +22,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     : m_workspace(workspace),
       m_matrix(new TablePanel),
       m_rows(new TablePanel),
+      m_text(new TextView(tr("The text of the selected row"))),
       m_classes(new TablePanel),
       m_slider(new QSlider(Qt::Horizontal)),
       m_thresholdText(makeLabel({})),
@@ -42,7 +45,11 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
 
     auto* matrixCard = new Card(m_matrix);
     matrixCard->body()->addLayout(makeDecisionControls());
-    setLayout(columnOf({matrixCard, new Card(m_rows), new Card(m_classes)}, 12));
+    auto* rowsCard = new Card(m_rows);
+    rowsCard->body()->addWidget(m_text);
+    connect(m_rows->view()->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& row) { showTextsOf(row.row()); });
+    setLayout(columnOf({matrixCard, rowsCard, new Card(m_classes)}, 12));
     m_rows->parentWidget()->hide();
 }
 
@@ -158,7 +165,24 @@ void ErrorsPanel::listRows()
     m_rowsJob.start(list, [this](Table table) {
         m_rows->setTable(std::move(table));
         m_rows->parentWidget()->show();
+        showTextsOf(0);
+        if (m_text->isVisible())
+            m_rows->view()->selectRow(0);
     });
+}
+
+void ErrorsPanel::showTextsOf(int row)
+{
+    const Table& table = m_rows->table();
+    std::vector<ScoredText> texts;
+    for (const std::size_t predictor : textPredictors(*m_run->evaluation.schema)) {
+        const std::string& name = m_run->evaluation.schema->predictors[predictor]->name;
+        const auto column = std::ranges::find(table.header, name);
+        if (column != table.header.end() && row >= 0 && row < std::ssize(table.rows))
+            texts.push_back({name, table.rows[row][column - table.header.begin()], {}});
+    }
+    m_text->setVisible(!texts.empty());
+    m_text->showTexts(std::move(texts));
 }
 
 } // namespace thymus

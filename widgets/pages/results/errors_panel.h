@@ -9,6 +9,7 @@ namespace thymus {
 
 class NumberBox;
 class TablePanel;
+class TextView;
 
 /// One model's confusion matrix, tied to a threshold and two costs. A click on a cell lists its rows.
 class ErrorsPanel : public QWidget {
@@ -25,6 +26,8 @@ private:
     void setCosts();
     void showConfusion(const Confusion& confusion, const Decision& decision);
     void listRows();
+    /// In full, for a row of the list.
+    void showTextsOf(int row);
 
     Workspace& m_workspace;
     RunPtr m_run;
@@ -34,6 +37,7 @@ private:
 
     TablePanel* m_matrix;
     TablePanel* m_rows;
+    TextView* m_text;
     TablePanel* m_classes;
     QSlider* m_slider;
     QLabel* m_thresholdText;
