@@ -2,6 +2,8 @@ add_library(thymus_core STATIC)
 thymus_sources(thymus_core FOLDERS . PRECOMPILE <QString>)
 # Qt needs position-independent code, in which GCC would otherwise inline no function that others can call.
 target_compile_options(thymus_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+# A fused multiply and add rounds differently, and only some processors have one.
+target_compile_options(thymus_core PRIVATE -ffp-contract=off)
 target_link_libraries(thymus_core
     PUBLIC Boost::headers nlohmann_json::nlohmann_json
     PRIVATE Qt6::Core Qt6::Gui TBB::tbb ICU::uc ICU::i18n Eigen3::Eigen FastFloat::fast_float

@@ -1,6 +1,7 @@
 #include "core/learners/majority.h"
 
 #include "core/base/text.h"
+#include "core/learners/row_weights.h"
 
 #include <nlohmann/json.hpp>
 
@@ -37,7 +38,7 @@ public:
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
         context.throwIfStopped();
-        std::vector<double> prior = training.classWeights();
+        std::vector<double> prior = withCountableWeights(training).classWeights();
         const double total = std::accumulate(prior.begin(), prior.end(), static_cast<double>(prior.size()));
         for (double& count : prior)
             count = std::log((count + 1) / total);

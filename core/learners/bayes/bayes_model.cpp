@@ -49,6 +49,14 @@ std::optional<Explanation> BayesModel::explain(const DataView& rows, std::size_t
     return explanation;
 }
 
+std::vector<SimilarRow> BayesModel::similarRows(const DataView& rows, std::size_t row) const
+{
+    std::vector<SimilarRow> found;
+    for (std::size_t term = 0; term < m_parts.terms.size(); ++term)
+        m_parts.terms[term]->addSimilarRows(rows.slice(row, row + 1), m_parts.weights[term], found);
+    return found;
+}
+
 ModelSummary BayesModel::summary() const
 {
     ModelSummary summary{.notes = m_parts.notes};

@@ -36,6 +36,7 @@ public:
 
     void logScores(const DataView& rows, std::span<double> scores) const override;
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
+    std::vector<SimilarRow> similarRows(const DataView& rows, std::size_t row) const override;
     ModelSummary summary() const override;
     ModelPtr withUnitWeights() const override;
     std::string kind() const override { return m_kind; }

@@ -27,7 +27,7 @@ void BayesOptions::declare(Parameters& parameters)
                        {Missing::Impute, "impute", phrase("Fill in the mean or mode")},
                        {Missing::OwnBin, "value", phrase("Count as a value")}});
     parameters.choice(smoothing,
-                      {"smoothing", phrase("Smoothing"), phrase("Keeps a count of zero from vetoing a class.")},
+                      {"smoothing", phrase("Smoothing"), phrase("Adds a small count, so that no probability is zero.")},
                       {{Smoothing::Laplace, "laplace", phrase("Laplace (add one)")},
                        {Smoothing::MEstimate, "m-estimate", phrase("m-estimate")}});
     parameters.choice(

@@ -9,25 +9,19 @@
 #define HWY_TARGET_INCLUDE "core/learners/bayes/margin_kernel.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/math/lanes-inl.h"
+
 #include <hwy/cache_control.h>
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace thymus::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, tileRows> df;
-constexpr hn::CappedTag<std::int32_t, tileRows> di;
-using Floats = hn::Vec<decltype(df)>;
-using Ints = hn::Vec<decltype(di)>;
+static_assert(tileRows == sumParts);
 constexpr std::size_t lanes = hn::MaxLanes(df);
 /// Two vectors of rows by five antibodies keep their sums in AVX2's 16 registers.
 constexpr std::size_t strips = lanes < tileRows ? 2 : 1;
 constexpr std::size_t groupSize = 5;
-/// Exponentials are taken of no more than this.
-constexpr float widestMargin = 60;
 
 HWY_INLINE Ints lowHalves(Ints pairs)
 {
@@ -51,27 +45,6 @@ HWY_INLINE Ints addPairProducts(Ints a, Ints b, Ints sum)
 #endif
     return sum;
 #endif
-}
-
-/// e^x to a relative 1e-5, as 2^n times a quartic: half the work of the library's exact one.
-HWY_INLINE Floats boundedExp(Floats x)
-{
-    const Floats bounded = hn::Min(hn::Max(x, hn::Set(df, -widestMargin)), hn::Set(df, widestMargin));
-    const Floats log2e = hn::Set(df, 1.44269504F);
-    // Adding 1.5 × 2^23 leaves the nearest whole number in the low bits.
-    const Floats rounder = hn::Set(df, 12582912.0F);
-    const Floats whole = hn::MulAdd(bounded, log2e, rounder);
-    const Floats f = hn::MulAdd(bounded, log2e, rounder - whole);
-    Floats power = hn::MulAdd(f, hn::Set(df, 0.00958285F), hn::Set(df, 0.05590643F));
-    power = hn::MulAdd(f, power, hn::Set(df, 0.24024099F));
-    power = hn::MulAdd(f, power, hn::Set(df, 0.69312419F));
-    power = hn::MulAdd(f, power, hn::Set(df, 1.0F));
-    return hn::BitCast(df, hn::BitCast(di, power) + hn::ShiftLeft<23>(hn::BitCast(di, whole)));
-}
-
-HWY_INLINE float laneSum(Floats values)
-{
-    return hn::GetLane(hn::SumOfLanes(df, values));
 }
 
 /// Calls `use(member, strip, margin)` with one rival's total margin under each weight vector of a group.
@@ -103,8 +76,8 @@ HWY_INLINE void visitMargins(const MarginTiles& tiles, std::size_t row, std::siz
 #pragma GCC unroll 2
         for (std::size_t strip = 0; strip < strips; ++strip)
             use(member, strip,
-                hn::MulAdd(hn::ConvertTo(df, sums[member][strip]), hn::Set(df, group[member].step),
-                           hn::LoadU(df, offsets + strip * lanes)));
+                hn::ConvertTo(df, sums[member][strip]) * hn::Set(df, group[member].step) +
+                    hn::LoadU(df, offsets + strip * lanes));
     }
 }
 
@@ -126,35 +99,36 @@ HWY_NOINLINE void scoreGroup(const MarginTiles& tiles, std::size_t row, const Pa
                               });
     }
     for (std::size_t member = 0; member < Members; ++member) {
-        Floats total = hn::LoadU(df, laneTotals + member * lanes);
         for (std::size_t strip = 0; strip < strips; ++strip) {
+            float* parts = laneTotals + member * sumParts + row % tileRows + strip * lanes;
+            Floats total = hn::LoadU(df, parts);
             const Floats weight = hn::LoadU(df, tiles.rowWeights + row + strip * lanes);
             if constexpr (Likelihood) {
-                const Floats cutOff = hn::ZeroIfNegative(worst[member][strip] - hn::Set(df, widestMargin));
-                total = hn::NegMulAdd(weight, hn::Log(df, odds[member][strip]) + cutOff, total);
+                const Floats cutOff = hn::ZeroIfNegative(worst[member][strip] - hn::Set(df, widestExponent));
+                total -= weight * (logarithm<false>(odds[member][strip]) + cutOff);
             } else {
                 total += hn::IfThenElseZero(worst[member][strip] < hn::Zero(df), weight);
             }
+            hn::StoreU(total, df, parts);
         }
-        hn::StoreU(total, df, laneTotals + member * lanes);
     }
 }
 
 template <bool Likelihood>
 void scorePopulation(const MarginTiles& tiles, std::span<const PackedWeights> population, float* totals)
 {
-    std::vector<float> laneTotals(population.size() * lanes);
+    std::vector<float> laneTotals(population.size() * sumParts);
     for (std::size_t row = 0; row < tiles.tiles * tileRows; row += strips * lanes) {
         std::size_t first = 0;
         for (; first + groupSize <= population.size(); first += groupSize)
-            scoreGroup<Likelihood, groupSize>(tiles, row, &population[first], &laneTotals[first * lanes]);
+            scoreGroup<Likelihood, groupSize>(tiles, row, &population[first], &laneTotals[first * sumParts]);
         for (; first + 2 <= population.size(); first += 2)
-            scoreGroup<Likelihood, 2>(tiles, row, &population[first], &laneTotals[first * lanes]);
+            scoreGroup<Likelihood, 2>(tiles, row, &population[first], &laneTotals[first * sumParts]);
         if (first < population.size())
-            scoreGroup<Likelihood, 1>(tiles, row, &population[first], &laneTotals[first * lanes]);
+            scoreGroup<Likelihood, 1>(tiles, row, &population[first], &laneTotals[first * sumParts]);
     }
     for (std::size_t member = 0; member < population.size(); ++member)
-        totals[member] = laneSum(hn::LoadU(df, &laneTotals[member * lanes]));
+        totals[member] = sumOfParts(&laneTotals[member * sumParts]);
 }
 
 /// Turns one vector of rows' margins into residuals in place, and returns the rows' weighted losses.
@@ -163,17 +137,17 @@ HWY_INLINE Floats marginsToResiduals(float* margins, std::size_t rivals, Floats 
     Floats top = hn::Zero(df);
     for (std::size_t rival = 0; rival < rivals; ++rival)
         top = hn::Max(top, hn::LoadU(df, margins + rival * tileRows));
-    Floats sum = hn::Exp(df, hn::Neg(top));
+    Floats sum = boundedExp(hn::Neg(top));
     for (std::size_t rival = 0; rival < rivals; ++rival) {
         // The floor keeps later products out of the slow subnormal range.
-        const Floats share = hn::Exp(df, hn::Max(hn::LoadU(df, margins + rival * tileRows) - top, hn::Set(df, -40)));
+        const Floats share = boundedExp(hn::Max(hn::LoadU(df, margins + rival * tileRows) - top, hn::Set(df, -40)));
         hn::StoreU(share, df, margins + rival * tileRows);
         sum += share;
     }
     const Floats scale = weight / sum;
     for (std::size_t rival = 0; rival < rivals; ++rival)
         hn::StoreU(hn::LoadU(df, margins + rival * tileRows) * scale, df, margins + rival * tileRows);
-    return weight * (top + hn::Log(df, sum));
+    return weight * (top + logarithm<false>(sum));
 }
 
 } // namespace
@@ -229,7 +203,7 @@ void rivalOddsImpl(const MarginTiles& tiles, const PackedWeights& weights, float
 double lossWithGradientImpl(const MarginTiles& tiles, const float* weights, float* residuals, double* gradient)
 {
     const std::size_t width = tiles.rivals * tileRows;
-    std::vector<float> laneGradient(2 * tiles.pairs * lanes);
+    std::vector<float> laneGradient(2 * tiles.pairs * sumParts);
     double loss = 0;
     for (std::size_t tile = 0; tile < tiles.tiles; ++tile, residuals += width) {
         const std::int32_t* margins = tiles.margins + tile * tiles.tileStride;
@@ -239,33 +213,38 @@ double lossWithGradientImpl(const MarginTiles& tiles, const float* weights, floa
             const Floats odd = hn::Set(df, weights[2 * pair + 1] * marginStep);
             for (std::size_t cell = 0; cell < width; cell += lanes) {
                 const Ints both = hn::LoadU(di, margins + pair * width + cell);
-                const Floats sum = hn::MulAdd(hn::ConvertTo(df, lowHalves(both)), even,
-                                              hn::ConvertTo(df, hn::ShiftRight<16>(both)) * odd);
+                const Floats sum =
+                    hn::ConvertTo(df, lowHalves(both)) * even + hn::ConvertTo(df, hn::ShiftRight<16>(both)) * odd;
                 hn::StoreU(sum + hn::LoadU(df, residuals + cell), df, residuals + cell);
             }
         }
-        for (std::size_t row = 0; row < tileRows; row += lanes)
-            loss += laneSum(marginsToResiduals(residuals + row, tiles.rivals,
-                                               hn::LoadU(df, tiles.rowWeights + tile * tileRows + row)));
+        float losses[tileRows];
+        for (std::size_t row = 0; row < tileRows; row += lanes) {
+            const Floats weight = hn::LoadU(df, tiles.rowWeights + tile * tileRows + row);
+            hn::StoreU(marginsToResiduals(residuals + row, tiles.rivals, weight), df, losses + row);
+        }
+        loss += sumOfParts(losses);
         // The next tile comes from memory while this one is read again from the cache.
         const std::int32_t* next = tile + 1 < tiles.tiles ? margins + tiles.tileStride : margins;
         for (std::size_t pair = 0; pair < tiles.pairs; ++pair) {
-            float* sums = &laneGradient[2 * pair * lanes];
-            Floats even = hn::LoadU(df, sums);
-            Floats odd = hn::LoadU(df, sums + lanes);
-            for (std::size_t cell = 0; cell < width; cell += lanes) {
-                hwy::Prefetch(next + pair * width + cell);
-                const Ints both = hn::LoadU(di, margins + pair * width + cell);
-                const Floats residual = hn::LoadU(df, residuals + cell);
-                even += hn::ConvertTo(df, lowHalves(both)) * residual;
-                odd += hn::ConvertTo(df, hn::ShiftRight<16>(both)) * residual;
+            for (std::size_t row = 0; row < tileRows; row += lanes) {
+                float* sums = &laneGradient[2 * pair * sumParts + row];
+                Floats even = hn::LoadU(df, sums);
+                Floats odd = hn::LoadU(df, sums + sumParts);
+                for (std::size_t cell = row; cell < width; cell += tileRows) {
+                    hwy::Prefetch(next + pair * width + cell);
+                    const Ints both = hn::LoadU(di, margins + pair * width + cell);
+                    const Floats residual = hn::LoadU(df, residuals + cell);
+                    even += hn::ConvertTo(df, lowHalves(both)) * residual;
+                    odd += hn::ConvertTo(df, hn::ShiftRight<16>(both)) * residual;
+                }
+                hn::StoreU(even, df, sums);
+                hn::StoreU(odd, df, sums + sumParts);
             }
-            hn::StoreU(even, df, sums);
-            hn::StoreU(odd, df, sums + lanes);
         }
     }
     for (std::size_t term = 0; term < 2 * tiles.pairs; ++term)
-        gradient[term] += marginStep * laneSum(hn::LoadU(df, &laneGradient[term * lanes]));
+        gradient[term] += marginStep * sumOfParts(&laneGradient[term * sumParts]);
     return loss;
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/learners/bayes/curve_density.h"
 #include "core/learners/bayes/table_density.h"
+#include "core/learners/row_weights.h"
 #include "core/learners/text/presence_term.h"
 #include "core/learners/text/textbook_term.h"
 
@@ -21,14 +22,23 @@ public:
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
-        BayesParts model = fitNaiveBayes(training, m_options, context);
+        const bool learnsItsBins =
+            m_options.numeric == BayesOptions::Density::Mdl || m_options.numeric == BayesOptions::Density::Smooth;
+        if (!m_weighting && !learnsItsBins) {
+            BayesParts textbook = fitNaiveBayes(withCountableWeights(training), m_options, context);
+            textbook.shownWeights.emplace();
+            return std::make_shared<BayesModel>(std::move(textbook));
+        }
+        const ScaledClasses scaled(training);
+        BayesParts model = fitNaiveBayes(scaled.rows(), m_options, context);
         if (m_weighting) {
-            model.plainPrior = model.prior;
+            model.plainPrior = scaled.restored(model.prior);
             model.plainTerms = model.terms;
-            m_weighting(training, model, context);
+            m_weighting(scaled.rows(), model, context);
         } else {
             model.shownWeights.emplace();
         }
+        model.prior = scaled.restored(model.prior);
         return std::make_shared<BayesModel>(std::move(model));
     }
 

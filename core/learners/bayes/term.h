@@ -8,6 +8,7 @@
 namespace thymus {
 
 class Binning;
+struct SimilarRow;
 struct WordEvidence;
 
 /// Writes one term's evidence for rows [begin, end) of a view to `evidence[c * stride + row - begin]`. Several threads
@@ -43,6 +44,8 @@ public:
     virtual std::vector<WordEvidence> wordEvidence(const DataView& rows, std::size_t row) const;
     /// Null unless the evidence is looked up by the bins of one predictor.
     virtual const Binning* binning() const { return nullptr; }
+    /// If it compares rows with training rows: adds each of those, with `weight` times its share of the evidence.
+    virtual void addSimilarRows(const DataView& /*row*/, double /*weight*/, std::vector<SimilarRow>& /*found*/) const {}
 
     virtual Json state() const = 0;
     virtual std::vector<const SharedPart*> sharedParts() const { return {}; }

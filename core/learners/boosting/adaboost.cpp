@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/learners/boosting/boosted_model.h"
+#include "core/learners/row_weights.h"
 #include "core/math/softmax.h"
 
 namespace thymus {
@@ -93,9 +94,10 @@ public:
     {
     }
 
-    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    ModelPtr fit(const DataView& given, const RunContext& context) const override
     {
         context.throwIfStopped();
+        const DataView training = withUsualScale(given);
         const RoundFitter fitter = makeRoundFitter(m_base, training, context);
         std::vector<BoostingRun> runs = planBoostingRuns(training, m_options, context.seed());
         const BoostingRun& main = runs.front();

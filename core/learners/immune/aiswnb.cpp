@@ -2,8 +2,10 @@
 
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/data/row_sample.h"
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/immune/immune_search.h"
+#include "core/learners/row_weights.h"
 #include "core/learners/text/word_terms.h"
 
 namespace thymus {
@@ -68,7 +70,7 @@ void AiswnbOptions::declare(Parameters& parameters)
         {"patience", phrase("Patience"), phrase("Stop after this many generations without gain; 0 never stops early.")},
         0, 10000);
     parameters.real(search.tolerance,
-                    {"tolerance", phrase("Least gain"), phrase("A smaller rise in affinity is no gain."), "T"}, 0, 1);
+                    {"tolerance", phrase("Minimum gain"), phrase("A smaller rise in affinity is no gain."), "T"}, 0, 1);
     parameters.real(
         search.cloneShare,
         {"clones", phrase("Clone share"), phrase("The worst share is replaced by clones of the best antibody."), "c"},
@@ -79,7 +81,7 @@ void AiswnbOptions::declare(Parameters& parameters)
     parameters.real(search.maxWeight,
                     {"max_weight", phrase("Largest weight"), phrase("Weights lie between 0 and this.")}, 1, 10);
     parameters.real(restraint,
-                    {"restraint", phrase("Restraint"),
+                    {"restraint", phrase("Regularisation"),
                      phrase("Draws the weights towards a moderate value, against overfitting."), "λ"},
                     0, 1000);
     parameters.integer(holdOutPercent,
@@ -125,17 +127,47 @@ TracePoint generationPoint(int generation, std::span<const Antibody> population,
     return point;
 }
 
-MarginTable chooseAntigens(const DataView& training, const BayesParts& model, const AiswnbOptions& options,
+/// Left out, a row of a tiny class has almost nothing to be recognised by. Its loss would be large under any useful
+/// weights, and many such rows would drag all weights down. So they are no antigens, unless most rows are like
+/// that.
+DataView withoutTinyClasses(const DataView& rows)
+{
+    constexpr std::size_t leastClassRows = 5;
+    std::vector<std::size_t> sizes(rows.classCount());
+    for (const Code label : rows.labels())
+        ++sizes[label];
+    const auto largeClasses = std::ranges::count_if(sizes, [](std::size_t size) { return size >= leastClassRows; });
+    if (largeClasses < 2 || largeClasses + std::ranges::count(sizes, 0U) == std::ssize(sizes))
+        return rows;
+    std::vector<RowIndex> kept;
+    for (RowIndex row = 0; row < rows.rowCount(); ++row) {
+        if (sizes[rows.labels()[row]] >= leastClassRows)
+            kept.push_back(row);
+    }
+    return 2 * kept.size() > rows.rowCount() ? rows.subset(kept) : rows;
+}
+
+MarginTable chooseAntigens(const DataView& training, BayesParts& model, const AiswnbOptions& options,
                            const RunContext& context)
 {
+    // Rows that were made from another would vouch for it when it is left out.
+    if (const DataView originals = originalRows(training); originals.rowCount() < training.rowCount()) {
+        const ScaledClasses scaled(originals);
+        BayesParts recounted = fitNaiveBayes(scaled.rows(), options.bayes, context);
+        return chooseAntigens(scaled.rows(), recounted, options, context);
+    }
     // A fold that starts after "stop and keep best" must not take long.
     constexpr std::size_t hurriedRows = 10'000;
     std::size_t limit = MarginTable::affordableRows(training.classCount(), model.terms.size());
     limit = context.shouldWrapUp() ? std::min(limit, hurriedRows) : limit;
     const std::uint64_t seed = deriveSeed(context.seed(), 0);
     const std::size_t aside = training.rowCount() * options.holdOutPercent / 100;
-    if (aside == 0)
-        return marginsOf(model, shuffledSample(training, limit, seed), true, context);
+    if (aside == 0) {
+        const DataView rows = withoutTinyClasses(training);
+        if (limit < rows.rowCount())
+            model.notes.push_back(phrase("Affinity was measured on a sample of %1 rows; the counts use all.", limit));
+        return marginsOf(model, shuffledSample(rows, limit, seed), true, context);
+    }
     const DataView mixed = shuffledSample(training, training.rowCount(), seed);
     const BayesParts counted = fitNaiveBayes(mixed.slice(aside, mixed.rowCount()), options.bayes, context);
     return marginsOf(counted, mixed.slice(0, std::min(aside, limit)), false, context);
@@ -170,9 +202,6 @@ void evolveWeights(const AiswnbOptions& options, const DataView& training, Bayes
     model.weights = std::move(result.weights);
     model.notes.push_back(
         phrase("The search ran for %1 of at most %2 generations.", result.generations, options.search.generations));
-    if (options.holdOutPercent == 0 && antigens.rowCount() < training.rowCount())
-        model.notes.push_back(
-            phrase("Affinity was measured on a sample of %1 rows; the counts use all.", antigens.rowCount()));
 }
 
 LearnerPtr makeAiswnb(Parameters& parameters)
@@ -211,6 +240,7 @@ void addImmuneSearch(Catalogue& catalogue)
         .capabilities = {.weightsAttributes = true, .text = TextInput::Evidence},
         .make = makeAiswnb,
         .fidelity = fidelityOfAiswnb,
+        .revision = 2,
     });
 }
 

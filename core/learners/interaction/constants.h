@@ -49,6 +49,13 @@ inline constexpr double mostStiffening = 2;
 /// The agreement that a joint term must pass to gain any weight.
 inline constexpr double lasso = 1.2;
 
+/// Joint terms are chosen and weighted on the same rows, so part of their gain is chance. The model keeps the share
+/// leastTrust + trustPerGain × max(g2, g - chanceGain) of what they changed, where g2 is the share of the loss that
+/// pairs removed, and g that of all orders. On a long table it keeps at least 1 - terms / gain in nats.
+inline constexpr double leastTrust = 0.2;
+inline constexpr double trustPerGain = 3;
+inline constexpr double chanceGain = 0.25;
+
 // The search stays within these however many rows, predictors, labels and classes there are.
 inline constexpr std::size_t mostCountedCells = 40'000'000;
 inline constexpr std::size_t mostCutRows = 50'000;

@@ -2,14 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/learners/interaction/grid_term.h"
-#include "core/learners/interaction/term_search.h"
 
 namespace thymus {
 namespace {
 
 class InteractionLearner : public Learner {
 public:
-    explicit InteractionLearner(Parameters& parameters)
+    InteractionLearner(Parameters& parameters, ModelExtension extend) : m_extend(std::move(extend))
     {
         parameters.integer(
             m_options.order,
@@ -19,10 +18,10 @@ public:
             m_options.pairs,
             {"pairs", phrase("Most pairs"), phrase("Triples and quadruples may each number two fifths of this.")}, 1,
             780);
-        parameters.real(
-            m_options.restraint,
-            {"restraint", phrase("Restraint"), phrase("Above 1, joint terms need more support to gain weight."), "λ"},
-            0.01, 1000);
+        parameters.real(m_options.restraint,
+                        {"restraint", phrase("Regularisation"),
+                         phrase("Above 1, joint terms need more support to gain weight."), "λ"},
+                        0.01, 1000);
         parameters.choice(m_options.fit,
                           {"fit", phrase("Fit weights by"), phrase("The gradient is quicker and more exact.")},
                           {{WeightFit::Method::Gradient, "gradient", phrase("Gradient (L-BFGS-B)")},
@@ -31,14 +30,20 @@ public:
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
-        return std::make_shared<BayesModel>(searchTerms(training, m_options, context), "interaction");
+        return std::make_shared<BayesModel>(searchTerms(training, m_options, context, m_extend), "interaction");
     }
 
 private:
     InteractionOptions m_options;
+    ModelExtension m_extend;
 };
 
 } // namespace
+
+LearnerPtr makeInteractionLearner(Parameters& parameters, ModelExtension extend)
+{
+    return std::make_shared<InteractionLearner>(parameters, std::move(extend));
+}
 
 void addInteraction(Catalogue& catalogue)
 {
@@ -49,7 +54,8 @@ void addInteraction(Catalogue& catalogue)
         .summary =
             phrase("Also weighs what columns say in pairs and small groups, and still explains every prediction."),
         .capabilities = {.text = TextInput::Evidence},
-        .make = [](Parameters& parameters) { return std::make_shared<InteractionLearner>(parameters); },
+        .make = [](Parameters& parameters) { return makeInteractionLearner(parameters, {}); },
+        .revision = 2,
     });
     catalogue.loaders["interaction"] = loadGridModel;
 }

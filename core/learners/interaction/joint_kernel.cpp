@@ -5,29 +5,11 @@
 #define HWY_TARGET_INCLUDE "core/learners/interaction/joint_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "core/math/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace thymus::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, 16> df;
-constexpr hn::CappedTag<std::int32_t, 16> di;
-using Floats = hn::Vec<decltype(df)>;
-
-/// ln x for a normal positive x, to about 1e-4: evidence is kept no finer than that.
-HWY_INLINE Floats roughLog(Floats x)
-{
-    const auto bits = hn::BitCast(di, x) - hn::Set(di, 0x3F3504F3);
-    const Floats f = hn::BitCast(df, (bits & hn::Set(di, 0x7FFFFF)) + hn::Set(di, 0x3F3504F3)) - hn::Set(df, 1);
-    Floats series = hn::MulAdd(f, hn::Set(df, 0.17162F), hn::Set(df, -0.27010F));
-    series = hn::MulAdd(f, series, hn::Set(df, 0.33669F));
-    series = hn::MulAdd(f, series, hn::Set(df, -0.49950F));
-    series = hn::MulAdd(f, series, hn::Set(df, 0.99997F));
-    return hn::MulAdd(f, series, hn::ConvertTo(df, hn::ShiftRight<23>(bits)) * hn::Set(df, 0.69314718F));
-}
 
 /// Calls `use(c, count, imagined)` with each class's held-out H and backOff × q, for one vector of points.
 template <class Use>
@@ -52,7 +34,7 @@ HWY_INLINE void visitClasses(const JointLookup& lookup, std::size_t point, const
     for (std::size_t c = 0; c < lookup.classes; ++c) {
         const auto isOwn = hn::RebindMask(df, labels == hn::Set(di, static_cast<std::int32_t>(c)));
         const Floats count = hn::GatherIndex(df, lookup.counts + c * lookup.cellCount, cells);
-        use(c, hn::Max(count - hn::IfThenElseZero(isOwn, own), hn::Zero(df)), hn::MulAdd(expected(c), scale, least));
+        use(c, hn::Max(count - hn::IfThenElseZero(isOwn, own), hn::Zero(df)), expected(c) * scale + least);
     }
 }
 
@@ -62,7 +44,7 @@ void jointEvidenceImpl(const JointLookup& lookup, float* evidence, std::size_t s
 {
     for (std::size_t point = 0; point < lookup.points; point += hn::Lanes(df)) {
         visitClasses(lookup, point, [&](std::size_t c, Floats count, Floats imagined) HWY_ATTR {
-            hn::StoreU(roughLog((count + imagined) / imagined), df, evidence + c * stride + point);
+            hn::StoreU(logarithm<true>((count + imagined) / imagined), df, evidence + c * stride + point);
         });
     }
 }
@@ -73,8 +55,8 @@ void jointLiftsImpl(const JointLookup& lookup, float power, float* lifts, std::s
         visitClasses(lookup, point, [&](std::size_t c, Floats count, Floats imagined) HWY_ATTR {
             // The cap keeps a product of two lifts finite whatever the rows weigh.
             const Floats log =
-                hn::Min(roughLog((count + imagined) * hn::Set(df, 1 / lookup.prior[c])), hn::Set(df, 40));
-            hn::StoreU(hn::Exp(df, log * hn::Set(df, power)), df, lifts + c * stride + point);
+                hn::Min(logarithm<true>((count + imagined) * hn::Set(df, 1 / lookup.prior[c])), hn::Set(df, 40));
+            hn::StoreU(boundedExp(log * hn::Set(df, power)), df, lifts + c * stride + point);
         });
     }
 }
@@ -84,8 +66,8 @@ void jointAgreementImpl(const JointLookup& lookup, const float* residuals, float
     for (std::size_t point = 0; point < lookup.points; point += hn::Lanes(df)) {
         Floats sum = hn::Zero(df);
         visitClasses(lookup, point, [&](std::size_t c, Floats count, Floats imagined) HWY_ATTR {
-            sum = hn::MulAdd(roughLog((count + imagined) / imagined),
-                             hn::LoadU(df, residuals + c * lookup.liftStride + point), sum);
+            sum += logarithm<true>((count + imagined) / imagined) *
+                   hn::LoadU(df, residuals + c * lookup.liftStride + point);
         });
         hn::StoreU(sum, df, agreement + point);
     }

@@ -2,9 +2,11 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/data/row_sample.h"
 #include "core/learners/bayes/table_density.h"
 #include "core/learners/interaction/constants.h"
 #include "core/learners/interaction/trend.h"
+#include "core/learners/row_weights.h"
 #include "core/learners/text/word_terms.h"
 
 #include <algorithm>
@@ -107,15 +109,17 @@ public:
     }
 
     void addSingles();
-    /// False if no term of this order was worth adding.
-    bool addJoint(std::size_t order);
+    void addJoints();
     BayesParts finish() const;
+    Matrix heldOutScores() { return m_fit.scores(); }
 
 private:
     std::shared_ptr<const CodedAxis> axisOf(std::size_t predictor, CutMethod method, int bins, double blur,
                                             std::size_t mostSlots) const;
     std::vector<GridPlan> refinedSingles() const;
     void addTrend();
+    /// False if no term of this order was worth adding.
+    bool addJoint(std::size_t order);
     void addWords();
     PredictorList partnersOfLatest(std::size_t best) const;
     std::vector<Candidate> candidatesFrom(const std::vector<GridPlan>& parents,
@@ -347,6 +351,26 @@ bool TermSearch::addJoint(std::size_t order)
     return true;
 }
 
+void TermSearch::addJoints()
+{
+    if (m_options.order < 2 || m_context.shouldWrapUp())
+        return;
+    const WeightFit::Snapshot singles = m_fit.snapshot();
+    if (!addJoint(2))
+        return;
+    const double pairsGain = singles.loss - m_fit.snapshot().loss;
+    for (int order = 3; order <= m_options.order && !m_context.shouldWrapUp(); ++order) {
+        if (!addJoint(order))
+            break;
+    }
+    const double gain = singles.loss - m_fit.snapshot().loss;
+    const auto terms = static_cast<double>(m_fit.weights().size() - singles.weights.size());
+    const double evident = std::max({0.0, pairsGain, gain - chanceGain * singles.loss}) / std::max(singles.loss, 1e-9);
+    const double trust = std::max(leastTrust + trustPerGain * evident, gain > terms ? 1 - terms / gain : 0);
+    if (trust < 1)
+        m_fit.shrinkTowards(singles, trust);
+}
+
 BayesParts TermSearch::finish() const
 {
     BayesParts model{m_rows.sharedSchema(), m_fit.logPrior()};
@@ -380,21 +404,24 @@ BayesParts TermSearch::finish() const
 } // namespace
 } // namespace interaction
 
-BayesParts searchTerms(const DataView& training, const InteractionOptions& options, const RunContext& context)
+BayesParts searchTerms(const DataView& training, const InteractionOptions& options, const RunContext& context,
+                       const ModelExtension& extend)
 {
     context.throwIfStopped();
     const std::size_t limit =
         context.shouldWrapUp() ? 10'000
                                : interaction::mostCountedCells / std::max<std::size_t>(training.predictorCount(), 40);
-    const DataView rows = shuffledSample(training, limit, context.seed());
+    // Rows that were made from another would vouch for it when it is left out.
+    const ScaledClasses scaled(originalRows(training));
+    const DataView rows = shuffledSample(scaled.rows(), limit, context.seed());
     interaction::TermSearch search(rows, options, context);
     search.addSingles();
-    for (int order = 2; order <= options.order && !context.shouldWrapUp(); ++order) {
-        if (!search.addJoint(order))
-            break;
-    }
+    search.addJoints();
     BayesParts model = search.finish();
-    if (rows.rowCount() < training.rowCount())
+    if (extend)
+        extend(rows, search.heldOutScores(), model, context);
+    model.prior = scaled.restored(model.prior);
+    if (rows.rowCount() < scaled.rows().rowCount())
         model.notes.push_back(phrase("The tables were counted on a random sample of %1 rows.", rows.rowCount()));
     return model;
 }

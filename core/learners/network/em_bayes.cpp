@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/learners/bayes/naive_bayes.h"
+#include "core/learners/row_weights.h"
 
 #include <algorithm>
 
@@ -78,9 +79,10 @@ public:
     bool learnsFromUnlabelledRows() const override { return true; }
     const BayesOptions* bayesOptions() const override { return &m_options.bayes; }
 
-    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    ModelPtr fit(const DataView& given, const RunContext& context) const override
     {
         context.throwIfStopped();
+        const DataView training = withUsualScale(given);
         BayesParts model = fitNaiveBayes(training.labelledRows(), m_options.bayes, context);
         std::vector<RowIndex> open;
         for (RowIndex row = 0; row < training.rowCount(); ++row) {

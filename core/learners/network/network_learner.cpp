@@ -5,6 +5,8 @@
 #include "core/learners/bayes/class_census.h"
 #include "core/learners/network/network_inputs.h"
 #include "core/learners/network/network_model.h"
+#include "core/learners/row_weights.h"
+#include "core/math/softmax.h"
 #include "core/network/em.h"
 #include "core/network/files/network_file.h"
 #include "core/network/structure.h"
@@ -56,14 +58,31 @@ ObservedNetwork observeWithClass(Network network, std::size_t classNode, const D
     return observed;
 }
 
+void restoreClassShares(NetworkNode& classNode, const ScaledClasses& scaled)
+{
+    const ClassCensus census(scaled.rows());
+    const std::vector<double> shifts = scaled.restored(std::vector<double>(scaled.rows().classCount()));
+    for (std::size_t c = 0, state = 0; c < shifts.size(); ++c) {
+        if (census.counts(c)) {
+            classNode.table[state] = std::log(classNode.table[state]) + shifts[c];
+            ++state;
+        }
+    }
+    softmax(classNode.table);
+}
+
 class NetworkLearner : public Learner {
 public:
     explicit NetworkLearner(NetworkOptions options) : m_options(std::move(options)) {}
 
-    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    ModelPtr fit(const DataView& given, const RunContext& context) const override
     {
         context.throwIfStopped();
         const bool fromFile = !m_options.file.empty();
+        // Only here is the class sure to have no parents, so that its table is the prior.
+        const bool classIsRoot = !fromFile && m_options.structure == Structure::Augmented;
+        const ScaledClasses scaled(given);
+        const DataView training = classIsRoot ? scaled.rows() : withUsualScale(given);
         Network nodes = fromFile ? readNetwork(m_options.file) : nodesFor(training, context);
         const std::size_t classNode = fromFile ? nodes.nodeNamed(training.schema().target->name) : 0;
         ObservedNetwork observed = observeWithClass(std::move(nodes), classNode, training, context);
@@ -84,6 +103,8 @@ public:
         }
         if (!fromFile || !m_options.keepTables)
             network = learnTables(network, observed.rows, em, context).network;
+        if (classIsRoot && given.isWeighted())
+            restoreClassShares(network.nodes[classNode], scaled);
         return std::make_shared<NetworkModel>(std::move(network), classNode, training.schema(), std::move(notes));
     }
 

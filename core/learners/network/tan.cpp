@@ -6,6 +6,7 @@
 #include "core/learners/bayes/class_census.h"
 #include "core/learners/network/network_inputs.h"
 #include "core/learners/network/tan_model.h"
+#include "core/learners/row_weights.h"
 #include "core/math/information.h"
 #include "core/network/structure.h"
 
@@ -122,9 +123,11 @@ class TanLearner : public Learner {
 public:
     explicit TanLearner(const TanOptions& options) : m_options(options) {}
 
-    ModelPtr fit(const DataView& training, const RunContext& context) const override
+    ModelPtr fit(const DataView& given, const RunContext& context) const override
     {
         context.throwIfStopped();
+        const ScaledClasses scaled(given);
+        const DataView& training = scaled.rows();
         const ClassCensus census(training);
         std::vector<TanNode> nodes = chooseTree(training, fitBinnings(training, m_options.binning, context), context);
         parallelFor(nodes.size(), [&](std::size_t index) {
@@ -133,7 +136,8 @@ public:
             node.table =
                 tanTable(training, node, node.parent ? &nodes[*node.parent] : nullptr, census, m_options.backOff);
         });
-        return std::make_shared<TanModel>(census.logPrior(BayesOptions::Smoothing::MEstimate), std::move(nodes));
+        return std::make_shared<TanModel>(scaled.restored(census.logPrior(BayesOptions::Smoothing::MEstimate)),
+                                          std::move(nodes));
     }
 
 private:

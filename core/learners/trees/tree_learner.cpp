@@ -1,6 +1,7 @@
 #include "core/learners/trees/tree_learner.h"
 
 #include "core/base/text.h"
+#include "core/learners/row_weights.h"
 #include "core/learners/trees/tree_model.h"
 
 namespace thymus {
@@ -31,8 +32,9 @@ LearnerPtr makeTreeLearner(Parameters& parameters)
 
 } // namespace
 
-ModelPtr TreeLearner::fit(const DataView& training, const RunContext& context) const
+ModelPtr TreeLearner::fit(const DataView& given, const RunContext& context) const
 {
+    const DataView training = withUsualScale(given);
     return makeTreeModel(growTree(CodedTable(training, context), training.weights(), m_options, context),
                          training.sharedSchema());
 }

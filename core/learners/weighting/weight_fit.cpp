@@ -7,8 +7,14 @@
 #include "core/math/minimise.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace thymus {
+namespace {
+
+constexpr double biasStiffness = 0.5;
+
+} // namespace
 
 WeightFit::WeightFit(const DataView& rows, std::vector<double> logPrior, std::size_t termCapacity, Options options,
                      const RunContext& context)
@@ -78,7 +84,6 @@ double WeightFit::penalisedLoss(std::span<const double> point, std::span<double>
     double loss = totals.back() + m_penalty.cost(point);
     for (std::size_t term = 0; term < terms; ++term)
         gradient[term] = totals[term] + 2 * m_penalty.stiffness[term] * (point[term] - m_penalty.centres[term]);
-    constexpr double biasStiffness = 0.5;
     for (std::size_t c = 0; c < m_biases.size(); ++c) {
         gradient[terms + c] = totals[terms + 1 + c] + 2 * biasStiffness * m_biases[c];
         loss += biasStiffness * m_biases[c] * m_biases[c];
@@ -125,6 +130,39 @@ void WeightFit::searchByImmunity()
         report(-population.front().fitness * m_margins.totalWeight(), population.front().weights);
     };
     m_weights = immuneSearch(meter, m_weights.size(), std::move(starts), options, watcher, m_context).weights;
+}
+
+WeightFit::Snapshot WeightFit::snapshot()
+{
+    std::vector<double> gradient = point();
+    const double biasCost = biasStiffness * std::inner_product(m_biases.begin(), m_biases.end(), m_biases.begin(), 0.0);
+    return {m_weights, m_biases, penalisedLoss(point(), gradient) - m_penalty.cost(m_weights) - biasCost};
+}
+
+void WeightFit::shrinkTowards(const Snapshot& earlier, double kept)
+{
+    for (std::size_t term = 0; term < m_weights.size(); ++term)
+        m_weights[term] = std::lerp(term < earlier.weights.size() ? earlier.weights[term] : 0, m_weights[term], kept);
+    for (std::size_t c = 0; c < m_biases.size(); ++c)
+        m_biases[c] = std::lerp(earlier.biases[c], m_biases[c], kept);
+    std::vector<double> gradient = point();
+    report(penalisedLoss(point(), gradient), m_weights);
+}
+
+Matrix WeightFit::scores()
+{
+    m_margins.setPrior(logPrior());
+    std::vector<std::int32_t> storage;
+    const PackedWeights packed = m_margins.pack(m_weights, storage);
+    for (std::size_t block = 0; block < m_margins.blockCount(); ++block)
+        rivalOdds(m_margins.block(block), packed,
+                  m_residuals.data() + m_margins.cell(block * MarginTable::blockRows, 0));
+    Matrix scores(m_margins.rowCount(), m_biases.size());
+    for (std::size_t row = 0; row < scores.rows(); ++row) {
+        for (std::size_t rival = 0; rival < m_margins.rivalCount(); ++rival)
+            scores(row, m_margins.rivalClass(row, rival)) = std::log(m_residuals[m_margins.cell(row, rival)]);
+    }
+    return scores;
 }
 
 void WeightFit::report(double loss, std::span<const double> weights) const

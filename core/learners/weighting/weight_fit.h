@@ -20,6 +20,13 @@ public:
         std::function<void(double logLikelihood, std::span<const double> weights)> onStep = {};
     };
 
+    /// A fit as it stood, with -sum of row weight × ln P(y | x).
+    struct Snapshot {
+        std::vector<double> weights;
+        std::vector<double> biases;
+        double loss = 0;
+    };
+
     /// The context must outlive the fit.
     WeightFit(const DataView& rows, std::vector<double> logPrior, std::size_t termCapacity, Options options,
               const RunContext& context);
@@ -28,12 +35,17 @@ public:
     void addTerms(std::span<const EvidenceWriter> terms, const WeightPenalty& penalty);
     /// The immune search leaves the biases as they are.
     void refit(Method method);
+    Snapshot snapshot();
+    /// Keeps only this share of all change since then.
+    void shrinkTowards(const Snapshot& earlier, double kept);
 
     const std::vector<double>& weights() const { return m_weights; }
     /// With the biases.
     std::vector<double> logPrior() const;
     /// Truth less posterior, times the row's weight, as [class][row].
     Buffer<float> residuals(std::size_t stride);
+    /// A row of classes for each row, up to a constant for the row.
+    Matrix scores();
 
 private:
     /// `point` holds the weights and then the biases. Leaves the residuals in `m_residuals`.

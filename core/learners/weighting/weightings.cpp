@@ -184,7 +184,7 @@ std::vector<LearnerEntry> fittedWeightingEntries()
                   2013},
          weighted, makeLikelihoodWeighted},
         {"rmwnb", phrase("Random weights"), Family::Weighted,
-         phrase("Draws the weights by lot: a control that any real weighting should beat."), aiswnbPaper(), weighted,
+         phrase("Uses random weights: a control that any real weighting should beat."), aiswnbPaper(), weighted,
          makeRandomlyWeighted, reconstructed},
     };
 }

@@ -78,16 +78,22 @@ private slots:
         QVERIFY(loaded->summary().weights == model->summary().weights);
     }
 
-    void beatsTheBaseline()
+    void beatsTheBaselineWhateverRowsWeigh()
     {
         // Always answering one class gets a third right; the best possible is about 90%.
         const DataView rows(randomTable({.rows = 600, .signal = 1.2, .missingShare = 0.05}));
         const DataView test = rows.slice(300, 600);
-        const Matrix probabilities = chances(fitCurrent(rows.slice(0, 300)), test);
-        int correct = 0;
-        for (std::size_t row = 0; row < test.rowCount(); ++row)
-            correct += static_cast<Code>(argMax(probabilities.row(row))) == test.labels()[row] ? 1 : 0;
+        const auto correctWith = [&](double weight) {
+            const Matrix p = chances(fitCurrent(rows.slice(0, 300).withWeights(std::vector(300, weight))), test);
+            int correct = 0;
+            for (std::size_t row = 0; row < test.rowCount(); ++row)
+                correct += static_cast<Code>(argMax(p.row(row))) == test.labels()[row] ? 1 : 0;
+            return correct;
+        };
+        const int correct = correctWith(1);
         QVERIFY2(capabilities().baseline ? correct == 100 : correct > 180, qPrintable(QString::number(correct)));
+        COMPARE_NEAR(correctWith(1000), correct, 9);
+        COMPARE_NEAR(correctWith(0.001), correct, 9);
     }
 
     void aWeightedModelCanDropItsWeights()

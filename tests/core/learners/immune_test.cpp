@@ -170,6 +170,21 @@ private slots:
         QVERIFY(trace.points[0].values[0] >= trace.layout.reference.value());
     }
 
+    void theProcessorChangesNothing()
+    {
+        const DataView rows(randomTable({.rows = 700, .numeric = 5, .signal = 0.4, .missingShare = 0.05}));
+        for (const char* spec : {"aiswnb", "aiswnb:affinity=acc", "aiswnb:affinity=auc", "interaction", "wanbia"}) {
+            const auto chances = [&] {
+                return predictProbabilities(*makeLearner(Spec::parse(spec))->fit(rows, RunContext()), rows,
+                                            RunContext());
+            };
+            useInstructionSet();
+            const Matrix here = chances();
+            useBestInstructionSet();
+            QVERIFY2(here == chances(), spec);
+        }
+    }
+
     void threadsChangeNothingOnManyBlocks()
     {
         const DataView rows(randomTable({.rows = 9000}));
