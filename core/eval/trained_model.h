@@ -24,6 +24,8 @@ struct TrainedModel {
     std::shared_ptr<const Tuning> tuning = {};
     /// Null if it reads the columns of a file as they are.
     std::shared_ptr<const EditRecipe> edits = {};
+    /// The least and the greatest training value of each predictor that has numbers. Empty in older files.
+    std::vector<std::optional<std::pair<double, double>>> ranges = {};
 
     Json toJson() const;
     static TrainedModel fromJson(const Json& json);
