@@ -65,9 +65,11 @@ Json descriptionJson(const Description& description)
                             {"fix", finding.fix.label.empty() ? Json() : Json(fixArguments(finding.fix))}});
     }
     Json format = description.table.format.settings.toJson();
-    format["name"] = description.table.format.name();
+    format["name"] = description.table.format.name;
     if (!description.table.format.sheets.empty())
         format["sheets"] = description.table.format.sheets;
+    if (!description.table.format.members.empty())
+        format["members"] = description.table.format.members;
     const std::optional<std::size_t> target = dataset.classIndex();
     return {{"rows", dataset.rowCount()},
             {"class", target ? Json(dataset.column(*target).name()) : Json()},
@@ -107,8 +109,8 @@ std::string descriptionText(const Description& description)
     const std::vector<std::string> markers = std::exchange(settings.missing, {});
     const std::string options = shellCommand(settings.arguments());
     text += '\n' +
-            printable(options.empty() ? phrase("Read as %1.", format.name())
-                                      : phrase("Read as %1 with %2", format.name(), options)) +
+            printable(options.empty() ? phrase("Read as %1.", format.name)
+                                      : phrase("Read as %1 with %2", format.name, options)) +
             '\n';
     if (!markers.empty())
         text += printable(phrase("Taken for missing: %1", joined(markers, " "))) + '\n';
@@ -141,7 +143,7 @@ void addDescribeCommand(const Command& program)
     };
     const auto arguments = std::make_shared<Arguments>();
     const Command command = program.subcommand("describe", phrase("Show how a table is read, and each of its columns"));
-    command.text("DATA", arguments->data, phrase("A CSV, TSV, XLSX or ARFF file"), Command::Need::Required);
+    command.text("DATA", arguments->data, phrase("A table: CSV, XLSX, ARFF or another format in the manual"), Command::Need::Required);
     addReadOptions(command, arguments->reading);
     command.onRun([arguments](const Invocation& call) {
         // The text lists the findings itself, so they need not be repeated as warnings.

@@ -8,6 +8,7 @@
 #include "app/window/top_bar.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/io/formats.h"
 #include "widgets/theme/theme.h"
 
 #include <QApplication>
@@ -226,7 +227,7 @@ void MainWindow::openPath(const QString& path)
     if (path.isEmpty()) {
         const QStringList others{tr("Thymus projects (*.thymus)"), tr("Networks (*.bif *.xml *.xmlbif)"),
                                  tr("Models (*.json)"), tr("Studies (*.thymus-study)")};
-        const QString all = tr("Tables and projects (*.csv *.tsv *.txt *.data *.xlsx *.arff *.thymus)");
+        const QString all = tr("Tables and projects (%1 *.thymus)").arg(qt(tableFilePatterns()));
         if (const auto chosen = askOpenPath(this, tr("Open"), QStringList{all} + others); !chosen.empty())
             openPath(pathText(chosen));
         return;

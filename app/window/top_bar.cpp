@@ -5,6 +5,8 @@
 #include "widgets/theme/theme.h"
 #include "widgets/workspace/workspace.h"
 
+#include <algorithm>
+
 namespace thymus {
 
 TopBar::TopBar(Workspace& workspace)
@@ -21,8 +23,12 @@ TopBar::TopBar(Workspace& workspace)
     m_positive->setToolTip(tr("The class that curves and thresholds are about"));
     m_train->setToolTip(QKeySequence("Ctrl+R").toString(QKeySequence::NativeText));
     m_train->setMinimumWidth(172);
+    m_classLabel = makeLabel(tr("Predict"), "muted");
+    m_guessLabel = makeLabel(tr("Predict (a guess)"), "caution");
+    m_confirm = makeButton(tr("Confirm"), [this] { m_workspace.setClass(m_class->currentText().toStdString()); }, "link");
+    m_confirm->setToolTip(tr("The file does not mark its class. Confirm this column, or choose another."));
     m_choices =
-        widgetOf(rowOf({makeLabel(tr("Predict"), "muted"), m_class, makeLabel(tr("Positive"), "muted"), m_positive}));
+        widgetOf(rowOf({m_classLabel, m_guessLabel, m_class, m_confirm, makeLabel(tr("Positive"), "muted"), m_positive}));
     m_file->setMaximumWidth(360);
 
     auto* logo = new IconLabel(26, QIcon(":/icons/thymus.svg"));
@@ -76,6 +82,10 @@ void TopBar::showTable()
     fillCombo(m_class, names, target ? static_cast<int>(*target) : -1);
     fillCombo(m_positive, target ? qt(data.column(*target).attribute().labels) : QStringList(),
               m_workspace.positiveClass());
+    const bool guessed = target && std::ranges::any_of(table->findings, [](const Finding& finding) { return finding.fix.option == "class"; });
+    m_classLabel->setVisible(!guessed);
+    m_guessLabel->setVisible(guessed);
+    m_confirm->setVisible(guessed);
     m_positive->setEnabled(target.has_value());
 }
 

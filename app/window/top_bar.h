@@ -22,6 +22,9 @@ private:
     Workspace& m_workspace;
     QLabel* m_file;
     QLabel* m_size;
+    QLabel* m_classLabel = nullptr;
+    QLabel* m_guessLabel = nullptr;
+    QPushButton* m_confirm = nullptr;
     QWidget* m_choices;
     QComboBox* m_class;
     QComboBox* m_positive;

@@ -2,13 +2,16 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/base/open_file.h"
 #include "core/base/text.h"
 
 #include <QCryptographicHash>
 #include <QFile>
 #include <QSaveFile>
+#include <QTemporaryDir>
 
 #include <algorithm>
+#include <cstdio>
 #include <future>
 
 #if __has_include(<unistd.h>)
@@ -65,10 +68,43 @@ private:
     std::error_code m_failure;
 };
 
+bool qtCanSpell(const std::filesystem::path& path)
+{
+    return QByteArrayView(path.string()).isValidUtf8();
+}
+
+/// For a name that Qt cannot spell: the file is made elsewhere, and then replaces the old one in one step.
+void writeUnderOtherName(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce)
+{
+    const QTemporaryDir folder;
+    const std::filesystem::path made = folder.filePath("output").toStdString();
+    const std::filesystem::path beside = path.string() + '.' + made.parent_path().filename().string();
+    writeFile(made, produce);
+    std::error_code failure;
+    if (std::filesystem::copy_file(made, beside, failure))
+        std::filesystem::rename(beside, path, failure);
+    if (std::error_code absent; failure) {
+        std::filesystem::remove(beside, absent);
+        throw Error(phrase("Cannot write %1: %2.", path.string(), failure.message()));
+    }
+}
+
 } // namespace
+
+bool openForReading(QFile& file, const std::filesystem::path& path)
+{
+    if (std::FILE* handle = qtCanSpell(path) ? nullptr : std::fopen(path.string().c_str(), "rb"))
+        return file.open(handle, QIODevice::ReadOnly, QFile::AutoCloseHandle);
+    file.setFileName(path);
+    return file.open(QIODevice::ReadOnly);
+}
 
 void writeFile(const std::filesystem::path& path, const std::function<void(const ByteSink&)>& produce)
 {
+    if (!qtCanSpell(path)) {
+        writeUnderOtherName(path, produce);
+        return;
+    }
     // A pipe or a device is written to. Replacing it would leave its reader waiting.
     std::error_code absent;
     QFile stream(path);
@@ -117,8 +153,8 @@ void checkOutputPath(const std::filesystem::path& output, const std::filesystem:
 
 FileBytes::FileBytes(const std::filesystem::path& path)
 {
-    auto file = std::make_shared<QFile>(path);
-    if (!file->open(QIODevice::ReadOnly))
+    auto file = std::make_shared<QFile>();
+    if (!openForReading(*file, path))
         throw Error(phrase("Cannot open %1: %2.", path.string(), file->errorString().toStdString()));
     if (const uchar* mapped = file->size() > 0 ? file->map(0, file->size()) : nullptr) {
         m_bytes = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(file->size())};
@@ -145,9 +181,9 @@ std::string fileHash(const std::filesystem::path& path, const RunContext& contex
 {
     if (!std::filesystem::is_directory(path)) {
         // In pieces: mapping a large table would add its size to the process.
-        QFile file(path);
+        QFile file;
         QCryptographicHash hash(QCryptographicHash::Sha256);
-        for (file.open(QIODevice::ReadOnly); file.error() == QFile::NoError && !file.atEnd();) {
+        for (openForReading(file, path); file.error() == QFile::NoError && !file.atEnd();) {
             context.throwIfStopped();
             hash.addData(file.read(1 << 20));
         }

@@ -31,6 +31,8 @@ inline constexpr Code missingCode = -1;
 inline constexpr Code unseenCode = -2;
 inline constexpr double missingNumber = std::numeric_limits<double>::quiet_NaN();
 
+struct ColumnReading;
+
 struct Attribute {
     std::string name;
     ColumnType type = ColumnType::Numeric;
@@ -40,6 +42,11 @@ struct Attribute {
     bool declared = false;
     /// Of a sparse column.
     std::shared_ptr<const FeatureSet> features = {};
+    /// Null unless it was read from a file. It takes no part in comparisons.
+    std::shared_ptr<const ColumnReading> reading = {};
+    /// In rows given to a trained model: the file lacks the column. Its cells are missing, but unlike blanks they are
+    /// evidence of nothing.
+    bool absent = false;
 
     /// Numbers and dates (seconds since 1970, UTC) are stored as numbers; the rest as codes.
     bool isNumeric() const { return type == ColumnType::Numeric || type == ColumnType::Date; }
@@ -47,7 +54,11 @@ struct Attribute {
     /// The labels are the texts of one table. New rows bring their own, so read them from the column, not the schema.
     bool isText() const { return type == ColumnType::Text; }
     bool isSparse() const { return type == ColumnType::Sparse; }
-    bool operator==(const Attribute&) const = default;
+    bool operator==(const Attribute& other) const
+    {
+        return name == other.name && type == other.type && labels == other.labels && declared == other.declared &&
+               features == other.features && absent == other.absent;
+    }
 };
 
 /// Immutable cells, shared by every table and view that holds them. Numbers are finite or missing.

@@ -100,6 +100,7 @@ ColumnPtr asNominal(const ColumnPtr& column, std::size_t limit)
         return column;
 
     Attribute attribute{given.name, ColumnType::Nominal, given.labels};
+    attribute.reading = given.reading;
     Buffer<Code> codes(column->codes().begin(), column->codes().end());
     if (given.type == ColumnType::Text) {
         recode(codes, sortNaturally(attribute.labels));

@@ -1,5 +1,6 @@
 #include "core/data/schema.h"
 
+#include "core/data/column_reading.h"
 #include "core/data/table_limits.h"
 
 #include <nlohmann/json.hpp>
@@ -14,6 +15,8 @@ Json attributeJson(const Attribute& attribute)
         json["labels"] = attribute.labels;
         json["declared"] = attribute.declared;
     }
+    if (attribute.reading)
+        json["reading"] = attribute.reading->toJson();
     return json;
 }
 
@@ -29,6 +32,8 @@ std::shared_ptr<const Attribute> storedAttribute(const Json& json)
         json.at("labels").get_to(attribute.labels);
         json.at("declared").get_to(attribute.declared);
     }
+    if (json.contains("reading"))
+        attribute.reading = std::make_shared<ColumnReading>(ColumnReading::fromJson(json["reading"]));
     return std::make_shared<const Attribute>(std::move(attribute));
 }
 

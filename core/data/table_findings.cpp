@@ -2,8 +2,10 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/data/labels.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace thymus {
@@ -13,6 +15,30 @@ bool nearlyEqualsClass(const ClassLink& link)
 {
     return link.rows >= 20 && link.baseline < 1 && link.accuracy >= 0.97 &&
            (1 - link.accuracy) * 8 <= 1 - link.baseline;
+}
+
+std::optional<double> suspiciousHeap(const Column& column, const ColumnSummary& summary)
+{
+    const double lowest = summary.minimum;
+    if (column.attribute().type != ColumnType::Numeric || (lowest != 0 && lowest != -1 && lowest != -9))
+        return std::nullopt;
+    std::vector<double> others;
+    std::size_t heap = 0;
+    for (const RowIndex row : spreadRows(column.size(), 4000)) {
+        heap += column.numbers()[row] == lowest ? 1 : 0;
+        if (column.numbers()[row] > lowest)
+            others.push_back(column.numbers()[row]);
+    }
+    // Where most rows have it, as with a capital gain, zero is a real amount.
+    if (heap < 3 || heap > others.size() || distinctUpTo(others, 9))
+        return std::nullopt;
+    if (lowest < 0)
+        return std::ranges::min(others) >= 0 ? std::optional(lowest) : std::nullopt;
+    std::ranges::nth_element(others, others.begin() + std::ssize(others) / 2);
+    const double small = others[others.size() / 2] / 5;
+    const bool counts = small < 2 && std::ranges::all_of(others, [](double value) { return value == std::floor(value); });
+    const std::size_t near = std::ranges::count_if(others, [&](double value) { return value <= small; });
+    return !counts && near * 10 <= heap ? std::optional(0.0) : std::nullopt;
 }
 
 void addClassFindings(const Column& target, const ColumnSummary& summary, Findings& findings)
@@ -51,10 +77,12 @@ TableSummary summariseTable(const Dataset& dataset, const RunContext& context)
     const std::optional<std::size_t> target = dataset.classIndex();
     TableSummary summary{std::vector<ColumnSummary>(dataset.columnCount()),
                          std::vector<ClassLink>(dataset.columnCount())};
+    summary.heaps.resize(dataset.columnCount());
     parallelFor(dataset.columnCount(), [&](std::size_t index) {
         context.throwIfStopped();
         const Column& column = dataset.column(index);
         summary.columns[index] = summarise(column);
+        summary.heaps[index] = suspiciousHeap(column, summary.columns[index]);
         if (target && index != target && column.attribute().type != ColumnType::Text)
             summary.links[index] = linkToClass(column, dataset.column(*target));
     });
@@ -65,9 +93,16 @@ Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
 {
     Findings leaks;
     Findings constants;
+    Findings heaps;
     for (const std::size_t index : dataset.predictorIndices()) {
         const std::string& name = dataset.column(index).name();
         const Finding::Fix setAside{phrase("Set aside"), "ignore", name};
+        if (const std::optional<double> heap = summary.heaps[index]) {
+            heaps.push_back({Finding::Level::Warning,
+                             phrase("%1 is %2 in several rows, which is unlike its other values. It may mean \"not measured\".",
+                                    name, *heap),
+                             {phrase("Treat as missing"), "missing-in", name + '=' + formatNumber(*heap)}, name});
+        }
         if (nearlyEqualsClass(summary.links[index])) {
             leaks.push_back({Finding::Level::Warning,
                              phrase("%1 alone tells the class in %2% of rows. If it is known only after the outcome, "
@@ -81,6 +116,7 @@ Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
     }
     Findings findings;
     addCapped(findings, leaks);
+    addCapped(findings, heaps);
     if (const std::optional<std::size_t> target = dataset.classIndex())
         addClassFindings(dataset.column(*target), summary.columns[*target], findings);
     else

@@ -12,11 +12,14 @@ struct TableSummary {
     std::vector<ColumnSummary> columns;
     /// Zero for the class itself and for text.
     std::vector<ClassLink> links;
+    /// A 0 or a -1 that many rows have although no measurement comes near it, as with a blood pressure.
+    std::vector<std::optional<double>> heaps = {};
 };
 
 TableSummary summariseTable(const Dataset& dataset, const RunContext& context);
 
-/// The score to beat, rows without a class, and predictors that are constant or nearly equal the class.
+/// The score to beat, rows without a class, and predictors that are constant, nearly equal the class or have
+/// a heap of zeros.
 Findings tableFindings(const Dataset& dataset, const TableSummary& summary);
 
 } // namespace thymus

@@ -12,7 +12,7 @@ namespace {
 
 FileFormat modelFormat()
 {
-    return {"thymus-model", 1, phrase("model")};
+    return {"thymus-model", 2, phrase("model")};
 }
 
 } // namespace

@@ -2,15 +2,27 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/arff/arff_header.h"
-#include "core/io/csv/csv_table.h"
-#include "core/io/xlsx/workbook.h"
+#include "core/io/formats.h"
 
 #include <algorithm>
 #include <unordered_map>
 
 namespace thymus {
 namespace {
+
+std::optional<OpenedTable> openWithReaders(const TableSource& source, bool isText)
+{
+    for (const FileReader& reader : fileReaders()) {
+        if (reader.takesText != isText || !reader.recognises(source))
+            continue;
+        OpenedTable table = reader.open(source);
+        // An archive passes on the format of what it holds.
+        if (table.format.name.empty())
+            std::tie(table.format.name, table.format.kind) = std::tie(reader.name, reader.kind);
+        return table;
+    }
+    return std::nullopt;
+}
 
 Error notATable()
 {
@@ -19,54 +31,45 @@ Error notATable()
 
 void refuseOtherFormats(std::string_view start)
 {
+    using namespace std::string_view_literals;
     if (start.empty())
         throw Error(phrase("The file is empty."));
-    if (start.starts_with("\xD0\xCF\x11\xE0"))
-        throw Error(phrase("This is an old or password-protected Office file. Save it as XLSX or CSV."));
-    if (start.starts_with("\x1F\x8B"))
-        throw Error(phrase("The file is compressed. Unpack it first."));
-    for (const std::string_view mark : {"%PDF-", "PAR1\x15", "$FL2", "SQLite format", "\x89PNG", "<?xml", "<!DOCTYPE",
-                                        "<!doctype", "<html", "{\"", "[{", "{\n", "[\n", "{\r", "[\r"}) {
+    const bool bzip = start.starts_with("BZh") && start.find("1AY&SY") == 4;
+    if (bzip || start.starts_with("\xFD\x37zXZ") || start.starts_with("7z\xBC\xAF") || start.starts_with("Rar!\x1A") ||
+        start.starts_with("\x28\xB5\x2F\xFD") || start.find("\0ustar"sv) == 256)
+        throw Error(phrase("Of archives, Thymus opens only .zip and .gz. Unpack this one first."));
+    for (const std::string_view mark : {"%PDF-", "PAR1\x15", "\x89PNG", "<?xml", "<!DOCTYPE", "<!doctype", "<html"}) {
         if (start.starts_with(mark))
             throw notATable();
     }
 }
 
-OpenedTable openText(const TextBytes& text, const ReadOptions& options, const std::vector<std::string>& expectedNames,
-                     const RunContext& context)
+OpenedTable openText(TableSource source, TextBytes text, const std::string& encoding)
 {
-    Buffer<char> scratch;
-    const std::string_view start = text.read(0, 4096, scratch);
-    const auto controls = std::ranges::count_if(start, [](unsigned char byte) { return byte > 0 && byte < '\t'; });
-    if (static_cast<std::size_t>(controls) * 100 > start.size() + 400)
+    source.bytes = std::move(text);
+    source.offset = source.start().starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    std::optional<OpenedTable> table = openWithReaders(source, true);
+    if (!table)
         throw notATable();
-    const std::size_t offset = start.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-    return isArff(text, offset) ? openArff(text, offset, context)
-                                : openCsv(text, {.offset = offset, .expectedNames = expectedNames}, options, context);
+    table->format.settings.encoding = encoding;
+    return std::move(*table);
 }
 
-OpenedTable openEncoded(const TextBytes& bytes, const ReadOptions& options,
-                        const std::vector<std::string>& expectedNames, const RunContext& context)
+OpenedTable openEncoded(const TableSource& source)
 {
-    if (options.encoding.empty()) {
-        try {
-            Buffer<char> scratch;
-            const std::string_view head = headOf(bytes, 0, scratch);
-            // Zero bytes are valid UTF-8, but so many of them are UTF-16.
-            if (!isUtf8(head) || static_cast<std::size_t>(std::ranges::count(head.substr(0, 40), '\0')) * 4 >
-                                     std::min<std::size_t>(head.size(), 40))
-                throw NotUtf8();
-            OpenedTable table = openText(bytes, options, expectedNames, context);
-            table.format.settings.encoding = "UTF-8";
-            return table;
-        } catch (const NotUtf8&) { // NOLINT(bugprone-empty-catch): the bytes are decoded below
-        }
+    const TextBytes& bytes = source.bytes;
+    const std::string& given = source.options.encoding;
+    if (!given.empty())
+        return openText(source, decoded(bytes, given, source.context), given);
+    try {
+        Buffer<char> scratch;
+        if (isUtf8(headOf(bytes, 0, scratch)) && !isWideText(source.start()))
+            return openText(source, bytes, "UTF-8");
+    } catch (const NotUtf8&) { // NOLINT(bugprone-empty-catch): the bytes are decoded below
     }
-    const std::string encoding = options.encoding.empty() ? guessEncoding(bytes) : options.encoding;
-
-    OpenedTable table = openText(decoded(bytes, encoding, context), options, expectedNames, context);
-    table.format.settings.encoding = encoding;
-    if (options.encoding.empty() && !encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32")) {
+    const std::string encoding = guessEncoding(bytes);
+    OpenedTable table = openText(source, decoded(bytes, encoding, source.context), encoding);
+    if (!encoding.starts_with("UTF-16") && !encoding.starts_with("UTF-32")) {
         table.findings.push_back(
             {Finding::Level::Note,
              phrase("The file is not valid UTF-8 and was read as %1. If letters look wrong, choose another encoding.",
@@ -98,16 +101,19 @@ void makeNamesUnique(OpenedTable& table)
 
 } // namespace
 
-OpenedTable openTable(const TextBytes& bytes, const ReadOptions& options, const std::vector<std::string>& expectedNames,
-                      const RunContext& context)
+OpenedTable openTable(const TableSource& source)
 {
-    Buffer<char> scratch;
-    const std::string_view start = bytes.read(0, 16, scratch);
-    refuseOtherFormats(start);
-    OpenedTable table = start.starts_with("PK\x03\x04") ? openWorkbook(bytes, options, expectedNames, context)
-                                                        : openEncoded(bytes, options, expectedNames, context);
+    refuseOtherFormats(source.start(512));
+    std::optional<OpenedTable> binary = openWithReaders(source, false);
+    OpenedTable table = binary ? std::move(*binary) : openEncoded(source);
     makeNamesUnique(table);
     return table;
+}
+
+std::string TableSource::start(std::size_t count) const
+{
+    Buffer<char> scratch;
+    return std::string(bytes.read(offset, count, scratch));
 }
 
 std::vector<std::string> OpenedTable::columnNames() const
@@ -132,8 +138,10 @@ void rethrowNaming(const std::filesystem::path& path)
 
 void warnOf(const Findings& findings, const std::filesystem::path& path, const RunContext& context)
 {
-    for (const Finding& finding : findings)
-        context.warn(phrase("%1: %2", path.filename().string(), finding.text));
+    for (const Finding& finding : findings) {
+        const std::string remedy = finding.fix.option == "class" ? ' ' + phrase("Name it with --class.") : "";
+        context.warn(phrase("%1: %2", path.filename().string(), finding.text + remedy));
+    }
 }
 
 std::string unnamedColumn(std::size_t index)

@@ -31,7 +31,8 @@ std::vector<ReadOption<std::string>> singleReadOptions()
         {"decimal", &ReadOptions::decimal, phrase("The decimal mark"), {"point", "comma"}},
         {"header", &ReadOptions::header, phrase("Whether the first row names the columns"), {"yes", "no"}},
         {"date-order", &ReadOptions::dateOrder, phrase("Day or month first in 01/02/2024"), {"dmy", "mdy"}},
-        {"sheet", &ReadOptions::sheet, phrase("A workbook's sheet, by name or number")},
+        {"sheet", &ReadOptions::sheet, phrase("A workbook's sheet or a database's table, by name or number")},
+        {"member", &ReadOptions::member, phrase("A file in a zip archive, by name or number")},
         {"bad-rows",
          &ReadOptions::badRows,
          phrase("Skip rows with too few or too many cells, or pad the short ones"),
@@ -46,8 +47,10 @@ std::vector<ReadOption<std::vector<std::string>>> repeatedReadOptions()
         {"ignore", &ReadOptions::ignored, phrase("A column to set aside (repeatable)")},
         {"use", &ReadOptions::used, phrase("A column to keep as a predictor (repeatable)")},
         {"missing", &ReadOptions::missing, phrase("A cell that means missing, such as -999 (repeatable)")},
-        {"not-missing", &ReadOptions::notMissing, phrase("A cell such as ? that is a real value (repeatable)")},
-        {"merge-case", &ReadOptions::mergeCase, phrase("A column in which Red and red are one value (repeatable)")},
+        {"missing-in", &ReadOptions::missingIn, phrase("NAME=CELL: a cell that means missing in one column (repeatable)")},
+        {"not-missing", &ReadOptions::notMissing, phrase("A cell such as ? or -999 that is a real value (repeatable)")},
+        {"merge-case", &ReadOptions::mergeCase, phrase("A column in which M and m are one value (repeatable)")},
+        {"keep-spellings", &ReadOptions::keepSpellings, phrase("A column in which Red and red are two values (repeatable)")},
     };
 }
 
@@ -73,6 +76,9 @@ void ReadOptions::set(const std::string& key, const std::string& value)
     } else if (key == "missing" || key == "not-missing") {
         std::erase(missing, value);
         std::erase(notMissing, value);
+    } else if (key == "merge-case" || key == "keep-spellings") {
+        std::erase(mergeCase, value);
+        std::erase(keepSpellings, value);
     } else if (key == "type") {
         addTypeOverride(*this, value);
     } else if (key == "skip") {

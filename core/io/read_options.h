@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/data/column.h"
+#include "core/io/edits/table_edit.h"
 
 #include <map>
 
@@ -13,6 +14,9 @@ struct ReadOptions {
     std::vector<std::string> ignored;
     /// Predictors, even if they look like identifiers.
     std::vector<std::string> used;
+    std::string group;
+    std::string time;
+    bool shuffle = false;
     /// By column name.
     std::map<std::string, ColumnType> types;
 
@@ -29,6 +33,8 @@ struct ReadOptions {
     std::string dateOrder;
     /// A name, or a number from 1.
     std::string sheet;
+    /// A file in a zip archive, by name or number.
+    std::string member;
     /// For rows with too few or too many cells: "skip", or "pad" to fill up the short ones. Otherwise refused.
     std::string badRows;
     /// "keep" takes the last lines for rows, even if they look like totals or notes.
@@ -37,10 +43,17 @@ struct ReadOptions {
     int skipLines = -1;
     /// Cells that mean "missing" in every column, besides the blank one.
     std::vector<std::string> missing;
-    /// Cells that are values in a column of words, although they usually mean "missing".
+    /// "NAME=CELL", for a cell that means "missing" in one column.
+    std::vector<std::string> missingIn;
+    /// Cells that are values, although they usually mean "missing": ? among words, or -999 among numbers.
     std::vector<std::string> notMissing;
-    /// Columns in which labels that differ only in case are the same.
+    /// Columns in which even short codes that differ only in case are the same.
     std::vector<std::string> mergeCase;
+    /// Columns in which every spelling is a label of its own.
+    std::vector<std::string> keepSpellings;
+
+    std::vector<TableEdit> edits;
+    std::string classCuts;
 
     bool operator==(const ReadOptions&) const = default;
 

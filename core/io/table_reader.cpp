@@ -2,7 +2,7 @@
 
 #include "core/io/columns/reading_findings.h"
 #include "core/io/columns/roles.h"
-#include "core/io/images/image_table.h"
+#include "core/io/formats.h"
 
 namespace thymus {
 
@@ -13,6 +13,7 @@ struct LoadedTable::Unassigned {
     ReadOptions options;
     Dataset table;
     Findings findings;
+    MarkedRoles marked;
 };
 
 namespace {
@@ -24,23 +25,17 @@ std::filesystem::file_time_type writeTimeOf(const std::filesystem::path& path)
 }
 
 /// The columns, all ignored so far.
-LoadedTable loadColumns(const TextBytes& bytes, const ReadOptions& options, const RunContext& context)
+LoadedTable loadColumns(const TableSource& source, MarkedRoles& marked)
 {
-    OpenedTable opened = openTable(bytes, options, {}, context);
-    const ColumnFinder finder(opened.columnNames());
-    std::vector<std::optional<ColumnType>> types(opened.attributes.size());
-    for (const auto& [name, type] : options.types)
-        types[finder.require(name)] = type;
-    ReadOptions exact = options;
-    for (std::string& name : exact.mergeCase)
-        name = opened.attributes[finder.require(name)].name;
-
-    const TablePlan plan = planColumns(opened, types, exact);
-    const TypedTable typed = readColumns(*opened.rows, plan, exact, context);
+    OpenedTable opened = openTable(source);
+    std::ranges::transform(opened.declarations, std::back_inserter(marked), &Declaration::role);
+    const std::size_t count = opened.attributes.size();
+    const TablePlan plan = planColumns(opened, source.options);
+    const TypedTable typed = readColumns(*opened.rows, plan, source.context);
     ReadingReport report;
     report.add(typed, opened.rows);
-    report.finish(plan, std::vector(types.size(), true), opened);
-    return {typed.dataset(std::vector(types.size(), Role::Ignored)), opened.rows, std::move(opened.format),
+    report.finish(plan, std::vector(count, true), opened);
+    return {typed.dataset(std::vector(count, Role::Ignored)), opened.rows, std::move(opened.format),
             std::move(opened.findings)};
 }
 
@@ -48,10 +43,9 @@ LoadedTable withAssignedRoles(LoadedTable table, const ReadOptions& options, con
 {
     table.findings = table.unassigned->findings;
     const Dataset& columns = table.unassigned->table;
-    const bool images = table.format.kind == TableFormat::Kind::Images;
     const std::filesystem::path& path = table.unassigned->path;
     table.dataset = namingFile(path, [&] {
-        return assignRoles(columns, images ? withImageRoles(options, columns) : options,
+        return assignRoles(columns, options, table.unassigned->marked,
                            table.format.kind == TableFormat::Kind::Arff, table.findings, context);
     });
     warnOf(table.findings, path, context);
@@ -63,12 +57,17 @@ LoadedTable withAssignedRoles(LoadedTable table, const ReadOptions& options, con
 LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context)
 {
     const auto written = writeTimeOf(path);
-    const std::optional<TextBytes> bytes = holdsImages(path) ? std::nullopt : std::optional(TextBytes(path));
-    LoadedTable table = namingFile(
-        path, [&] { return bytes ? loadColumns(*bytes, options, context) : readImageTable(path, options, context); });
-    table.unassigned = std::make_shared<LoadedTable::Unassigned>(
-        LoadedTable::Unassigned{path, written, options.withoutRoles(), table.dataset, table.findings});
-    return withAssignedRoles(std::move(table), options, context);
+    MarkedRoles marked;
+    std::optional<LoadedTable> table = readFolder(path, options, context);
+    if (table) {
+        marked.assign(table->dataset.roles().begin(), table->dataset.roles().end());
+    } else {
+        const TableSource source{TextBytes(path), path, options, context};
+        table = namingFile(path, [&] { return loadColumns(source, marked); });
+    }
+    table->unassigned = std::make_shared<LoadedTable::Unassigned>(
+        LoadedTable::Unassigned{path, written, options.withoutRoles(), table->dataset, table->findings, marked});
+    return withAssignedRoles(std::move(*table), options, context);
 }
 
 LoadedTable rereadTable(const LoadedTable& previous, const std::filesystem::path& path, const ReadOptions& options,

@@ -25,7 +25,7 @@ struct LoadedTable {
     std::shared_ptr<const Unassigned> unassigned = {};
 };
 
-/// Reads CSV, TSV, ARFF, XLSX or a folder of images, guessing what the options leave open. Every refusal names the
+/// Reads a file or folder in any format of `formats.h`, guessing what the options leave open. Every refusal names the
 /// file.
 LoadedTable readTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context);
 

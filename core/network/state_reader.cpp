@@ -20,6 +20,14 @@ std::optional<double> numberSpelledBy(const std::string& state, std::size_t stat
     return parseNumber(word);
 }
 
+/// WEKA's ranges keep their quotation marks, as in '(-inf-80]'.
+std::string stateKey(std::string_view state)
+{
+    std::string key = looseName(state);
+    std::erase_if(key, [](char byte) { return byte == '\'' || byte == '\\'; });
+    return key;
+}
+
 } // namespace
 
 StateReader::StateReader(const NetworkNode& node, const Attribute& attribute)
@@ -29,7 +37,7 @@ StateReader::StateReader(const NetworkNode& node, const Attribute& attribute)
         if (const auto number = numberSpelledBy(node.states[state], node.states.size()))
             m_stateOfNumber.emplace(*number, static_cast<State>(state));
     }
-    const NameIndex states(node.states);
+    const NameIndex states(node.states, stateKey);
     for (const std::string& label : attribute.labels) {
         if (const std::optional<std::size_t> state = states.find(label))
             m_stateOfLabel.push_back(static_cast<State>(*state));
@@ -66,17 +74,17 @@ State stateSpelled(const NetworkNode& node, const std::string& text)
 
 std::vector<double> cutsInNames(const std::vector<std::string>& states)
 {
-    // "<", or a lower limit and what follows it; then the upper limit.
+    // "<", or a lower limit and what follows it; then the upper limit. bnlearn writes _ for a comma or a round bracket.
     static const QRegularExpression range(
-        R"(^(?:<=?|[(\[]?\s*(?:-[Ii]nf|-?[\d.]+(?:e[-+]?\d+)?)\s*(?:[-,;]|to))\s*(-?[\d.]+(?:e[-+]?\d+)?))");
+        R"(^(?:<=?|[(\[_]?\s*(?:-[Ii]nf|-?[\d.]+(?:e[-+]?\d+)?)\s*(?:[-,;_]|to))\s*(-?[\d.]+(?:e[-+]?\d+)?))");
     std::vector<double> cuts;
     for (std::size_t index = 0; index + 1 < states.size(); ++index) {
-        const std::string& name = states[index];
+        const std::string name = stateKey(states[index]);
         const QRegularExpressionMatch match = range.match(QString::fromStdString(name));
         const std::optional<double> limit = parseNumber(match.captured(1).toStdString());
         if (!limit || (!cuts.empty() && *limit <= cuts.back()))
             return {};
-        const bool excluded = name.ends_with(')') || name.ends_with('[') || (name[0] == '<' && name[1] != '=');
+        const bool excluded = name.ends_with(')') || name.ends_with('[') || name.ends_with('_') || (name[0] == '<' && name[1] != '=');
         cuts.push_back(excluded ? std::nextafter(*limit, -std::numeric_limits<double>::infinity()) : *limit);
     }
     return cuts;

@@ -4,6 +4,7 @@
 #include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/columns/spellings.h"
 #include "core/io/columns/written_numbers.h"
 #include "core/predict/new_rows_reader.h"
 
@@ -28,10 +29,11 @@ std::vector<Code> placesAmong(const std::vector<std::string>& offered, const std
 }
 
 /// Spreadsheets and pandas turn the label 1 into 1.0, and 01 into 1.
+template <NameIndex::KeyOf KeyOf>
 std::string labelMatchKey(std::string_view label)
 {
     constexpr std::size_t exactDigits = 15;
-    const std::string key = spellingKey(label);
+    const std::string key = KeyOf(label);
     const bool plain = key.size() <= exactDigits && key.find('e') == std::string::npos;
     const std::optional<double> number = plain ? parseWrittenNumber(key, '.') : std::nullopt;
     return number ? formatNumber(*number) : key;
@@ -68,7 +70,9 @@ void addUnseenExample(ColumnMatch& match, const std::string& label)
 Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, ColumnMatch& match)
 {
     const std::vector<std::string>& labels = column.attribute().labels;
-    const std::vector<Code> places = placesAmong(attribute.labels, labels, labelMatchKey);
+    // A model without a reading was trained with blanks and underscores counting as differences.
+    const std::vector<Code> places =
+        placesAmong(attribute.labels, labels, attribute.reading ? labelMatchKey<wordKey> : labelMatchKey<spellingKey>);
     const std::span<const Code> given = column.codes();
     Buffer<Code> codes(given.size());
     for (std::size_t row = 0; row < codes.size(); ++row) {

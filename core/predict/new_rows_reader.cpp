@@ -2,25 +2,26 @@
 
 #include "core/base/names.h"
 #include "core/base/parallel.h"
-#include "core/io/images/image_table.h"
+#include "core/io/formats.h"
 
 namespace thymus {
 
 NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context)
-    : m_path(std::move(path)), m_options(std::move(options)), m_context(std::move(context))
+    : m_path(std::move(path)), m_schema(schema), m_options(std::move(options)), m_context(std::move(context))
 {
-    if (holdsImages(m_path))
+    m_folder = readFolder(m_path, m_options, m_context);
+    if (m_folder)
         return;
-    const TextBytes bytes(m_path);
-    m_opened = namingFile(m_path, [&] { return openTable(bytes, m_options, schema.predictorNames(), m_context); });
+    const TableSource source{TextBytes(m_path), m_path, m_options, m_context, schema.predictorNames()};
+    m_opened = namingFile(m_path, [&] { return openTable(source); });
     const std::vector<std::string> names = m_opened->columnNames();
     const NameIndex index(names);
-    std::vector<std::optional<ColumnType>> types(names.size());
+    std::vector<const Attribute*> trained(names.size());
     m_roles.resize(names.size(), Role::Ignored);
     const auto match = [&](const Attribute& attribute, Role role) {
         const std::optional<std::size_t> column = index.find(attribute.name);
-        if (column && (!types[*column] || names[*column] == attribute.name)) {
-            types[*column] = attribute.type;
+        if (column && (trained[*column] == nullptr || names[*column] == attribute.name)) {
+            trained[*column] = &attribute;
             m_roles[*column] = role;
         }
     };
@@ -28,7 +29,7 @@ NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, R
         match(*predictor, Role::Predictor);
     if (schema.target)
         match(*schema.target, Role::Class);
-    m_plan = namingFile(m_path, [&] { return planColumns(*m_opened, types, m_options); });
+    m_plan = namingFile(m_path, [&] { return planColumns(*m_opened, m_options, trained); });
     planPieces(schema);
 }
 
@@ -53,16 +54,15 @@ void NewRowsReader::planPieces(const Schema& schema)
 NewRowsReader::Piece NewRowsReader::readParts(std::shared_ptr<TextRows> rows, const TablePlan& plan,
                                               const RunContext& context) const
 {
-    TypedTable typed = namingFile(m_path, [&] { return readColumns(*rows, plan, m_options, context); });
+    TypedTable typed = namingFile(m_path, [&] { return readColumns(*rows, plan, context); });
     return {{typed.dataset(m_roles), rows}, std::move(typed), std::move(rows)};
 }
 
 LoadedTable NewRowsReader::readAll()
 {
-    if (!m_opened) {
-        LoadedTable table = namingFile(m_path, [&] { return readImageTable(m_path, m_options, m_context); });
-        warnOf(table.findings, m_path, m_context);
-        return table;
+    if (m_folder) {
+        warnOf(m_folder->findings, m_path, m_context);
+        return *m_folder;
     }
     Piece whole = readParts(m_opened->rows, m_plan, m_context);
     note(whole);

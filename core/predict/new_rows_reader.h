@@ -6,7 +6,7 @@
 namespace thymus {
 
 /// Reads a test file, or new rows for a model. All of the file's columns are kept, in its order. Those whose names
-/// match the schema's get its types and roles; the others are ignored. Labels are the file's own, so codes must
+/// match the schema's get its types, readings and roles; the others are ignored. Labels are the file's own, so codes must
 /// still be translated to the schema's. Every refusal names the file.
 class NewRowsReader {
 public:
@@ -36,9 +36,12 @@ private:
     void planPieces(const Schema& schema);
 
     std::filesystem::path m_path;
+    /// The plan points to its attributes.
+    Schema m_schema;
     ReadOptions m_options;
     RunContext m_context;
-    /// None for a folder of images.
+    /// One of these two is set.
+    std::optional<LoadedTable> m_folder;
     std::optional<OpenedTable> m_opened;
     TablePlan m_plan;
     std::vector<Role> m_roles;

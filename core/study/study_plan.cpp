@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
+#include "core/io/formats.h"
 #include "core/io/images/image_folder.h"
 #include "core/learners/catalogue.h"
 #include "core/learners/variants.h"
@@ -44,8 +45,9 @@ bool holdsImageClasses(const fs::path& folder)
 bool looksLikeDataset(const fs::path& path)
 {
     std::error_code absent;
-    const std::set<std::string> extensions{".arff", ".csv", ".tsv", ".xlsx"};
-    return fs::is_directory(path, absent) ? holdsImageClasses(path) : extensions.contains(extensionOf(path));
+    // Beside data sets, these are more often notes, models and downloads.
+    const std::set<std::string> doubtful{".txt", ".data", ".json", ".db", ".zip"};
+    return fs::is_directory(path, absent) ? holdsImageClasses(path) : readerByExtension(path) != nullptr && !doubtful.contains(extensionOf(path));
 }
 
 std::vector<Spec> parsedSpecs(const std::vector<std::string>& texts)
@@ -170,7 +172,7 @@ std::vector<fs::path> findDatasets(const std::vector<fs::path>& paths)
         const std::vector<fs::path> entries = datasetsInFolder(path);
         if (entries.empty())
             throw Error(
-                phrase("%1 holds no .csv, .tsv, .arff or .xlsx file, and no folders of images.", path.string()));
+                phrase("%1 holds no table such as a .csv, .arff or .xlsx file, and no folders of images.", path.string()));
         std::ranges::for_each(entries, add);
     }
     return found;

@@ -71,7 +71,7 @@ private:
     Dataset read(const std::filesystem::path& path)
     {
         ReadOptions options = m_study.plan.reading;
-        options.ignored = options.used = options.mergeCase = {};
+        options.ignored = options.used = options.mergeCase = options.keepSpellings = options.missingIn = {};
         options.types.clear();
         const LoadedTable plain = readTable(path, options, m_context.withOwnWarnings());
         const auto lacks = [&](const std::string& name) {
@@ -80,8 +80,9 @@ private:
             return !present;
         };
         options = m_study.plan.reading;
-        for (std::vector<std::string>* names : {&options.ignored, &options.used, &options.mergeCase})
+        for (std::vector<std::string>* names : {&options.ignored, &options.used, &options.mergeCase, &options.keepSpellings})
             std::erase_if(*names, lacks);
+        std::erase_if(options.missingIn, [&](const std::string& rule) { return lacks(rule.substr(0, rule.find('='))); });
         std::erase_if(options.types, [&](const auto& type) { return lacks(type.first); });
         return rereadTable(plain, path, options, m_context).dataset;
     }

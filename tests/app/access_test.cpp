@@ -1,5 +1,5 @@
 #include "core/base/files.h"
-#include "core/io/xlsx/package.h"
+#include "core/io/archives/zip_archive.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 #include "tests/support/window_driver.h"
@@ -218,16 +218,12 @@ private slots:
                                   QCoreApplication::applicationDirPath() + "/thymus", "evaluate", sample("iris.csv"),
                                   "--learner", "nb", "--pack", pack});
             program.waitForFinished(-1);
-            struct Cells : XmlReceiver {
-                void characters(std::string_view part) override { text += part; }
-                std::string text;
-            } cells;
-            const FileBytes workbook(pathOf(pack + "/tables/tables.xlsx"));
-            Package(workbook.view(), RunContext()).parse("xl/worksheets/sheet1.xml", cells);
-            return cells.text;
+            const ZipArchive workbook{TextBytes(pathOf(pack + "/tables/tables.xlsx"))};
+            const Buffer<char> sheet = workbook.unpacked("xl/worksheets/sheet1.xml");
+            return std::string(sheet.begin(), sheet.end());
         };
         const std::string usual = scoresUnder("C");
-        QVERIFY(usual.find('.') != std::string::npos);
+        QVERIFY(usual.find("<v>0.") != std::string::npos);
         QCOMPARE(scoresUnder("de_DE.UTF-8"), usual);
     }
 };

@@ -78,7 +78,16 @@ void fuzzTable(std::string_view bytes)
 void fuzzSheet(std::string_view bytes)
 {
     const std::filesystem::path path = fileHolding({});
-    writeWorkbook(path, std::string(bytes));
+    // What follows a vertical bar stands after the rows, as merged cells do.
+    const std::size_t end = std::min(bytes.find('|'), bytes.size());
+    writeWorkbook(path, std::string(bytes.substr(0, end)), {}, std::string(bytes.substr(end)));
+    checkTable(path);
+}
+
+void fuzzOds(std::string_view bytes)
+{
+    const std::filesystem::path path = fileHolding({});
+    writeOds(path, std::string(bytes));
     checkTable(path);
 }
 
@@ -205,7 +214,7 @@ const std::map<std::string, FuzzTarget>& fuzzTargets()
 {
     static const std::map<std::string, FuzzTarget> targets{
         {"table", {fuzzTable}},       {"arff", {fuzzTable}},
-        {"sheet", {fuzzSheet}},       {"bif", {fuzzBif}},
+        {"xls", {fuzzTable}}, {"json", {fuzzTable}}, {"ods", {fuzzOds}}, {"sheet", {fuzzSheet}},       {"bif", {fuzzBif}},
         {"xmlbif", {fuzzXmlBif}},     {"spec", {fuzzSpec}},
         {"model", {fuzzModel, true}}, {"project", {fuzzProject, true}},
         {"study", {fuzzStudy, true}}};

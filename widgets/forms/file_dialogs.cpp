@@ -1,5 +1,6 @@
 #include "widgets/forms/file_dialogs.h"
 
+#include "core/io/formats.h"
 #include "widgets/forms/parts.h"
 #include "widgets/workspace/file_writers.h"
 
@@ -87,7 +88,7 @@ QString fileNameFrom(const QString& text)
 
 QStringList tableFilters()
 {
-    return {QObject::tr("Tables (*.csv *.tsv *.txt *.data *.xlsx *.arff)")};
+    return {QObject::tr("Tables (%1)").arg(qt(tableFilePatterns()))};
 }
 
 void announce(QWidget* origin, const QString& text)

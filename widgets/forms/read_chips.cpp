@@ -1,7 +1,6 @@
 #include "widgets/forms/read_chips.h"
 
-#include "core/base/files.h"
-#include "core/io/table_reader.h"
+#include "core/io/formats.h"
 #include "widgets/forms/parts.h"
 
 #include <QInputDialog>
@@ -34,7 +33,7 @@ void addTicked(QMenu* menu, const QString& text, bool ticked, std::function<void
 bool changeReading(ReadOptions& options, const ReadChips::Change& change)
 {
     const auto layoutOf = [](const ReadOptions& given) {
-        return std::tie(given.encoding, given.separator, given.quote, given.header, given.skipLines, given.sheet);
+        return std::tie(given.encoding, given.separator, given.quote, given.header, given.skipLines, given.sheet, given.member);
     };
     const ReadOptions before = options;
     change(options);
@@ -43,7 +42,11 @@ bool changeReading(ReadOptions& options, const ReadChips::Change& change)
     options = options.withoutRoles();
     options.types.clear();
     options.mergeCase.clear();
-    if (options.sheet != before.sheet) {
+    options.keepSpellings.clear();
+    options.missingIn.clear();
+    if (options.member != before.member)
+        options.sheet.clear();
+    if (options.sheet != before.sheet || options.member != before.member) {
         options.header.clear();
         options.skipLines = -1;
     }
@@ -71,42 +74,49 @@ void ReadChips::setOption(const QString& description, const std::string& key, co
 
 void ReadChips::refresh()
 {
-    const std::string extension = extensionOf(m_source.path);
-    const auto kind = m_format               ? m_format->kind
-                      : extension == ".xlsx" ? TableFormat::Kind::Xlsx
-                      : extension == ".arff" ? TableFormat::Kind::Arff
-                                             : TableFormat::Kind::Csv;
+    using enum TableFormat::Kind;
+    // A file that was refused shows the chips that its name suggests.
+    const FileReader* likely = readerByExtension(m_source.path);
+    const auto kind = m_format ? m_format->kind : likely != nullptr ? likely->kind : Text;
     m_detected = m_format ? m_format->settings : m_source.options;
     m_shown.clear();
-    if (kind == TableFormat::Kind::Xlsx) {
-        Choices sheets;
-        for (const std::string& sheet : m_format ? m_format->sheets : std::vector<std::string>())
-            sheets.push_back({sheet, qt(sheet)});
-        QMenu* menu = showChoiceChip(tr("Sheet"), "sheet", sheets);
-        if (!m_format)
-            addPrompt(menu, tr("The sheet's name or number"), "sheet");
-    } else {
+    if (!m_detected.member.empty())
+        showPartChip(tr("File"), "member", m_format ? m_format->members : std::vector<std::string>());
+    if (kind == Sheet || !m_detected.sheet.empty()) {
+        showPartChip(kind == Sheet ? tr("Sheet") : tr("Table"), "sheet",
+                     m_format ? m_format->sheets : std::vector<std::string>());
+    }
+    if (kind == Text || kind == Arff || !m_detected.encoding.empty()) {
         Choices encodings;
         for (const char* name : {"UTF-8", "UTF-16LE", "windows-1252", "windows-1250", "windows-1251", "GB18030", "Big5",
                                  "Shift_JIS", "EUC-KR"})
             encodings.push_back({name, name});
         addPrompt(showChoiceChip(tr("Encoding"), "encoding", encodings), tr("The encoding's name"), "encoding");
     }
-    if (kind == TableFormat::Kind::Csv)
+    if (kind == Text)
         showTextChips();
-    if (kind != TableFormat::Kind::Arff) {
+    if (kind != Arff)
         showChoiceChip(tr("Decimal mark"), "decimal", {{"point", tr("point")}, {"comma", tr("comma")}});
+    if (kind == Text || kind == Sheet)
         showHeaderChip();
-    }
     if (!m_detected.dateOrder.empty() || !m_source.options.dateOrder.empty())
         showChoiceChip(tr("Dates"), "date-order", {{"dmy", tr("day first")}, {"mdy", tr("month first")}});
     showMissingChip();
-    if (kind != TableFormat::Kind::Arff)
+    if (kind == Text || kind == Sheet)
         showMoreChip();
     for (const auto& [name, chip] : m_chips)
         chip->setVisible(std::ranges::count(m_shown, chip) > 0);
-    setVisible(!m_source.path.empty() && kind != TableFormat::Kind::Images &&
-               !std::filesystem::is_directory(m_source.path));
+    setVisible(!m_source.path.empty() && kind != Folder && !std::filesystem::is_directory(m_source.path));
+}
+
+void ReadChips::showPartChip(const QString& name, const std::string& key, const std::vector<std::string>& parts)
+{
+    Choices choices;
+    for (const std::string& part : parts)
+        choices.push_back({part, qt(part)});
+    QMenu* menu = showChoiceChip(name, key, choices);
+    if (parts.empty())
+        addPrompt(menu, tr("Its name or number"), key);
 }
 
 QMenu* ReadChips::showChip(const QString& name, const QString& value, bool overridden)
@@ -208,7 +218,8 @@ void ReadChips::showMissingChip()
     markers.insert(given.missing.begin(), given.missing.end());
     const bool arff = m_format && m_format->kind == TableFormat::Kind::Arff;
     const QStringList words = QStringList{arff ? "?" : tr("blank")} + qt(std::vector(markers.begin(), markers.end()));
-    QMenu* menu = showChip(tr("Missing"), words.join(", "), !given.missing.empty() || !given.notMissing.empty());
+    QMenu* menu = showChip(tr("Missing"), words.join(", "),
+                           !given.missing.empty() || !given.notMissing.empty() || !given.missingIn.empty());
     std::set<std::string> listed = markers;
     listed.insert(given.notMissing.begin(), given.notMissing.end());
     for (const std::string& marker : listed) {
@@ -222,6 +233,12 @@ void ReadChips::showMissingChip()
             });
         });
     }
+    for (const std::string& assignment : given.missingIn) {
+        addTicked(menu, qt(assignment), true, [this, assignment] {
+            m_edit(tr("Change the missing markers"),
+                   [&](ReadOptions& options) { std::erase(options.missingIn, assignment); });
+        });
+    }
     menu->addSeparator();
     addPrompt(menu, tr("A cell that means missing, such as -999 or unknown"), "missing");
 }
@@ -229,7 +246,7 @@ void ReadChips::showMissingChip()
 void ReadChips::showMoreChip()
 {
     const ReadOptions& given = m_source.options;
-    QMenu* menu = showChip(tr("Odd rows"), {}, !given.badRows.empty() || !given.footer.empty());
+    QMenu* menu = showChip(tr("Malformed rows"), {}, !given.badRows.empty() || !given.footer.empty());
     addChoices(menu, "bad-rows",
                {{"", tr("Refuse rows with too few or too many cells")},
                 {"skip", tr("Skip them")},

@@ -39,6 +39,8 @@ private:
     QMenu* showChoiceChip(const QString& name, const std::string& key, const Choices& choices);
     void addChoices(QMenu* menu, const std::string& key, const Choices& choices);
     void addPrompt(QMenu* menu, const QString& question, const std::string& key);
+    /// For the sheets of a workbook or the files of an archive.
+    void showPartChip(const QString& name, const std::string& key, const std::vector<std::string>& parts);
     void showTextChips();
     void showHeaderChip();
     void showMissingChip();

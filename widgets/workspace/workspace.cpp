@@ -123,7 +123,11 @@ void Workspace::load(bool sameFile)
             std::make_shared<const LoadedTable>(previous ? rereadTable(*previous, source.path, source.options, context)
                                                          : readTable(source.path, source.options, context));
         const std::optional<std::size_t> target = table->dataset.classIndex();
-        return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0, context.warnings()};
+        // The context's warnings name options of the command line.
+        std::vector<std::string> warnings;
+        for (const Finding& finding : table->findings)
+            warnings.push_back(source.path.filename().string() + ": " + finding.text);
+        return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0, warnings};
     };
     m_loadJob.start(read, [this, previous](Loaded loaded) {
         m_rarestClass = loaded.rarestClass;

@@ -62,7 +62,7 @@ void takeAttribute(ArffTokens& tokens, OpenedTable& table)
     if (!name.isValue())
         tokens.refuse(phrase("the attribute has no name."));
     Attribute& attribute = table.attributes.emplace_back(Attribute{std::string(name.text)});
-    std::string& datePattern = table.datePatterns.emplace_back();
+    std::string& datePattern = table.declarations.emplace_back().datePattern;
     requireColumnLimit(table.attributes.size());
 
     const ArffTokens::Token type = tokens.next();
@@ -88,9 +88,9 @@ void takeAttribute(ArffTokens& tokens, OpenedTable& table)
 
 } // namespace
 
-bool isArff(const TextBytes& text, std::size_t offset)
+bool isArff(const TableSource& source)
 {
-    HeaderLines lines(text, offset);
+    HeaderLines lines(source.bytes, source.offset);
     while (const std::optional<std::string_view> line = lines.next()) {
         const std::string start = asciiLowered(trimmed(*line).substr(0, 10));
         if (!start.empty() && start[0] != '%')
@@ -99,13 +99,12 @@ bool isArff(const TextBytes& text, std::size_t offset)
     return false;
 }
 
-OpenedTable openArff(const TextBytes& text, std::size_t offset, const RunContext& context)
+OpenedTable openArff(const TableSource& source)
 {
     OpenedTable table;
-    table.format.kind = TableFormat::Kind::Arff;
-    HeaderLines lines(text, offset);
+    HeaderLines lines(source.bytes, source.offset);
     while (const std::optional<std::string_view> line = lines.next()) {
-        context.throwIfStopped();
+        source.context.throwIfStopped();
         if (!isUtf8(*line))
             throw NotUtf8();
         std::deque<std::string> unescaped;
@@ -117,8 +116,8 @@ OpenedTable openArff(const TextBytes& text, std::size_t offset, const RunContext
         } else if (keyword == "@data") {
             if (table.attributes.empty() || tokens.next().kind != ArffTokens::Kind::End)
                 tokens.refuse(phrase("@data must follow the attributes, on a line of its own."));
-            table.rows = std::make_shared<TextRows>(text, lines.remainder(),
-                                                    std::make_unique<ArffSyntax>(table.attributes), context);
+            table.rows = std::make_shared<TextRows>(source.bytes, lines.remainder(),
+                                                    std::make_unique<ArffSyntax>(table.attributes), source.context);
             return table;
         } else if (first.kind != ArffTokens::Kind::End && !keyword.starts_with("@relation")) {
             tokens.refuse(phrase("expected @attribute or @data, but found %1.", quotedBriefly(first.text)));

@@ -5,8 +5,8 @@
 namespace thymus {
 
 /// Whether the first line that is no comment starts with @relation or @attribute.
-bool isArff(const TextBytes& text, std::size_t offset);
+bool isArff(const TableSource& source);
 
-OpenedTable openArff(const TextBytes& text, std::size_t offset, const RunContext& context);
+OpenedTable openArff(const TableSource& source);
 
 } // namespace thymus

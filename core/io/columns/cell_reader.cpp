@@ -3,9 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/columns/missing_codes.h"
+#include "core/io/columns/quantities.h"
 #include "core/io/columns/short_number_kernel.h"
 #include "core/io/columns/written_dates.h"
 #include "core/io/columns/written_numbers.h"
+#include "core/io/text/typed_cells.h"
 
 #include <hwy/cache_control.h>
 
@@ -44,6 +47,8 @@ void prefetchCells(const Buffer<Cell>& cells, std::size_t begin, std::size_t cou
 
 /// What one part has to say about one column. The cells themselves go straight to the column.
 struct ColumnPiece {
+    NumberRange range;
+    bool grouped = false;
     Strays strays;
     std::vector<std::string> markers;
     LabelSet labels;
@@ -60,9 +65,8 @@ struct PartPieces {
 
 class CellReader {
 public:
-    CellReader(TextRows& rows, std::span<const CellPlan> plans, const std::vector<std::string>& missingWords,
-               const RunContext& context)
-        : m_rows(rows), m_plans(plans), m_missingWords(missingWords), m_context(context), m_parts(rows.partCount())
+    CellReader(TextRows& rows, std::span<const CellPlan> plans, const RunContext& context)
+        : m_rows(rows), m_plans(plans), m_context(context), m_parts(rows.partCount())
     {
         m_table.columns.resize(plans.size());
         for (std::size_t column = 0; column < plans.size(); ++column) {
@@ -118,8 +122,12 @@ private:
                 part.fault = std::current_exception();
                 faulty = index;
             }
-            for (ColumnPiece& piece : part.columns)
-                piece.labels.shrink();
+            for (std::size_t column = 0; column < m_plans.size(); ++column) {
+                part.columns[column].labels.shrink();
+                // Now, while the numbers are still in the processor's cache.
+                if (const std::span<const double> numbers = m_table.columns[column].numbers; !numbers.empty())
+                    part.columns[column].range = rangeOf(numbers.subspan(m_rows.part(index).firstRow, part.rowCount));
+            }
             m_context.reportProgress(static_cast<double>(++done) / static_cast<double>(m_parts.size()));
         });
     }
@@ -146,7 +154,7 @@ private:
 
     void takeNumbers(const CellBatch& batch, std::size_t column, ColumnPiece& piece)
     {
-        const CellPlan plan = m_plans[column];
+        const CellPlan& plan = m_plans[column];
         const std::size_t stride = batch.columnCount;
         const std::string_view* cells = batch.cells.data() + column;
         double* numbers = m_table.columns[column].numbers.data() + batch.firstRow;
@@ -159,25 +167,30 @@ private:
         }
     }
 
-    double otherNumber(std::string_view cell, const CellPlan& plan, std::size_t row, ColumnPiece& piece) const
+    static double otherNumber(std::string_view cell, const CellPlan& plan, std::size_t row, ColumnPiece& piece)
     {
-        const char decimal = plan.decimal;
-        if (cell.empty())
+        const char otherMark = plan.decimal == '.' ? ',' : '.';
+        if (cell.empty() || std::ranges::count(piece.markers, cell) > 0)
             return missingNumber;
-        if (std::ranges::count(piece.markers, cell) > 0)
-            return missingNumber;
-        if (const std::optional<double> number =
-                plan.dates ? parseYearFirstDate(trimmed(cell)) : parseWrittenNumber(cell, decimal))
-            return *number;
+        if (plan.dates) {
+            if (const std::optional<double> date = parseYearFirstDate(trimmed(cell)))
+                return *date;
+        } else if (const auto plain = parsePlainNumber(shownCell(cell), isTypedCell(cell) ? '.' : plan.decimal)) {
+            return *plain;
+        } else if (const auto written = isPercentage(cell) ? std::nullopt : parseWrittenNumber(cell, plan.decimal)) {
+            piece.grouped = piece.grouped || cell.find(otherMark) != std::string_view::npos;
+            return *written;
+        }
         const std::string word = cleanedLabel(cell);
-        if (isMissingNumber(word) || std::ranges::count(m_missingWords, word) > 0) {
+        if (isMissingNumber(word) || std::ranges::count(plan.missing, word) > 0) {
             if (std::ranges::count(piece.markers, word) == 0)
                 piece.markers.push_back(word);
             return missingNumber;
         }
         if (piece.strays.count++ == 0)
             piece.strays = {1, row, word};
-        piece.strays.otherDecimal = piece.strays.otherDecimal || parseWrittenNumber(cell, decimal == '.' ? ',' : '.');
+        piece.strays.mayBeNumbers =
+            piece.strays.mayBeNumbers || parseQuantity(word, plan.decimal) || parseQuantity(word, otherMark);
         return missingNumber;
     }
 
@@ -206,7 +219,9 @@ private:
             if (column.strays.count == 0 && piece.strays.count > 0)
                 column.strays = {0, piece.strays.firstRow - from + row, piece.strays.first};
             column.strays.count += piece.strays.count;
-            column.strays.otherDecimal = column.strays.otherDecimal || piece.strays.otherDecimal;
+            column.strays.mayBeNumbers = column.strays.mayBeNumbers || piece.strays.mayBeNumbers;
+            column.range.add(piece.range);
+            column.grouped = column.grouped || piece.grouped;
         }
         column.numbers.resize(row);
     }
@@ -245,7 +260,6 @@ private:
 
     TextRows& m_rows;
     std::span<const CellPlan> m_plans;
-    const std::vector<std::string>& m_missingWords;
     const RunContext& m_context;
     std::vector<PartPieces> m_parts;
     RawTable m_table;
@@ -253,10 +267,9 @@ private:
 
 } // namespace
 
-RawTable readCells(TextRows& rows, std::span<const CellPlan> plans, const std::vector<std::string>& missingWords,
-                   const RunContext& context)
+RawTable readCells(TextRows& rows, std::span<const CellPlan> plans, const RunContext& context)
 {
-    return CellReader(rows, plans, missingWords, context).read();
+    return CellReader(rows, plans, context).read();
 }
 
 } // namespace thymus

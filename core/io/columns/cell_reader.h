@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/column_reading.h"
 #include "core/io/columns/label_set.h"
 #include "core/io/text/text_rows.h"
 
@@ -17,6 +18,9 @@ struct CellPlan {
     bool verbatim = false;
     /// The numbers are dates that start with their year.
     bool dates = false;
+    /// Something shows that `decimal` is right.
+    bool decimalIsShown = false;
+    std::vector<std::string> missing = {};
 };
 
 /// Cells that do not fit their column's type. They become missing.
@@ -24,13 +28,16 @@ struct Strays {
     std::size_t count = 0;
     std::size_t firstRow = 0;
     std::string first;
-    /// One of them is a number under the other decimal mark.
-    bool otherDecimal = false;
+    /// One of them has the other decimal mark, a unit or a limit.
+    bool mayBeNumbers = false;
 };
 
 /// A column's cells before its type is final: numbers, or else codes into `labels`.
 struct RawColumn {
     Buffer<double> numbers;
+    NumberRange range;
+    /// One of them had its thousands set off.
+    bool grouped = false;
     Strays strays;
     /// The words that were taken for missing numbers.
     std::set<std::string, std::less<>> markers;
@@ -47,7 +54,6 @@ struct RawTable {
 };
 
 /// Parses all parts in parallel and settles the rows' count. Of several faults, the first in the file is thrown.
-RawTable readCells(TextRows& rows, std::span<const CellPlan> plans, const std::vector<std::string>& missingWords,
-                   const RunContext& context);
+RawTable readCells(TextRows& rows, std::span<const CellPlan> plans, const RunContext& context);
 
 } // namespace thymus

@@ -13,9 +13,10 @@ struct TablePlan {
     char decimal = '.';
 };
 
-/// `types` has an entry for each column.
-TablePlan planColumns(const OpenedTable& table, std::span<const std::optional<ColumnType>> types,
-                      const ReadOptions& options);
+/// For new rows, `trained` has an entry for each column: the model's own, or null. Options that name a column which
+/// the table lacks are refused, except for new rows.
+TablePlan planColumns(const OpenedTable& table, const ReadOptions& options,
+                      std::span<const Attribute* const> trained = {});
 
 struct TypedTable {
     std::vector<TypedColumn> columns;
@@ -26,6 +27,6 @@ struct TypedTable {
 };
 
 /// Reads all columns in one pass. The few that break their plan further down are read again. A skipped one is blank.
-TypedTable readColumns(TextRows& rows, const TablePlan& plan, const ReadOptions& options, const RunContext& context);
+TypedTable readColumns(TextRows& rows, const TablePlan& plan, const RunContext& context);
 
 } // namespace thymus

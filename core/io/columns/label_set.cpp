@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/output/text_escape.h"
+#include "core/io/text/typed_cells.h"
 
 #include <QString>
 #include <hwy/cache_control.h>
@@ -47,6 +48,7 @@ void LabelSet::reserve(std::size_t count)
 
 bool isCleanLabel(std::string_view text)
 {
+    text = shownCell(text);
     const auto isPrintable = [](unsigned char byte) { return byte >= ' ' && byte < 0x80; };
     return text.empty() || (text.front() != ' ' && text.front() != '\'' && text.back() != ' ' &&
                             std::ranges::all_of(text, isPrintable));

@@ -2,6 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/columns/quantities.h"
+
+#include <set>
 
 namespace thymus {
 namespace {
@@ -76,7 +79,7 @@ Finding ambiguityFinding(const TypedColumn& typed)
                 {phrase("Month first"), "date-order", "mdy"},
                 name};
     }
-    const double value = parseWrittenNumber(typed.ambiguous, typed.decimal).value_or(0);
+    const double value = parseQuantity(typed.ambiguous, typed.decimal).value_or(Quantity()).value;
     return {Finding::Level::Warning,
             phrase("In %1, the mark in %2 could set off decimals or thousands. It was read as %3.", name, cell,
                    formatNumber(value)),
@@ -87,6 +90,7 @@ Finding ambiguityFinding(const TypedColumn& typed)
 
 void addLabelFindings(std::span<const ColumnReport> columns, const std::vector<bool>& wanted, Findings& findings)
 {
+    Findings merged;
     Findings twins;
     std::map<std::string, std::vector<std::string>> keptIn;
     for (std::size_t index = 0; index < columns.size(); ++index) {
@@ -96,14 +100,22 @@ void addLabelFindings(std::span<const ColumnReport> columns, const std::vector<b
             continue;
         if (!column.keptMarker.empty())
             keptIn[column.keptMarker].push_back(name);
+        if (!column.merged.empty()) {
+            merged.push_back({Finding::Level::Note,
+                              phrase("In %1, spellings of one word count as one value: %2 is read as %3.", name,
+                                     quotedBriefly(column.merged[1]), quotedBriefly(column.merged[0])),
+                              {phrase("Keep them apart"), "keep-spellings", name},
+                              name});
+        }
         if (!column.twins.empty()) {
-            twins.push_back({Finding::Level::Warning,
+            twins.push_back({Finding::Level::Note,
                              phrase("%1 has both %2 and %3, which count as different values.", name,
                                     quotedBriefly(column.twins[0]), quotedBriefly(column.twins[1])),
                              {phrase("Merge them"), "merge-case", name},
                              name});
         }
     }
+    addCapped(findings, merged);
     addCapped(findings, twins);
     for (const auto& [marker, names] : keptIn) {
         findings.push_back(
@@ -112,6 +124,56 @@ void addLabelFindings(std::span<const ColumnReport> columns, const std::vector<b
              {phrase("Treat as missing"), "missing", marker},
              names[0]});
     }
+}
+
+std::optional<Finding> missingCodeFinding(const TypedColumn& column)
+{
+    const std::string& name = column.column->name();
+    std::vector<std::string> codes;
+    std::ranges::transform(column.missingCodes, std::back_inserter(codes), formatNumber);
+    if (!codes.empty()) {
+        return Finding{Finding::Level::Warning,
+                       phrase("In %1, %2 is far from all other values and was read as a code for missing.", name,
+                              joined(codes, " / ")),
+                       {phrase("Keep as a number"), "not-missing", codes[0]},
+                       name};
+    }
+    if (!column.doubtfulCode)
+        return std::nullopt;
+    const std::string code = formatNumber(*column.doubtfulCode);
+    return Finding{Finding::Level::Warning,
+                   phrase("In %1, %2 may be a code for missing. It was kept as a number.", name, code),
+                   {phrase("Treat as missing"), "missing-in", name + '=' + code},
+                   name};
+}
+
+/// How cells that are more than a bare number, or only look like one, were understood.
+std::optional<Finding> meaningFinding(const TypedColumn& column)
+{
+    const Attribute& attribute = column.column->attribute();
+    const std::string& name = attribute.name;
+    if (column.holdsCodes && attribute.type == ColumnType::Nominal) {
+        return Finding{Finding::Level::Note,
+                       phrase("%1 holds codes, not amounts, so it was read as labels.", name),
+                       {phrase("Read as numbers"), "type", name + "=numeric"},
+                       name};
+    }
+    std::vector<std::string> sentences;
+    if (!column.withUnit.empty()) {
+        sentences.push_back(phrase("%1 has cells such as %2, and was read as numbers in %3.", name,
+                                   quotedBriefly(column.withUnit),
+                                   attribute.reading->unit == "h" ? phrase("hours") : attribute.reading->unit));
+    }
+    if (!column.limit.empty())
+        sentences.push_back(phrase("In %1, a limit such as %2 counts as its number.", name, quotedBriefly(column.limit)));
+    if (!column.fraction.empty()) {
+        sentences.push_back(phrase("%1 is in percent, so a fraction such as %2 was multiplied by 100.", name,
+                                   quotedBriefly(column.fraction)));
+    }
+    if (sentences.empty())
+        return std::nullopt;
+    const Finding::Fix asLabels{phrase("Read as labels"), "type", name + "=nominal"};
+    return Finding{Finding::Level::Note, joined(sentences, " "), column.fraction.empty() ? asLabels : Finding::Fix(), name};
 }
 
 void addLaterRows(ColumnReport& report, const TypedColumn& later, const std::shared_ptr<const TextRows>& rows)
@@ -125,8 +187,7 @@ void addLaterRows(ColumnReport& report, const TypedColumn& later, const std::sha
     report.markers.insert(later.markers.begin(), later.markers.end());
     if (report.keptMarker.empty())
         report.keptMarker = later.keptMarker;
-    if (report.twins.empty())
-        report.twins = later.twins;
+    report.missingCodes.insert(later.missingCodes.begin(), later.missingCodes.end());
     if (report.ambiguous.empty() && !later.ambiguous.empty())
         std::tie(report.ambiguous, report.decimal) = std::tie(later.ambiguous, later.decimal);
 }
@@ -162,22 +223,31 @@ void ReadingReport::finish(const TablePlan& plan, const std::vector<bool>& wante
     std::set<std::string> markers;
     Findings strays;
     Findings ambiguities;
+    Findings codes;
+    Findings meanings;
     for (std::size_t index = 0; index < m_columns.size(); ++index) {
         const ColumnReport& column = m_columns[index];
         markers.insert(column.markers.begin(), column.markers.end());
-        if (column.dateOrder && settings.dateOrder.empty())
-            settings.dateOrder = column.dateOrder == DateOrder::DayFirst ? "dmy" : "mdy";
+        std::ranges::transform(column.missingCodes, std::inserter(markers, markers.end()), formatNumber);
+        if (const auto& reading = column.column->attribute().reading; reading && settings.dateOrder.empty())
+            settings.dateOrder = reading->dateOrder;
         if (column.strays.count > 0)
             refuseContradiction(column, plan.rules[index]);
         if (wanted[index] && column.strays.count > 0)
             strays.push_back(strayFinding(column, strays.size() < findingsOfOneKind));
         if (wanted[index] && !column.ambiguous.empty())
             ambiguities.push_back(ambiguityFinding(column));
+        if (const std::optional<Finding> code = wanted[index] ? missingCodeFinding(column) : std::nullopt)
+            codes.push_back(*code);
+        if (const std::optional<Finding> meaning = wanted[index] ? meaningFinding(column) : std::nullopt)
+            meanings.push_back(*meaning);
     }
     markers.erase("");
     settings.missing.assign(markers.begin(), markers.end());
     addCapped(table.findings, strays);
     addCapped(table.findings, ambiguities);
+    addCapped(table.findings, codes);
+    addCapped(table.findings, meanings);
     addLabelFindings(m_columns, wanted, table.findings);
 }
 

@@ -23,6 +23,21 @@ Finding setAsideFinding(const std::string& name, Useless reason)
     return {Finding::Level::Note, text, {phrase("Use it"), "use", name}, name};
 }
 
+Finding classFinding(const Dataset& table, const ClassGuess& guess, Useless reason)
+{
+    const std::string& name = table.column(guess.column).name();
+    if (guess.kind == ClassGuess::Kind::Guessed) {
+        return {Finding::Level::Warning,
+                phrase("The file does not mark its class, so %1 is a guess. Check that it is the column to predict.", name),
+                {phrase("Confirm"), "class", name},
+                name};
+    }
+    const std::string text = reason == Useless::Empty
+                                 ? phrase("%1 is named as the class, but it has no values.", name)
+                                 : phrase("%1 is named as the class, but its values are not a few categories.", name);
+    return {Finding::Level::Warning, text + ' ' + phrase("Choose the column to predict."), {.option = "class"}, name};
+}
+
 ColumnPtr asClass(const ColumnPtr& column)
 {
     constexpr std::size_t fewClasses = 20;
@@ -41,7 +56,7 @@ ColumnPtr asClass(const ColumnPtr& column)
     return labels;
 }
 
-std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOptions& options)
+std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked)
 {
     const ColumnFinder finder(table.columnNames());
     std::vector<std::optional<Role>> roles(table.columnCount());
@@ -57,15 +72,19 @@ std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOpti
         give(name, Role::Ignored);
     for (const std::string& name : options.used)
         give(name, Role::Predictor);
+    for (std::size_t column = 0; column < marked.size(); ++column) {
+        if (!roles[column])
+            roles[column] = marked[column] == Role::Class && !options.className.empty() ? Role::Predictor : marked[column];
+    }
     return roles;
 }
 
 } // namespace
 
-Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromArff, Findings& findings,
+Dataset assignRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked, bool fromArff, Findings& findings,
                     const RunContext& context)
 {
-    const std::vector<std::optional<Role>> given = givenRoles(table, options);
+    const std::vector<std::optional<Role>> given = givenRoles(table, options, marked);
     std::vector<Useless> useless(given.size(), Useless::No);
     parallelFor(given.size(), [&](std::size_t column) {
         context.throwIfStopped();
@@ -76,26 +95,22 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromA
 
     std::vector<Role> roles;
     std::vector<std::size_t> candidates;
+    std::vector<std::size_t> unused;
     Findings setAside;
     for (std::size_t column = 0; column < given.size(); ++column) {
         roles.push_back(given[column].value_or(useless[column] == Useless::No ? Role::Predictor : Role::Ignored));
         if (useless[column] != Useless::No)
             setAside.push_back(setAsideFinding(table.column(column).name(), useless[column]));
-        else if (!given[column])
-            candidates.push_back(column);
+        if (!given[column])
+            (useless[column] == Useless::No ? candidates : unused).push_back(column);
     }
     addCapped(findings, setAside);
-    if (const auto guess = options.className.empty() ? guessClass(table, candidates, fromArff) : std::nullopt) {
-        roles[guess->column] = Role::Class;
-        const std::string& name = table.column(guess->column).name();
-        if (!guess->obvious) {
-            findings.push_back({Finding::Level::Warning,
-                                phrase("No column is plainly the class, so %1 was taken. Check that it is the one to "
-                                       "predict.",
-                                       name),
-                                {phrase("Confirm"), "class", name},
-                                name});
-        }
+    const bool hasClass = std::ranges::count(roles, Role::Class) > 0;
+    if (const auto guess = hasClass ? std::nullopt : guessClass(table, candidates, unused, fromArff)) {
+        if (guess->kind != ClassGuess::Kind::Unfit)
+            roles[guess->column] = Role::Class;
+        if (guess->kind != ClassGuess::Kind::Marked)
+            findings.insert(findings.begin(), classFinding(table, *guess, useless[guess->column]));
     }
 
     std::vector<ColumnPtr> columns = table.columns();

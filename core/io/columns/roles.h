@@ -8,9 +8,12 @@
 
 namespace thymus {
 
-/// Gives each column the role that the options name, or else a guessed one, and says what was guessed. The class
+/// The roles that a file gives its own columns. It may be empty.
+using MarkedRoles = std::vector<std::optional<Role>>;
+
+/// Gives each column the role that the options name, or the file, or else a guessed one, and says what was guessed. The class
 /// and any text that is used become nominal.
-Dataset assignRoles(const Dataset& table, const ReadOptions& options, bool fromArff, Findings& findings,
+Dataset assignRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked, bool fromArff, Findings& findings,
                     const RunContext& context);
 
 /// Finds columns by the exact name, or the only one that differs in case or padding, or a number from 1.

@@ -2,8 +2,8 @@
 
 #include "core/io/columns/written_numbers.h"
 
-#include <QString>
-#include <unicode/udat.h>
+#include <unicode/smpdtfmt.h>
+#include <unicode/tzfmt.h>
 
 #include <algorithm>
 #include <array>
@@ -157,27 +157,46 @@ std::optional<double> parseYearFirstDate(std::string_view text)
     return DateText(text).number(4).digits == 4 ? parseWrittenDate(text, DateOrder::DayFirst) : std::nullopt;
 }
 
+void DateEvidence::add(std::string_view cell, std::size_t count)
+{
+    const std::optional<double> one = parseWrittenDate(cell, DateOrder::DayFirst);
+    const std::optional<double> other = parseWrittenDate(cell, DateOrder::MonthFirst);
+    dayFirst += one && !other ? count : 0;
+    monthFirst += other && !one ? count : 0;
+    if (one && other && *one != *other && ambiguous.empty())
+        ambiguous = cell;
+}
+
 DatePattern::DatePattern(const std::string& pattern)
 {
-    const std::u16string wide = QString::fromStdString(pattern).toStdU16String();
     UErrorCode status = U_ZERO_ERROR;
-    m_format.reset(udat_open(UDAT_PATTERN, UDAT_PATTERN, "en_US_POSIX", u"UTC", -1, wide.c_str(), -1, &status),
-                   [](UDateFormat* format) { udat_close(format); });
-    if (m_format) {
-        // Loose spellings are fine, but the 31st of February is not.
-        udat_setLenient(m_format.get(), 0);
-        udat_setBooleanAttribute(m_format.get(), UDAT_PARSE_ALLOW_WHITESPACE, 1, &status);
+    const auto format =
+        std::make_shared<icu::SimpleDateFormat>(icu::UnicodeString::fromUTF8(pattern), icu::Locale("en_US_POSIX"), status);
+    if (U_FAILURE(status) != 0)
+        return;
+    format->setTimeZone(*icu::TimeZone::getGMT());
+    // Java also knows the short names of zones outside America, such as CET.
+    if (pattern.find_first_of("zZ") != std::string::npos) {
+        icu::TimeZoneFormat zones(*format->getTimeZoneFormat());
+        zones.setDefaultParseOptions(UTZFMT_PARSE_OPTION_ALL_STYLES | UTZFMT_PARSE_OPTION_TZ_DATABASE_ABBREVIATIONS);
+        format->setTimeZoneFormat(zones);
     }
+    m_format = format;
 }
 
 std::optional<double> DatePattern::parse(std::string_view text) const
 {
     if (!m_format)
         return std::nullopt;
-    const std::u16string wide = QString::fromUtf8(text).toStdU16String();
-    UErrorCode status = U_ZERO_ERROR;
-    std::int32_t end = 0;
-    const UDate moment = udat_parse(m_format.get(), wide.c_str(), -1, &end, &status);
+    const auto* format = static_cast<const icu::SimpleDateFormat*>(m_format.get());
+    // As in Java, loose spellings such as 1/2/2020 are fine, but the 31st of February is not.
+    const std::unique_ptr<icu::Calendar> calendar(format->getCalendar()->clone());
+    calendar->clear();
+    calendar->setLenient(0);
+    icu::ParsePosition end;
+    format->parse(icu::UnicodeString::fromUTF8(text), *calendar, end);
+    UErrorCode status = end.getIndex() > 0 ? U_ZERO_ERROR : U_PARSE_ERROR;
+    const UDate moment = calendar->getTime(status);
     return U_SUCCESS(status) != 0 ? std::optional(moment / 1000) : std::nullopt;
 }
 

@@ -17,6 +17,22 @@ std::optional<double> parseWrittenDate(std::string_view text, DateOrder order);
 /// Only those that start with their year, and so need no order.
 std::optional<double> parseYearFirstDate(std::string_view text);
 
+/// What dates say about their order.
+struct DateEvidence {
+    /// Dates in only one of the orders.
+    std::size_t dayFirst = 0;
+    std::size_t monthFirst = 0;
+    /// One such as 01/02/2024.
+    std::string ambiguous;
+
+    void add(std::string_view cell, std::size_t count = 1);
+    /// The order that most dates demand, or else `usual`.
+    DateOrder order(DateOrder usual) const
+    {
+        return dayFirst == monthFirst ? usual : dayFirst > monthFirst ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    }
+};
+
 /// A pattern of Java's SimpleDateFormat, as ARFF files declare them.
 class DatePattern {
 public:
@@ -24,7 +40,8 @@ public:
     std::optional<double> parse(std::string_view text) const;
 
 private:
-    std::shared_ptr<void*> m_format;
+    /// ICU's format, or null for a wrong pattern.
+    std::shared_ptr<const void> m_format;
 };
 
 } // namespace thymus

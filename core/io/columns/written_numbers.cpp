@@ -1,6 +1,7 @@
 #include "core/io/columns/written_numbers.h"
 
 #include "core/base/text.h"
+#include "core/io/text/typed_cells.h"
 
 #include <QString>
 #include <fast_float/fast_float.h>
@@ -98,6 +99,10 @@ std::optional<double> parsePlainNumber(std::string_view text, char decimal)
 
 std::optional<double> parseWrittenNumber(std::string_view text, char decimal)
 {
+    if (isTypedCell(text)) {
+        text.remove_prefix(1);
+        decimal = '.';
+    }
     if (const std::optional<double> plain = parsePlainNumber(text, decimal))
         return plain;
     if (const std::string_view bare = trimmed(text); bare.size() < text.size())
@@ -115,11 +120,16 @@ std::optional<double> parseWrittenNumber(std::string_view text, char decimal)
     return negatives > 0 ? -*value : *value;
 }
 
+bool isPercentage(std::string_view number)
+{
+    return number.find('%') != std::string_view::npos || number.ends_with("％");
+}
+
 bool isMissingLabel(std::string_view text)
 {
     static const std::set<std::string_view> errors{
         "#N/A",    "#NA", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!",    "#NAME?", "#NUM!",    "#CALC!",  "#SPILL!",
-        "#ERROR!", "#NV", "#WERT!", "#BEZUG!", "#ZAHL!",  "#VALEUR!", "#N/D",   "#¡DIV/0!", "#VALOR!", "#¡VALOR!"};
+        "#ERROR!", "#NV", "#WERT!", "#BEZUG!", "#ZAHL!",  "#VALEUR!", "#N/D",   "#¡DIV/0!", "#VALOR!", "#¡VALOR!", "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"};
     return text.empty() || text == "?" || (text[0] == '#' && errors.contains(text));
 }
 
@@ -129,7 +139,8 @@ bool isMissingNumber(std::string_view text)
                                                           "(null)", "none", "nil",  "nat", "<na>", "\\n",  "missing",
                                                           ".",      "..",   "-",    "--",  "–",    "—"};
     constexpr std::size_t longestWord = 7;
-    return isMissingLabel(text) || (text.size() <= longestWord && words.contains(asciiLowered(text)));
+    const bool lettered = text.size() == 2 && text[0] == '.' && text[1] >= 'A' && text[1] <= 'z';
+    return isMissingLabel(text) || lettered || (text.size() <= longestWord && words.contains(asciiLowered(text)));
 }
 
 bool isInfinity(std::string_view text)

@@ -11,6 +11,9 @@ struct TableStart {
     bool hasHeader = true;
     /// Records between the header and this one hold units.
     std::size_t firstRow = 1;
+    /// The header's cells, which may be joined from two records.
+    std::vector<std::string> names = {};
+    std::size_t headerRows = 1;
 };
 
 /// `sample` is not empty.

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
+#include "core/io/columns/quantities.h"
 #include "core/io/columns/written_dates.h"
 #include "core/io/columns/written_numbers.h"
 
@@ -157,7 +158,9 @@ std::size_t usualCellCount(const Sample& sample)
 
 bool looksMeasured(std::string_view cell)
 {
-    return parseWrittenNumber(cell, '.') || parseWrittenNumber(cell, ',') ||
+    // A name may hold a unit or a limit, but hardly a clock time.
+    const bool clock = cell.find(':') != std::string_view::npos && parseQuantity(cell, '.');
+    return clock || parseWrittenNumber(cell, '.') || parseWrittenNumber(cell, ',') ||
            parseWrittenDate(cell, DateOrder::DayFirst) || parseWrittenDate(cell, DateOrder::MonthFirst);
 }
 

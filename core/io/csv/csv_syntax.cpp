@@ -45,12 +45,12 @@ struct LoneCell {
 
 std::size_t CsvSyntax::fewestBytesInRow() const
 {
-    return m_shape.shortRowsAreWhole || m_shape.badRows == "pad" ? 1 : m_shape.columns;
+    return m_shape.shortRowsAreWhole || m_shape.badRows == "pad" ? 1 : m_shape.columns - m_shape.optionalColumns;
 }
 
 bool CsvSyntax::isCommaSeparated() const
 {
-    return m_shape.dialect.separator == ',' && !m_shape.shortRowsAreWhole && m_shape.badRows != "pad";
+    return m_shape.dialect.separator == ',' && !m_shape.shortRowsAreWhole && m_shape.badRows != "pad" && m_shape.optionalColumns == 0;
 }
 
 RowSyntax::Skim CsvSyntax::skim(std::string_view text, bool startsInCell) const
@@ -75,7 +75,7 @@ bool CsvSyntax::repeatsHeader(std::span<const std::string_view> cells) const
 
 void CsvSyntax::accept(const RecordScanner::Record& record, RowCollector& rows) const
 {
-    const bool tooShort = record.cellCount < m_shape.columns && !m_shape.shortRowsAreWhole;
+    const bool tooShort = record.cellCount + m_shape.optionalColumns < m_shape.columns && !m_shape.shortRowsAreWhole;
     if (tooShort && !record.overflows && m_shape.badRows == "pad") {
         rows.note(LineNote::Padded, record.line);
     } else if (tooShort || record.overflows) {

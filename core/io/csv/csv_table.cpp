@@ -1,12 +1,16 @@
 #include "core/io/csv/csv_table.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/columns/label_set.h"
 #include "core/io/csv/csv_layout.h"
 #include "core/io/csv/csv_syntax.h"
+#include "core/io/records/cell_text.h"
+#include "core/io/text/typed_cells.h"
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 namespace thymus {
@@ -33,7 +37,9 @@ void dropLines(const TextBytes& text, TextPart& body, std::size_t count)
 
 std::string recordText(const SampleRecord& record)
 {
-    return quotedBriefly(joined({record.cells.begin(), record.cells.begin() + std::ptrdiff_t(record.extent())}));
+    std::string text = joined({record.cells.begin(), record.cells.begin() + std::ptrdiff_t(record.extent())});
+    std::erase(text, typedCellMark);
+    return quotedBriefly(text);
 }
 
 /// R's header has no cell above the row names.
@@ -50,40 +56,89 @@ bool lacksRowNameCell(const SampleRecord& header, std::span<const SampleRecord> 
     return lastIsUsed && rows.size() >= 2 && names.size() == rows.size();
 }
 
-/// The columns in use, without empty ones on either side.
-void measureColumns(const Sample& sample, const TableStart& start, std::size_t sheetWidth, CsvSyntax::Shape& shape)
+/// Finds which columns have anything in them, without making rows.
+class ExtentSyntax : public CsvSyntax {
+public:
+    using CsvSyntax::CsvSyntax;
+
+    void split(std::string_view text, std::size_t firstLine, RowCollector& rows) const override
+    {
+        RecordScanner scanner(text, shape().dialect, firstLine);
+        std::vector<std::string_view> cells(columnCount());
+        const std::span<std::string_view> found = rows.nextRow();
+        while (!scanner.atEnd()) {
+            const std::size_t count = std::min(scanner.next(cells).cellCount, cells.size());
+            for (std::size_t column = 0; column < count; ++column) {
+                if (found[column].empty())
+                    found[column] = trimmed(cells[column]);
+            }
+        }
+        rows.commit(firstLine);
+        rows.flush();
+    }
+};
+
+void markColumnsInUse(const TextBytes& text, const TextPart& body, Dialect dialect, std::vector<bool>& used,
+                      const RunContext& context)
 {
-    const std::span<const SampleRecord> rows = std::span(sample).subspan(start.firstRow);
-    std::vector<std::string> header = start.hasHeader ? sample[start.first].cells : std::vector<std::string>();
-    if (start.hasHeader && lacksRowNameCell(sample[start.first], rows))
-        header.emplace(header.begin());
-    const std::size_t written = start.hasHeader ? header.size() : usualCellCount({rows.begin(), rows.end()});
-    std::size_t end = SampleRecord{header}.extent();
-    std::size_t begin = std::ranges::find_if_not(header, &std::string::empty) - header.begin();
-    if (!start.hasHeader)
-        begin = written;
-    for (const SampleRecord& row : rows) {
-        end = std::max(end, std::min(row.extent(), written));
-        begin =
-            std::min<std::size_t>(begin, std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin());
-    }
-    end = std::max(end, sheetWidth);
-    requireColumnLimit(end);
-    shape.margin = std::min(begin, end - 1);
-    shape.columns = end - shape.margin;
-    if (start.hasHeader) {
-        header.resize(end);
-        shape.header.assign(header.begin() + static_cast<std::ptrdiff_t>(shape.margin), header.end());
-    }
+    const CsvSyntax::Shape shape{.dialect = dialect, .columns = used.size(), .shortRowsAreWhole = true};
+    const TextRows rows(text, body, std::make_unique<ExtentSyntax>(shape), context);
+    std::mutex mutex;
+    parallelFor(rows.partCount(), [&](std::size_t part) {
+        context.throwIfStopped();
+        rows.read(part, [&](const CellBatch& batch) {
+            const std::scoped_lock lock(mutex);
+            for (std::size_t column = 0; column < used.size(); ++column)
+                used[column] = used[column] || !batch.cells[column].empty();
+        });
+    });
 }
 
-void nameColumns(const CsvSyntax::Shape& shape, OpenedTable& table)
+/// Sets the columns in use, without empty ones on either side, and returns their names as written. `markRest` looks
+/// at the rows below the sample.
+std::vector<std::string> measureColumns(const Sample& sample, const TableStart& start, std::size_t sheetWidth,
+                                        const std::function<void(std::vector<bool>&)>& markRest, CsvSyntax::Shape& shape)
 {
-    for (std::size_t column = 0; column < shape.columns; ++column) {
-        std::string name = shape.header.empty() ? "" : cleanedLabel(shape.header[column]);
+    const std::span<const SampleRecord> rows = std::span(sample).subspan(start.firstRow);
+    std::vector<std::string> names = start.names;
+    shape.header = start.hasHeader ? sample[start.first].cells : names;
+    if (start.hasHeader && lacksRowNameCell(sample[start.first], rows)) {
+        names.emplace(names.begin());
+        shape.header.emplace(shape.header.begin());
+    }
+    std::vector<bool> used(start.hasHeader ? names.size() : usualCellCount({rows.begin(), rows.end()}));
+    const auto mark = [&](const std::vector<std::string>& cells) {
+        for (std::size_t column = 0; column < std::min(cells.size(), used.size()); ++column)
+            used[column] = used[column] || !cells[column].empty();
+    };
+    mark(names);
+    for (const SampleRecord& row : rows)
+        mark(row.cells);
+    const auto extent = [&] { return static_cast<std::size_t>(used.rend() - std::find(used.rbegin(), used.rend(), true)); };
+    const std::size_t sampled = extent();
+    if (!used.front() || (!used.back() && sheetWidth == 0))
+        markRest(used);
+    const std::size_t end = std::max({extent(), sheetWidth, std::size_t{1}});
+    requireColumnLimit(end);
+    shape.margin = std::min<std::size_t>(std::find(used.begin(), used.end(), true) - used.begin(), end - 1);
+    shape.columns = end - shape.margin;
+    shape.optionalColumns = std::min(end - sampled, shape.columns - 1);
+    for (std::vector<std::string>* cells : {&names, &shape.header}) {
+        if (start.hasHeader) {
+            cells->resize(end);
+            cells->erase(cells->begin(), cells->begin() + static_cast<std::ptrdiff_t>(shape.margin));
+        }
+    }
+    return names;
+}
+
+void nameColumns(const std::vector<std::string>& written, std::size_t count, OpenedTable& table)
+{
+    for (std::size_t column = 0; column < count; ++column) {
+        std::string name = written.empty() ? "" : cleanedLabel(shownCell(written[column]));
         std::ranges::replace_if(name, isLineEnd, ' ');
         if (name.empty())
-            name = column == 0 && !shape.header.empty() ? std::string(rowNamesColumn) : unnamedColumn(column);
+            name = column == 0 && !written.empty() ? std::string(rowNamesColumn) : unnamedColumn(column);
         table.attributes.push_back({std::move(name)});
     }
 }
@@ -105,7 +160,13 @@ void reportStart(const Sample& sample, const TableStart& start, const ReadOption
              phrase("Line %1 looks like data, not names, so the columns are numbered.", first.line),
              {phrase("Use it as names"), "header", "yes"}});
     }
-    for (std::size_t index = start.first + 1; index < start.firstRow; ++index) {
+    if (start.headerRows > 1) {
+        table.findings.push_back({Finding::Level::Note,
+                                  phrase("The column names were taken from lines %1 and %2 together.", first.line,
+                                         sample[start.first + 1].line),
+                                  {phrase("Use only the first"), "header", "yes"}});
+    }
+    for (std::size_t index = start.first + start.headerRows; index < start.firstRow; ++index) {
         table.findings.push_back({Finding::Level::Note,
                                   phrase("Line %1 looks like units or a second header and was left out: %2.",
                                          sample[index].line, recordText(sample[index])),
@@ -130,7 +191,7 @@ void dropFooter(const TextBytes& text, TextPart& body, const CsvSyntax::Shape& s
     // The tail may have started inside a cell, and then its records are not the file's.
     const auto spansLines = [](const SampleRecord& record) { return record.nextLine > record.line + 1; };
     const bool reachesEnd =
-        !tail.empty() && end.find_first_not_of(" ,;\t|\r\n\"", tail.back().end) == std::string::npos;
+        !tail.empty() && end.find_first_not_of(" ,;\t|\r\n\"\x1F", tail.back().end) == std::string::npos;
     if (!reachesEnd || (size < body.size && std::ranges::any_of(tail, spansLines)))
         return;
     const std::size_t count = guessFooter(tail, rows, shape.columns);
@@ -163,8 +224,8 @@ OpenedTable openCsv(const TextBytes& text, const CsvHints& hints, const ReadOpti
 
     const std::string_view head = headOf(text, body.offset, scratch);
     CsvSyntax::Shape shape;
-    shape.dialect = hints.sheetWidth > 0 ? Dialect() : guessDialect(head, given);
-    shape.shortRowsAreWhole = hints.sheetWidth > 0;
+    shape.dialect = hints.sheetWidth > 0 ? Dialect{cellSeparator, 0} : guessDialect(head, given);
+    shape.hasTypedCells = shape.shortRowsAreWhole = hints.sheetWidth > 0;
     shape.badRows = options.badRows;
     Sample sample = sampleRecords(head, shape.dialect, body.firstLine);
     if (sample.empty())
@@ -174,10 +235,7 @@ OpenedTable openCsv(const TextBytes& text, const CsvHints& hints, const ReadOpti
         record.cells.resize(std::max(record.cells.size(), hints.sheetWidth));
     }
     const TableStart start = guessTableStart(sample, options, hints.expectedNames);
-    measureColumns(sample, start, hints.sheetWidth, shape);
-
     OpenedTable table;
-    nameColumns(shape, table);
     if (hints.sheetWidth == 0)
         recordDialect(shape.dialect, table.format.settings);
     reportStart(sample, start, options, table);
@@ -187,10 +245,25 @@ OpenedTable openCsv(const TextBytes& text, const CsvHints& hints, const ReadOpti
     const std::size_t skipped = afterHeader ? sample[start.firstRow - 1].end : sample[start.first].begin;
     body = {body.offset + skipped, body.size - skipped,
             afterHeader ? sample[start.firstRow - 1].nextLine : sample[start.first].line};
+    const auto markRest = [&](std::vector<bool>& used) { markColumnsInUse(text, body, shape.dialect, used, context); };
+    const std::vector<std::string> names = measureColumns(sample, start, hints.sheetWidth, markRest, shape);
+    nameColumns(names, shape.columns, table);
     if (options.footer != "keep")
         dropFooter(text, body, shape, std::span(sample).subspan(start.firstRow), table);
     table.rows = std::make_shared<TextRows>(text, body, std::make_unique<CsvSyntax>(std::move(shape)), context);
     return table;
+}
+
+bool isDelimitedText(const TableSource& source)
+{
+    const std::string start = source.start(4096);
+    const auto controls = std::ranges::count_if(start, [](unsigned char byte) { return byte > 0 && byte < '\t'; });
+    return static_cast<std::size_t>(controls) * 100 <= start.size() + 400;
+}
+
+OpenedTable openDelimitedText(const TableSource& source)
+{
+    return openCsv(source.bytes, {source.offset, source.expectedNames}, source.options, source.context);
 }
 
 } // namespace thymus

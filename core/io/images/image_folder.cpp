@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/open_file.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/images/image_features.h"
@@ -81,9 +82,9 @@ bool isCutOffJpeg(std::string_view bytes)
 
 void measureImage(ImageFile& file)
 {
-    QFile device(file.path);
+    QFile device;
     std::error_code failure;
-    if (!fs::is_regular_file(file.path, failure) || !device.open(QIODevice::ReadOnly)) {
+    if (!fs::is_regular_file(file.path, failure) || !openForReading(device, file.path)) {
         file.failure = phrase("the file cannot be opened");
         return;
     }
@@ -94,15 +95,21 @@ void measureImage(ImageFile& file)
     }
     QImageReader reader(&device);
     reader.setAutoTransform(true);
-    // A JPEG decodes much faster at a fraction of its size.
-    if (const QSize size = reader.size(); size.isValid())
-        reader.setScaledSize(size.scaled(featureImageSide, featureImageSide, Qt::KeepAspectRatio).expandedTo({4, 4}));
+    const QSize size = reader.size().scaled(featureImageSide, featureImageSide, Qt::KeepAspectRatio).expandedTo({4, 4});
+    // A JPEG decodes much faster at a fraction of its size. A palette has no colours in between, so it must go first.
+    const bool hasPalette = reader.imageFormat() >= QImage::Format_Mono && reader.imageFormat() <= QImage::Format_Indexed8;
+    if (reader.size().isValid() && !hasPalette)
+        reader.setScaledSize(size);
     QImage image = reader.read();
     if (image.isNull()) {
         file.failure = reader.errorString().toStdString();
         return;
     }
     flattenOnWhite(image);
+    if (hasPalette) {
+        const bool turned = reader.transformation().testFlag(QImageIOHandler::TransformationRotate90);
+        image = image.scaled(turned ? size.transposed() : size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    }
     const auto width = static_cast<std::size_t>(image.width());
     const auto height = static_cast<std::size_t>(image.height());
     file.features = imageFeatures({width, height, {reinterpret_cast<const QRgb*>(image.constBits()), width * height}});

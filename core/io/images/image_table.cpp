@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/io/columns/roles.h"
 #include "core/io/images/image_features.h"
 #include "core/io/images/image_folder.h"
 
@@ -60,31 +59,9 @@ LoadedTable readImageTable(const std::filesystem::path& path, const ReadOptions&
         reading.warn(phrase(
             "The columns of a folder of images keep their types. To cut features into ranges, use discretization."));
     LoadedTable table{images, std::make_shared<ImageRows>(images)};
-    table.format.kind = TableFormat::Kind::Images;
     for (const std::string& warning : reading.warnings())
         table.findings.push_back({Finding::Level::Warning, warning});
     return table;
-}
-
-ReadOptions withImageRoles(ReadOptions options, const Dataset& images)
-{
-    const std::vector<std::string> names = images.columnNames();
-    const ColumnFinder finder(names);
-    std::vector<bool> given(names.size());
-    for (const auto& list :
-         {options.ignored, options.used, std::vector(options.className.empty() ? 0 : 1, options.className)}) {
-        for (const std::string& name : list)
-            given[finder.require(name)] = true;
-    }
-    for (std::size_t column = 0; column < names.size(); ++column) {
-        if (given[column])
-            continue;
-        if (images.role(column) == Role::Class && options.className.empty())
-            options.className = names[column];
-        else
-            (images.role(column) == Role::Ignored ? options.ignored : options.used).push_back(names[column]);
-    }
-    return options;
 }
 
 } // namespace thymus

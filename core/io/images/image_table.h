@@ -5,6 +5,8 @@
 // What lets the table reader take images in place of a file.
 namespace thymus {
 
+inline constexpr const char* imageFormatName = "Images";
+
 /// A folder, or a single image.
 bool holdsImages(const std::filesystem::path& path);
 
@@ -13,8 +15,5 @@ bool predictsFromImages(const Schema& schema);
 
 /// `readImageFolder`, with its warnings as findings.
 LoadedTable readImageTable(const std::filesystem::path& path, const ReadOptions& options, const RunContext& context);
-
-/// The options, with the image table's own role for every column that they leave open, so that none is guessed.
-ReadOptions withImageRoles(ReadOptions options, const Dataset& images);
 
 } // namespace thymus

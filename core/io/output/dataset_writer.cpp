@@ -16,12 +16,13 @@
 namespace thymus {
 namespace {
 
-constexpr const char* arffDateFormat = "yyyy-MM-dd HH:mm:ss";
+/// With its zone, because WEKA would take local time, in which a clock change skips an hour.
+constexpr const char* arffDateFormat = "yyyy-MM-dd HH:mm:ssZ";
 
 std::string arffDateText(double seconds)
 {
     return arffToken(
-        QDateTime::fromSecsSinceEpoch(std::llround(seconds), Qt::UTC).toString(arffDateFormat).toStdString());
+        QDateTime::fromSecsSinceEpoch(std::llround(seconds), Qt::UTC).toString("yyyy-MM-dd HH:mm:ss+0000").toStdString());
 }
 
 std::vector<std::string> escapedLabels(const Attribute& attribute, bool arff)

@@ -7,11 +7,12 @@
 
 #include <QByteArrayView>
 #include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
+#include <uchardet.h>
 
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <map>
 
 namespace thymus {
 namespace {
@@ -19,22 +20,19 @@ namespace {
 constexpr std::size_t largestFileInMemory = std::size_t{2} << 20;
 constexpr std::size_t decodingStep = std::size_t{1} << 20;
 
-/// The detector looks at a few kilobytes only, and digits tell it nothing. So it is shown the cells with other bytes.
+/// Digits and plain letters tell the detector nothing. So it is shown the first lines that have other bytes.
 std::string tellingBytes(const TextBytes& bytes)
 {
-    constexpr std::size_t wanted = 8000;
+    constexpr std::size_t wanted = 64'000;
     Buffer<char> scratch;
     std::string sample;
     for (std::size_t offset = 0; offset < bytes.size() && sample.size() < wanted; offset += decodingStep) {
         const std::string_view text = bytes.read(offset, decodingStep, scratch);
-        // UTF-16 and UTF-32 cannot be cut at single bytes.
-        if (offset == 0 && text.substr(0, 1000).find('\0') != std::string_view::npos)
-            return std::string(text.substr(0, wanted));
         for (std::size_t at = 0; at < text.size() && sample.size() < wanted;) {
-            const std::size_t end = std::min(text.find_first_of(",;\t\r\n", at), text.size());
-            const std::string_view cell = text.substr(at, end - at);
-            if (std::ranges::any_of(cell, [](char byte) { return (byte & 0x80) != 0; }))
-                sample.append(cell).push_back(' ');
+            const std::size_t end = std::find_if(text.begin() + at, text.end(), isLineEnd) - text.begin();
+            const std::string_view line = text.substr(at, end - at);
+            if (std::ranges::any_of(line, [](char byte) { return (byte & 0x80) != 0; }))
+                sample.append(line).push_back('\n');
             at = end + 1;
         }
     }
@@ -47,6 +45,14 @@ TextBytes::TextBytes(std::string text) : m_size(text.size())
 {
     text.append(textPadding, '\0');
     const auto owner = std::make_shared<const std::string>(std::move(text));
+    m_owner = owner;
+    m_text = owner->data();
+}
+
+TextBytes::TextBytes(Buffer<char> bytes) : m_size(bytes.size())
+{
+    bytes.resize(m_size + textPadding, '\0');
+    const auto owner = std::make_shared<const Buffer<char>>(std::move(bytes));
     m_owner = owner;
     m_text = owner->data();
 }
@@ -95,16 +101,28 @@ bool isUtf8(std::string_view bytes)
     return QByteArrayView(bytes).isValidUtf8();
 }
 
+bool isWideText(std::string_view start)
+{
+    return static_cast<std::size_t>(std::ranges::count(start, '\0')) * 4 > start.size();
+}
+
 std::string guessEncoding(const TextBytes& bytes)
 {
+    Buffer<char> scratch;
+    // Without a byte-order mark the detector takes this for ASCII.
+    if (const std::string_view start = bytes.read(0, 64, scratch); isWideText(start) && isUtf8(start.substr(0, 4)))
+        return start[0] == '\0' ? "UTF-16BE" : "UTF-16LE";
     const std::string sample = tellingBytes(bytes);
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-    ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
-    const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-    // ICU gives 10 to every encoding that is merely possible, as with one accent in a whole file.
-    const bool known = match != nullptr && ucsdet_getConfidence(match, &status) > 10;
-    return known ? ucsdet_getName(match, &status) : "windows-1252";
+    const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+    uchardet_handle_data(detector.get(), sample.data(), sample.size());
+    uchardet_data_end(detector.get());
+    const std::string name = uchardet_get_charset(detector.get());
+    if (name.empty())
+        throw Error(phrase("The file is not UTF-8, and its encoding is not clear. Choose one, or save the file as UTF-8."));
+    // The names that ICU lacks. The last is what the detector calls Windows' curly quotation marks.
+    static const std::map<std::string, std::string> icuNames{
+        {"UHC", "windows-949"}, {"MAC-CYRILLIC", "x-mac-cyrillic"}, {"MAC-CENTRALEUROPE", "windows-1252"}};
+    return icuNames.contains(name) ? icuNames.at(name) : name;
 }
 
 TextBytes decoded(const TextBytes& bytes, const std::string& encoding, const RunContext& context)

@@ -13,6 +13,7 @@ namespace thymus {
 class TextBytes {
 public:
     explicit TextBytes(std::string text);
+    explicit TextBytes(Buffer<char> bytes);
     explicit TextBytes(const std::filesystem::path& path);
 
     std::size_t size() const { return m_size; }
@@ -36,7 +37,9 @@ private:
 class NotUtf8 : public std::exception {};
 
 bool isUtf8(std::string_view bytes);
-/// ICU's best guess, for bytes that are not UTF-8.
+/// Zero bytes are valid UTF-8, but so many of them are UTF-16 or UTF-32.
+bool isWideText(std::string_view start);
+/// uchardet's answer, for bytes that are not UTF-8.
 std::string guessEncoding(const TextBytes& bytes);
 /// As UTF-8. Throws `UsageError` for an unknown encoding.
 TextBytes decoded(const TextBytes& bytes, const std::string& encoding, const RunContext& context);

@@ -6,6 +6,7 @@
 #include "core/data/table_limits.h"
 #include "core/io/text/bare_cells_kernel.h"
 #include "core/io/text/byte_scan.h"
+#include "core/io/text/typed_cells.h"
 
 #include <algorithm>
 
@@ -162,6 +163,18 @@ LineNotes TextRows::read(std::size_t part, const Visitor& visitor, std::size_t m
     RowCollector rows(m_syntax->columnCount(), place.firstRow, mostRows, bounded);
     m_syntax->split(m_text.read(place.offset, place.size, scratch), place.firstLine, rows);
     return rows.notes();
+}
+
+void TextRows::visit(std::size_t part, const Visitor& visitor) const
+{
+    std::vector<std::string_view> shown;
+    const Visitor withoutMarks = [&](CellBatch batch) {
+        shown.resize(batch.cells.size());
+        std::ranges::transform(batch.cells, shown.begin(), shownCell);
+        batch.cells = shown;
+        visitor(batch);
+    };
+    read(part, m_syntax->hasTypedCells() ? withoutMarks : visitor);
 }
 
 bool TextRows::visitBareLines(std::size_t part, const LineVisitor& visitor) const

@@ -65,6 +65,7 @@ public:
     virtual std::size_t fewestBytesInRow() const { return 1; }
     /// Its rows have a cell for each column, with commas between them.
     virtual bool isCommaSeparated() const { return false; }
+    virtual bool hasTypedCells() const { return false; }
     /// Follows cells that hold line ends, without splitting the rows.
     virtual Skim skim(std::string_view /*text*/, bool /*startsInCell*/) const { return {}; }
     /// Cells are padded like the text. A missing one may have no address.
@@ -79,9 +80,10 @@ public:
     TextRows(TextBytes text, const TextPart& body, std::unique_ptr<const RowSyntax> syntax, const RunContext& context);
 
     std::size_t partCount() const override { return m_parts.size(); }
-    void visit(std::size_t part, const Visitor& visitor) const override { read(part, visitor); }
+    void visit(std::size_t part, const Visitor& visitor) const override;
     bool visitBareLines(std::size_t part, const LineVisitor& visitor) const override;
 
+    /// Unlike `visit`, it leaves the marks on typed cells.
     LineNotes read(std::size_t part, const Visitor& visitor,
                    std::size_t mostRows = std::numeric_limits<std::size_t>::max()) const;
     const TextPart& part(std::size_t index) const { return m_parts[index]; }

@@ -38,17 +38,21 @@ public:
             refuse({'"', mark, '"'});
     }
 
-    bool atWord() { return !atEnd() && !isMark(m_text[m_at]); }
+    /// Square brackets stand around the number of states, but bnlearn also writes them in a state such as [18_40].
+    static constexpr std::string_view marksAroundNames = "{}(),;|";
+    static constexpr std::string_view allMarks = "{}()[],;|";
+
+    bool atWord(std::string_view marks = allMarks) { return !atEnd() && !atOneOf(marks); }
 
     /// Bare or in quotation marks.
-    std::string_view word()
+    std::string_view word(std::string_view marks = allMarks)
     {
-        if (!atWord())
+        if (!atWord(marks))
             refuse(phrase("a name or a number"));
         if (take('"'))
             return quoted();
         const std::size_t start = m_at;
-        while (m_at < m_text.size() && !isMark(m_text[m_at]) && !isBlank(m_text[m_at]) && !atComment())
+        while (m_at < m_text.size() && !atOneOf(marks) && !isBlank(m_text[m_at]) && !atComment())
             ++m_at;
         return m_text.substr(start, m_at - start);
     }
@@ -76,7 +80,7 @@ public:
 
 private:
     static bool isBlank(char c) { return static_cast<unsigned char>(c) <= ' '; }
-    static bool isMark(char c) { return std::string_view("{}()[],;|").find(c) != std::string_view::npos; }
+    bool atOneOf(std::string_view marks) const { return marks.find(m_text[m_at]) != std::string_view::npos; }
     bool atComment() const { return m_text.substr(m_at).starts_with("//") || m_text.substr(m_at).starts_with("/*"); }
 
     std::string_view quoted()
@@ -168,7 +172,7 @@ private:
             }
             if (words.size() > 10 * maxNodeStates)
                 throw Error(phrase("The list is too long: a node has at most %1 states.", maxNodeStates));
-            words.emplace_back(m_tokens.word());
+            words.emplace_back(m_tokens.word(BifTokens::marksAroundNames));
             if (std::exchange(fresh, false))
                 groups.push_back(words.back());
             else

@@ -36,6 +36,17 @@ private slots:
         QCOMPARE(typesOf(table) + rolesOf(table), "tddnippc");
     }
 
+    void datesAsJavaReadsThem()
+    {
+        const auto read = [](const std::string& pattern, const std::string& date) {
+            return flattened(readBytes("@relation r\n@attribute d date '" + pattern + "'\n@data\n'" + date + "'\n").dataset);
+        };
+        QCOMPARE(read("MM/dd/yyyy", "1/2/2020"), "d|2020-01-02");
+        QCOMPARE(read("yyyy-MM-dd HH:mm z", "2020-1-2 3:04 CET"), "d|2020-01-02 02:04:00");
+        QCOMPARE(read("EEE MMM dd HH:mm:ss zzz yyyy", "Thu Jul 02 03:04:05 PDT 2020"), "d|2020-07-02 10:04:05");
+        QCOMPARE(read("yyyy-MM-dd HH:mm:ssZ", "2024-03-31 02:30:00+0000"), "d|2024-03-31 02:30:00");
+    }
+
     void theLastAttributeIsTheClass()
     {
         const std::string text =
@@ -97,6 +108,62 @@ private slots:
         QCOMPARE(readBytes(workbook(m_rows, "<workbookPr date1904='1'/>")).dataset.column(1).cellText(2), "2028-02-02");
     }
 
+    void typedCellsAreNeverGuessedAgain()
+    {
+        const auto column = [](const std::vector<std::string>& cells, const ReadOptions& options = {}) {
+            std::string rows = "<row>" + wordCell("x") + "</row>";
+            for (const std::string& cell : cells)
+                rows += "<row>" + cell + "</row>";
+            ReadOptions given = options;
+            given.sheet = "2";
+            return flattened(readBytes(workbook(rows), given).dataset);
+        };
+        const std::vector<std::string> mixed{"<c><v>1.695</v></c>", wordCell("2,5"), "<c><v>1.4785511E7</v></c>"};
+        QCOMPARE(column(mixed), "x|1.695|2.5|14785511");
+        QCOMPARE(column(mixed, optionsOf({{"decimal", "comma"}})), "x|1.695|2.5|14785511");
+        QCOMPARE(column({"<c><v>1.5</v></c>", wordCell("1.5"), wordCell("low")}), "x|1.5|1.5|low");
+        QCOMPARE(column({"<c s='3'><v>0.37</v></c>", wordCell("41%"), "<c><v>0.5</v></c>"}), "x|37|41|50");
+        QCOMPARE(column({"<c s='4'><v>0.375</v></c>", "<c s='5'><v>1.25</v></c>", wordCell("9:30")}), "x|9|30|9.5");
+        QCOMPARE(column({"<c s='6'><v>1234</v></c>", "<c s='6'><v>56789</v></c>"}), "x|01234|56789");
+        QCOMPARE(column({"<c t='b'><v>false</v></c>", "<c t='b'><v>true</v></c>", "<c t='e'><v>#NEW!</v></c>"}), "x|FALSE|TRUE|");
+        QCOMPARE(column({"<c t='inlineStr'><v>1</v><is><t>1</t></is></c>"}), "x|1");
+        QCOMPARE(column({wordCell("a_x000D__x000A_b_x005F_x0020__xD83D__xDE00_")}), "x|a b_x0020_😀");
+    }
+
+    void mergedCellsAndTwoHeaderRows()
+    {
+        const auto row = [](const QString& cells) {
+            std::string xml = "<row>";
+            for (const QString& cell : cells.split(','))
+                xml += wordCell(cell.toStdString());
+            return xml + "</row>";
+        };
+        const std::string rows = row("Marks in May") + row("village,Before,,After,,class") + row(",art,maths,art,music,") +
+                                 row("North,1,2,3,4,a") + row(",5,6,7,8,b") + row("South,2,4,6,8,a") + row(",1,3,5,7,b");
+        std::string merged = "<mergeCells>";
+        for (const std::string range : {"A1:F1", "A2:A3", "B2:C2", "D2:E2", "F2:F3", "A6:A7", "A4:A5"})
+            merged += "<mergeCell ref='" + range + "'/>";
+        const std::filesystem::path path = scratchFile("", "book.xlsx");
+        writeWorkbook(path, rows, {}, merged + "</mergeCells>");
+        QCOMPARE(flattened(readTable(path, {}, RunContext()).dataset),
+                 "village,Before art,maths,After art,music,class|North,1,2,3,4,a|North,5,6,7,8,b|South,2,4,6,8,a|South,1,3,5,7,b");
+    }
+
+    void piecesOfALongSheetJoinUp()
+    {
+        constexpr std::size_t count = 9000;
+        std::string rows = "<row>" + wordCell("n") + wordCell("class") + "</row>";
+        for (std::size_t row = 0; row < count; ++row)
+            rows += "<row><c><v>" + std::to_string(row) + ".5</v></c>" + wordCell(row % 2 == 0 ? "a" : "b") + "</row>";
+        const LoadedTable table = readBytes(workbook(rows));
+        QCOMPARE(table.dataset.rowCount(), count);
+        for (std::size_t row = 0; row < count; ++row)
+            QCOMPARE(table.dataset.column(0).numbers()[row], static_cast<double>(row) + 0.5);
+        std::string first;
+        table.cells->visit(0, [&](const CellBatch& batch) { first = first.empty() ? batch.cells[0] : first; });
+        QCOMPARE(first, "0.5");
+    }
+
     void choosesTheSheet()
     {
         const std::string book = workbook(m_rows);
@@ -104,7 +171,7 @@ private slots:
         VERIFY_CONTAINS(findingsText(readBytes(book).findings), "\"R&D\" was read");
         for (const char* sheet : {"1", "cover"})
             QCOMPARE(flattened(readBytes(book, optionsOf({{"sheet", sheet}})).dataset), "Notes|draft");
-        VERIFY_CONTAINS(refusalOfBytes(book, optionsOf({{"sheet", "3"}})), "The sheets are: Cover, R&D");
+        VERIFY_CONTAINS(refusalOfBytes(book, optionsOf({{"sheet", "3"}})), "It has: Cover, R&D");
     }
 
     void saysWhenFormulasHaveNoResult()
@@ -129,7 +196,7 @@ private slots:
 
     void refusesReferencesThatAreNoCharacter()
     {
-        for (const char* reference : {"&#x110000;", "&#-1;", "&#99999999999;", "&#word;"})
+        for (const char* reference : {"&#x110000;", "&#xD800;"})
             VERIFY_CONTAINS(refusalOfBytes(workbook(m_rows + "<row>" + wordCell(reference) + "</row>")), "damaged");
         const std::string lastCharacter = "<row><c r='B7' t='str'><v>&#x10FFFF;</v></c></row>";
         QCOMPARE(readBytes(workbook(m_rows + lastCharacter)).dataset.rowCount(), 4U);

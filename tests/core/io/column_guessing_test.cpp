@@ -152,9 +152,9 @@ private slots:
         QCOMPARE(table.column(2).attribute().labels, (std::vector<std::string>{"-1", "2", "10"}));
 
         const std::string cased = "x,class\nRed,yes\nred,Yes\nred,yes\ncafe\u0301,no\ncafé\u00A0,no\n";
-        QCOMPARE(flattened(readBytes(cased).dataset), "x,class|Red,yes|red,yes|red,yes|café,no|café,no");
-        VERIFY_CONTAINS(findingsText(readBytes(cased).findings), "both \"Red\" and \"red\"");
-        QCOMPARE(readBytes(cased, optionsOf({{"merge-case", "x"}})).dataset.column(0).cellText(0), "red");
+        QCOMPARE(flattened(readBytes(cased).dataset), "x,class|red,yes|red,yes|red,yes|café,no|café,no");
+        VERIFY_CONTAINS(findingsText(readBytes(cased).findings), "\"Red\" is read as \"red\"");
+        QCOMPARE(readBytes(cased, optionsOf({{"keep-spellings", "x"}})).dataset.column(0).cellText(0), "Red");
     }
 
     void identifiersAreSetAsideButMeasurementsNever()
@@ -180,7 +180,17 @@ private slots:
         QCOMPARE(roles("Class,age,Churn", "%3,%2,%3"), "ppc");
         QCOMPARE(roles("age,smoker,price", "%2,%3,%2.5"), "pcp");
         QCOMPARE(roles("width,height", "%2,%2.5"), "pp");
-        VERIFY_CONTAINS(findingsText(readBytes(rowsOf("a,b,c", "%2,%3,%2.5")).findings), "b was taken");
+        VERIFY_CONTAINS(findingsText(readBytes(rowsOf("a,b,c", "%2,%3,%2.5")).findings), "b is a guess");
+        const auto isGuess = [](const std::string& header, const QString& row) {
+            return findingsText(readBytes(rowsOf(header, row)).findings).contains("is a guess");
+        };
+        QVERIFY(isGuess("a,b,c", "%3,%2,%3") && isGuess("class,age,happy", "%3,%2,%3"));
+        QVERIFY(!isGuess("a,b,Risk class", "%3,%2,%3") && !isGuess("label,a,b", "%3,%2,%2.5"));
+        for (const char* row : {"%3,%2,", "%3,%2,%2.5", "%3,%2,kind %2"}) {
+            const LoadedTable table = readBytes(rowsOf("smoker,age,class", row));
+            QVERIFY(!table.dataset.classIndex());
+            VERIFY_CONTAINS(findingsText(table.findings), "class is named as the class, but");
+        }
 
         const std::string text = rowsOf("x,y", "%2,%3");
         VERIFY_CONTAINS(refusalOfBytes(text, optionsOf({{"class", "x"}})), "x is a measurement");

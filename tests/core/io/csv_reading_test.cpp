@@ -105,6 +105,11 @@ private slots:
             chinese += "\xD6\xD0\xB9\xFA\xB5\xC4\xB1\xB1\xBE\xA9,a\n";
         QVERIFY(flattened(readBytes(chinese).dataset).startsWith("城市,class|中国的北京,a"));
 
+        QCOMPARE(flattened(readBytes("city,c\nother,a\n\xB1\xB1\xBE\xA9,b\n\xC9\xCF\xBA\xA3,a\n\xB1\xB1\xBE\xA9,b\n").dataset),
+                 "city,c|other,a|北京,b|上海,a|北京,b");
+        QCOMPARE(flattened(readBytes("\xBC\xBA\xBA\xB0,\xB0\xE1\xB0\xFA\n\xB3\xB2,\xC7\xD5\xB0\xDD\n").dataset), "성별,결과|남,합격");
+        QCOMPARE(flattened(readBytes("x,c\nit\x92s,a\nno,b\nit\x92s,a\n").dataset), "x,c|it’s,a|no,b|it’s,a");
+
         QCOMPARE(flattened(readBytes("x,y\n\xE4\xE0,a\n", optionsOf({{"encoding", "windows-1251"}})).dataset),
                  "x,y|да,a");
         VERIFY_CONTAINS(refusalOfBytes("x\n1\n", optionsOf({{"encoding", "klingon"}})), "not a known encoding");
@@ -130,6 +135,39 @@ private slots:
         QCOMPARE(flattened(readBytes("a,b\nc,d\n", optionsOf({{"header", "no"}})).dataset), "column1,column2|a,b|c,d");
         QCOMPARE(flattened(readBytes("a,b\nc,d\ne,f\n", optionsOf({{"skip", "1"}})).dataset), "c,d|e,f");
         QCOMPARE(flattened(readBytes("x\n1,5\n2,25\n").dataset), "x|1.5|2.25");
+    }
+
+    void aFirstRowWithANewWordIsStillData()
+    {
+        std::string rows;
+        for (int row = 0; row < 12; ++row)
+            rows += "acme," + std::to_string(30 + row * row) + ',' + std::to_string(90 - 7 * row) + '\n';
+        QCOMPARE(readBytes("abel,67,31\n" + rows).dataset.rowCount(), 13U);
+        QCOMPARE(readBytes("maker,2019,2023\n" + rows).dataset.rowCount(), 12U);
+    }
+
+    void twoHeaderRows()
+    {
+        const std::string rows = "1,5,6,a\n2,7,8,b\n3,5,9,a\n4,6,6,b\n";
+        QVERIFY(flattened(readBytes("No,Marks,,Result\n,Maths,Art,\n" + rows).dataset).startsWith("No,Maths,Art,Result|1,5"));
+        QVERIFY(flattened(readBytes("No,Sales,,Result\n,2019,2020,\n" + rows).dataset).startsWith("No,Sales 2019,Sales 2020,Result|1,5"));
+    }
+
+    void anUnnamedColumnMayBeFilledLate()
+    {
+        const std::string rows = ",label,x,,,\n" + QByteArray(",a,1,,,\n,b,2\n").repeated(300).toStdString();
+        const Dataset table = readBytes(rows + "*,a,3,,late,\n").dataset;
+        QCOMPARE(table.columnNames(), (std::vector<std::string>{"row name", "label", "x", "column4", "column5"}));
+        QCOMPARE(table.column(4).cellText(600), "late");
+        QCOMPARE(readBytes(rows).dataset.columnCount(), 2U);
+    }
+
+    void aFileNameNeedNotBeUtf8()
+    {
+        const std::filesystem::path path = scratchFile("x,class\n1,a\n", "caf\xE9.csv");
+        QVERIFY(std::filesystem::exists(path));
+        QCOMPARE(flattened(readTable(path, {}, RunContext()).dataset), "x,class|1,a");
+        QCOMPARE(fileHash(path, RunContext()), textHash("x,class\n1,a\n"));
     }
 
     void namesRowNamesAndRepeats()
@@ -171,7 +209,7 @@ private slots:
         VERIFY_CONTAINS(refusalOfBytes("\n \n"), "only blank lines");
         VERIFY_CONTAINS(refusalOfBytes("a,b\n"), "no rows");
         VERIFY_CONTAINS(refusalOfBytes("%PDF-1.4\n"), "not a table");
-        VERIFY_CONTAINS(refusalOfBytes("\xD0\xCF\x11\xE0"), "Save it as XLSX");
+        VERIFY_CONTAINS(refusalOfBytes("Rar!\x1A\x07"), "Unpack");
         VERIFY_CONTAINS(refusalOfBytes(QByteArray("a,").repeated(100'001).toStdString()), "limit of 100000");
         VERIFY_CONTAINS(refusalOfBytes("a,b\n" + QByteArray("1,x\n").repeated(20).toStdString() +
                                        std::string(33 << 20, 'x') + ",y\n"),

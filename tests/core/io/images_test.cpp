@@ -56,6 +56,19 @@ private slots:
             COMPARE_NEAR(values.at(std::ranges::find(names, name) - names.begin()), value, 1e-6);
     }
 
+    void aPaletteIsScaledAsSmoothlyAsFullColour()
+    {
+        QImage stripes(300, 300, QImage::Format_Indexed8);
+        stripes.setColorTable({0xff0000ff, 0xffffff00});
+        for (int pixel = 0; pixel < 300 * 300; ++pixel)
+            stripes.setPixel(pixel % 300, pixel / 300, pixel % 2);
+        const QTemporaryDir folder;
+        QVERIFY(stripes.save(folder.filePath("a.png")));
+        QVERIFY(stripes.convertToFormat(QImage::Format_RGB32).save(folder.filePath("b.png")));
+        const Dataset table = readTable(folder.path().toStdString(), {}, RunContext()).dataset;
+        COMPARE_NEAR(featureOf(table, "blue_vivid", 0), featureOf(table, "blue_vivid", 1), 0.05);
+    }
+
     void aFolderIsATableAndBadImagesAreReported()
     {
         const QTemporaryDir folder;

@@ -1,6 +1,8 @@
 #include "core/io/table_reader.h"
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
+#include "app/window/top_bar.h"
+#include "tests/support/workbook.h"
 #include "tests/support/window_driver.h"
 #include "widgets/pages/data/columns_model.h"
 #include "widgets/plots/chart.h"
@@ -58,6 +60,26 @@ class DataPageTest : public QObject {
     }
 
 private slots:
+    void aGuessedClassAsksToBeConfirmed()
+    {
+        WindowDriver driver;
+        driver.drop(driver.write("t.csv", "level,answer\n1,A\n2,B\n1,A\n2,A\n"));
+        VERIFY_CONTAINS(driver.visibleText(), "Predict (a guess)");
+        driver.click("Confirm", driver.find<TopBar>());
+        QCOMPARE(driver.workspace().settings().source.options.className, "answer");
+        QVERIFY(!driver.visibleText().contains("guess"));
+    }
+
+    void choosesAFileOfAnArchive()
+    {
+        WindowDriver driver;
+        writeZip(driver.file("t.zip").toStdString(), {{"a.csv", m_table.toStdString()}, {"b.json", R"([{"x": 1, "class": "a"}])"}});
+        driver.drop(driver.file("t.zip"));
+        QCOMPARE(datasetOf(driver).rowCount(), 6U);
+        pick(driver, "File", "b.json");
+        QCOMPARE(datasetOf(driver).columnNames(), (std::vector<std::string>{"x", "class"}));
+    }
+
     void showsColumnsAndInspectsOne()
     {
         WindowDriver driver;

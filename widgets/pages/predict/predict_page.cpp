@@ -307,7 +307,7 @@ void PredictPage::showOrder()
         constexpr int fittedColumns = 40;
         m_rows->setFile(m_file, ranked, std::move(order));
         // The picture belongs beside its prediction.
-        if (const LoadedTable& input = m_file->input.table; input.format.kind == TableFormat::Kind::Images) {
+        if (const LoadedTable& input = m_file->input.table; input.format.name == imageFormatName) {
             QHeaderView* header = m_view->horizontalHeader();
             header->moveSection(
                 header->visualIndex(m_rows->columnCount() - static_cast<int>(input.dataset.columnCount())), 1);

@@ -51,7 +51,7 @@ QWidget* WelcomePage::makeDropZone()
     QVBoxLayout* layout = columnOf(
         {new IconLabel(36, themedIcon("file-earmark-arrow-up", &Theme::accent)),
          makeLabel(tr("Drop a file here"), "title"),
-         makeLabel(tr("CSV, TSV, Excel, ARFF, a folder of images or a project. You can also paste a table."), "muted"),
+         makeLabel(tr("CSV, Excel, ARFF, SPSS, JSON and more, a folder of images or a project. You can also paste a table."), "muted"),
          makeButton(
              tr("Open a file…"), [this] { workspace().openRequested(); }, "primary")},
         10);
