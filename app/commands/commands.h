@@ -11,6 +11,7 @@ void addReportCommand(const Command& program);
 void addPredictCommand(const Command& program);
 void addExplainCommand(const Command& program);
 void addPrepareCommand(const Command& program);
+void addExploreCommand(const Command& program);
 void addStudyCommand(const Command& program);
 void addLearnersCommand(const Command& program);
 void addNetworkCommand(const Command& program);
@@ -19,6 +20,7 @@ void addImagesCommand(const Command& program);
 inline void addCommands(const Command& program)
 {
     addDescribeCommand(program);
+    addExploreCommand(program);
     addEvaluateCommand(program);
     addTrainCommand(program);
     addReportCommand(program);

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/report/point_files.h"
 #include "core/report/result_tables.h"
+#include "widgets/plots/exploration.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/plots/result_figures.h"
 #include "widgets/report/run_report.h"
@@ -54,6 +55,8 @@ void RunOutput::addTo(const Command& command)
     command.output("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
     command.text("--title", m_title, phrase("The report's title"));
     command.text("--notes", m_notes, phrase("Text to print under the title"));
+    command.list("--explore", m_explored,
+                 phrase("Add a view of the data to the report, as for explore --view; repeatable"));
     command.list("--omit", m_omitted,
                  phrase("Leave a section out of the report: %1", joined(keysOf(reportSections()))));
 }
@@ -70,6 +73,10 @@ void RunOutput::check(const std::string& input) const
     if (std::filesystem::exists(m_pack, absent) && !std::filesystem::is_empty(m_pack, absent))
         throw Error(phrase("%1 is not empty. Give the thesis pack a new folder.", m_pack));
     const std::vector<std::string> sections = keysOf(reportSections());
+    for (const std::string& view : m_explored)
+        exploreViewOf(Spec::parse(view));
+    if (!m_explored.empty() && !wantsReport())
+        throw UsageError(phrase("--explore needs --report or --pack."));
     for (const std::string& key : m_omitted) {
         if (std::ranges::count(sections, key) == 0)
             throw UsageError(phrase("The report has no section \"%1\". Use one of: %2.", key, joined(sections)));
@@ -99,12 +106,12 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
     }
     const ReportOptions saved = ReportOptions::of(settings);
     ReportOptions{m_title.empty() ? saved.title : m_title, m_notes.empty() ? saved.notes : m_notes,
-                  m_omitted.empty() ? saved.omitted : m_omitted}
+                  m_omitted.empty() ? saved.omitted : m_omitted, m_explored.empty() ? saved.explored : m_explored}
         .storeIn(settings);
     if (!m_report.empty())
-        writeReport(m_report, reportOf(run, settings));
+        writeReport(m_report, reportOf(run, settings, context));
     if (!m_pack.empty())
-        writeThesisPack(m_pack, run, settings, RunContext());
+        writeThesisPack(m_pack, run, settings, context.withProgress({}));
 }
 
 void RunOutput::deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,

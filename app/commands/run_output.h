@@ -30,6 +30,7 @@ private:
     std::string m_title;
     std::string m_notes;
     std::vector<std::string> m_omitted;
+    std::vector<std::string> m_explored;
 };
 
 } // namespace thymus

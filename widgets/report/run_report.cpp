@@ -8,6 +8,7 @@
 #include "widgets/plots/model_figures.h"
 #include "widgets/plots/result_figures.h"
 #include "widgets/plots/trace_figures.h"
+#include "widgets/report/explored_blocks.h"
 
 #include <QCoreApplication>
 #include <QDateTime>
@@ -31,6 +32,7 @@ public:
     {
         return {{{"verdict", tr("Verdict")}, &ReportWriter::verdict},
                 {{"methods", tr("Data and methods")}, &ReportWriter::methods},
+                {{"explore", tr("Exploration of the data")}, &ReportWriter::explored},
                 {{"scores", tr("Scores")}, &ReportWriter::scores},
                 {{"roc", tr("ROC curves")}, &ReportWriter::roc},
                 {{"errors", tr("Errors of the best model")}, &ReportWriter::errors},
@@ -42,8 +44,9 @@ public:
                 {{"references", tr("References")}, &ReportWriter::references}};
     }
 
-    ReportWriter(const Run& run, const Settings& settings)
-        : m_run(run),
+    ReportWriter(const Run& run, const Settings& settings, const RunContext& context)
+        : m_context(context),
+          m_run(run),
           m_evaluation(run.evaluation),
           m_options(ReportOptions::of(settings)),
           m_best(m_evaluation.ranking().front()),
@@ -99,6 +102,11 @@ private:
             paragraph(text);
         if (!m_run.warnings.empty())
             paragraph(phrase("Please note: %1", joined(m_run.warnings, " ")));
+    }
+
+    void explored()
+    {
+        std::ranges::move(exploredBlocks(m_run, m_options.explored, m_context), std::back_inserter(m_blocks));
     }
 
     void scores() { m_blocks.emplace_back(leaderboardTable(m_evaluation)); }
@@ -188,6 +196,7 @@ private:
             paragraph(citation.text());
     }
 
+    const RunContext& m_context;
     const Run& m_run;
     const Evaluation& m_evaluation;
     ReportOptions m_options;
@@ -212,7 +221,8 @@ ReportOptions ReportOptions::of(const Settings& settings)
     const Json state = settings.pageState("report");
     try {
         return state.is_null() ? ReportOptions()
-                               : ReportOptions{state.at("title"), state.at("notes"), state.at("omitted")};
+                               : ReportOptions{state.at("title"), state.at("notes"), state.at("omitted"),
+                                               state.value("explored", Json::array())};
     } catch (const Json::exception&) {
         return {};
     }
@@ -220,12 +230,13 @@ ReportOptions ReportOptions::of(const Settings& settings)
 
 void ReportOptions::storeIn(Settings& settings) const
 {
-    settings.pages["report"] = jsonText({{"title", title}, {"notes", notes}, {"omitted", omitted}});
+    settings.pages["report"] =
+        jsonText({{"title", title}, {"notes", notes}, {"omitted", omitted}, {"explored", explored}});
 }
 
-Document reportOf(const Run& run, const Settings& settings)
+Document reportOf(const Run& run, const Settings& settings, const RunContext& context)
 {
-    return ReportWriter(run, settings).write();
+    return ReportWriter(run, settings, context).write();
 }
 
 } // namespace thymus

@@ -19,14 +19,16 @@ struct ReportOptions {
     std::string notes;
     /// Keys of the sections to leave out.
     std::vector<std::string> omitted;
+    /// Views of the data, as the text of their specs. See exploration.h.
+    std::vector<std::string> explored = {};
 
     /// Kept as the Report page's state. Anything unreadable there counts as not set.
     static ReportOptions of(const Settings& settings);
     void storeIn(Settings& settings) const;
 };
 
-/// The run needs its final models.
-Document reportOf(const Run& run, const Settings& settings);
+/// The run needs its final models. If the report has views of the data, this reads the table again.
+Document reportOf(const Run& run, const Settings& settings, const RunContext& context = RunContext());
 
 /// Fills a folder with figures, tables, the methods text, BibTeX, the data's hash, the command and the report.
 void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,

@@ -26,7 +26,7 @@ void writeThesisPack(const std::filesystem::path& folder, const Run& run, const 
 {
     if (!QDir().mkpath(pathText(folder / "figures")) || !QDir().mkpath(pathText(folder / "tables")))
         throw Error(phrase("Cannot make the folder %1. Choose a place where you may write.", folder.string()));
-    const Document document = reportOf(run, settings);
+    const Document document = reportOf(run, settings, context);
     std::vector<Table> tables;
     std::size_t figures = 0;
     for (const Document::Block& block : document.blocks) {

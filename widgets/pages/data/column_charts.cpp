@@ -1,6 +1,7 @@
 #include "widgets/pages/data/column_charts.h"
 
 #include "core/base/text.h"
+#include "widgets/pages/data/picked_rows.h"
 #include "widgets/plots/chart.h"
 
 #include <QGridLayout>
@@ -100,13 +101,18 @@ void ColumnInspector::showColumn(const ProfilePtr& profile, std::size_t column)
 
 ScatterTab::ScatterTab()
     : m_chart(new Chart),
+      m_picked(new PickedRows(*m_chart)),
       m_xColumn(makeCombo(
           tr("Horizontal axis"), [this](int) { draw(); }, 18)),
       m_yColumn(makeCombo(tr("Vertical axis"), [this](int) { draw(); }, 18))
 {
-    QVBoxLayout* layout = columnOf({widgetOf(rowOf({makeLabel(tr("Across"), "muted"), m_xColumn,
-                                                    makeLabel(tr("Up"), "muted"), m_yColumn, nullptr})),
-                                    m_chart});
+    QVBoxLayout* layout =
+        columnOf({widgetOf(rowOf({makeLabel(tr("Across"), "muted"), m_xColumn, makeLabel(tr("Up"), "muted"), m_yColumn,
+                                  nullptr, makeLabel(pickingHint(), "hint")}))});
+    QHBoxLayout* content = rowOf({m_chart, m_picked}, 20);
+    content->setStretch(0, 1);
+    content->setStretch(1, 1);
+    layout->addLayout(content);
     layout->setContentsMargins(0, 8, 0, 0);
     layout->setStretch(1, 1);
     setLayout(layout);
@@ -127,8 +133,10 @@ void ScatterTab::setProfile(const ProfilePtr& profile)
 
 void ScatterTab::draw()
 {
-    m_chart->setFigure(m_profile ? scatterFigure(*m_profile, m_xColumn->currentIndex(), m_yColumn->currentIndex())
-                                 : Figure());
+    PickableFigure drawn =
+        m_profile ? scatterFigure(*m_profile, m_xColumn->currentIndex(), m_yColumn->currentIndex()) : PickableFigure();
+    m_chart->setFigure(drawn.figure);
+    m_picked->setSource(m_profile ? m_profile->dataset : Dataset(), std::move(drawn.rowsIn));
 }
 
 } // namespace thymus

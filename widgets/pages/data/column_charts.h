@@ -8,6 +8,7 @@ class QGridLayout;
 namespace thymus {
 
 class Chart;
+class PickedRows;
 
 /// One column's distribution and statistics.
 class ColumnInspector : public Card {
@@ -39,6 +40,7 @@ private:
     ProfilePtr m_profile;
     QStringList m_names;
     Chart* m_chart;
+    PickedRows* m_picked;
     QComboBox* m_xColumn;
     QComboBox* m_yColumn;
 };

@@ -4,6 +4,7 @@
 #include "widgets/forms/read_chips.h"
 #include "widgets/pages/data/column_charts.h"
 #include "widgets/pages/data/columns_tab.h"
+#include "widgets/pages/data/explore_tab.h"
 #include "widgets/pages/data/findings_card.h"
 #include "widgets/pages/data/rows_tab.h"
 #include "widgets/pages/data/words_tab.h"
@@ -44,6 +45,7 @@ DataPage::DataPage(Workspace& workspace)
       m_scatter(new ScatterTab),
       m_words(new WordsTab(workspace)),
       m_inspector(new ColumnInspector),
+      m_explore(new ExploreTab(workspace)),
       m_profileJob(this)
 {
     m_tabs->setAccessibleName(tr("Views of the table"));
@@ -51,6 +53,7 @@ DataPage::DataPage(Workspace& workspace)
     m_tabs->addTab(m_rows, tr("Rows"));
     m_tabs->addTab(m_scatter, tr("Scatter"));
     m_tabs->setTabVisible(m_tabs->addTab(m_words, tr("Words")), false);
+    m_tabs->addTab(m_explore, tr("Explore"));
     auto* card = new Card(m_tabs);
     card->body()->setContentsMargins(16, 4, 16, 12);
     QVBoxLayout* left = columnOf({m_findings, card}, 12);
@@ -72,6 +75,7 @@ DataPage::DataPage(Workspace& workspace)
     connect(m_rows, &RowsTab::columnChosen, this, &DataPage::inspect);
     connect(m_findings, &FindingsCard::fixChosen, this,
             [&workspace](const Finding::Fix& fix) { editReadOption(workspace, qt(fix.label), fix.option, fix.value); });
+    watch(m_explore->job(), tr("Exploring the table"));
     watch(m_profileJob, tr("Summarising the columns"));
     watch(m_rows->job(), tr("Arranging the rows"));
     watch(m_words->job(), tr("Counting the words"));
@@ -90,6 +94,7 @@ void DataPage::refresh()
         // The old table's memory goes now.
         m_profileJob.stop();
         m_profile.reset();
+        m_explore->setTable({});
         m_columns->setTable({}, nullptr);
         m_rows->setTable({});
         m_scatter->setProfile(nullptr);
@@ -158,6 +163,10 @@ void DataPage::showTable()
 
 void DataPage::fillCurrentTab()
 {
+    const bool exploring = m_tabs->currentWidget() == m_explore;
+    m_inspector->setVisible(!exploring);
+    if (m_table && exploring)
+        m_explore->setTable(m_table->dataset);
     if (m_table && m_tabs->currentWidget() == m_rows)
         m_rows->setTable(m_table->dataset);
     else if (m_tabs->currentWidget() == m_scatter)

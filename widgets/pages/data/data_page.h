@@ -9,6 +9,7 @@ namespace thymus {
 
 class ColumnInspector;
 class ColumnsTab;
+class ExploreTab;
 class FindingsCard;
 class ReadChips;
 class RowsTab;
@@ -42,6 +43,7 @@ private:
     ScatterTab* m_scatter;
     WordsTab* m_words;
     ColumnInspector* m_inspector;
+    ExploreTab* m_explore;
 
     std::shared_ptr<const LoadedTable> m_table;
     /// Of an earlier table until the job has caught up.

@@ -192,7 +192,7 @@ Figure distributionFigure(const TableProfile& profile, std::size_t column)
     return figure;
 }
 
-Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_t up)
+PickableFigure scatterFigure(const TableProfile& profile, std::size_t across, std::size_t up)
 {
     const Dataset& dataset = profile.dataset;
     std::vector<RowIndex> rows = spreadRows(dataset.rowCount(), scatterPoints);
@@ -212,12 +212,14 @@ Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_
                                  .ink = profile.inks[colour].faded(crowded ? 0.6 : 0.8),
                                  .size = crowded ? 5.0 : 7.0});
     }
+    std::vector<std::pair<QPointF, RowIndex>> dots;
     std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): the dots must not move between drawings
     for (const RowIndex row : rows) {
         const Code colour = profile.colouring ? profile.colouring->codes()[row] : missingCode;
         Series& series = colour == missingCode ? figure.series.back() : figure.series[colour];
         series.x.push_back(x.place(row, random));
         series.y.push_back(y.place(row, random));
+        dots.emplace_back(QPointF(series.x.back(), series.y.back()), row);
         series.tips << QStringList{QObject::tr("Row %1").arg(countLabel(row + 1)) + "  " + series.name, x.reading(row),
                                    y.reading(row)}
                            .join('\n');
@@ -225,7 +227,14 @@ Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_
     std::erase_if(figure.series, [](const Series& series) { return series.x.empty(); });
     // Rare classes are drawn last, on top.
     std::ranges::stable_sort(figure.series, std::greater(), [](const Series& series) { return series.x.size(); });
-    return figure;
+    return {figure, [dots = std::move(dots)](const QRectF& area) {
+                std::vector<RowIndex> picked;
+                for (const auto& [place, row] : dots) {
+                    if (area.contains(place))
+                        picked.push_back(row);
+                }
+                return picked;
+            }};
 }
 
 QStringList columnNames(const Dataset& dataset)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/table_findings.h"
-#include "widgets/plots/figure.h"
+#include "widgets/plots/pickable_figure.h"
 
 namespace thymus {
 
@@ -27,7 +27,7 @@ using ProfilePtr = std::shared_ptr<const TableProfile>;
 ProfilePtr profileTable(const Dataset& dataset, const ProfilePtr& previous, const RunContext& context);
 
 Figure distributionFigure(const TableProfile& profile, std::size_t column);
-Figure scatterFigure(const TableProfile& profile, std::size_t across, std::size_t up);
+PickableFigure scatterFigure(const TableProfile& profile, std::size_t across, std::size_t up);
 
 QStringList columnNames(const Dataset& dataset);
 QString columnTypeName(ColumnType type);

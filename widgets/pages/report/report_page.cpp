@@ -133,7 +133,7 @@ void ReportPage::startPreview()
         return;
     const auto work = [run = workspace().currentRun(), settings = workspace().settings(),
                        ratio = devicePixelRatioF()](const RunContext& context) {
-        const Document document = reportOf(*run, settings);
+        const Document document = reportOf(*run, settings, context);
         const PagedDocument paged(document);
         std::vector<QImage> sheets;
         for (std::size_t page = 0; page < paged.pageCount(); ++page) {
@@ -172,8 +172,8 @@ void ReportPage::exportReport(const QString& filter)
 {
     const RunPtr run = workspace().currentRun();
     const auto path = askSavePath(this, tr("Export report"), tr("%1-report").arg(fileStem()), {filter});
-    saveInBackground(this, path, [path, run, settings = workspace().settings()](const RunContext&) {
-        writeReport(path, reportOf(*run, settings));
+    saveInBackground(this, path, [path, run, settings = workspace().settings()](const RunContext& context) {
+        writeReport(path, reportOf(*run, settings, context));
     });
 }
 

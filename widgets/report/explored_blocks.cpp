@@ -1,0 +1,52 @@
+#include "widgets/report/explored_blocks.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/io/table_reader.h"
+#include "widgets/forms/parts.h"
+#include "widgets/plots/exploration.h"
+
+namespace thymus {
+namespace {
+
+std::optional<Dataset> datasetOfRun(const Run& run, const RunContext& context)
+{
+    try {
+        if (fileHash(run.source.path, context) != run.dataHash)
+            return std::nullopt;
+        return readTable(run.source.path, run.source.options, context.withOwnWarnings()).dataset;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<std::string>& views,
+                                            const RunContext& context)
+{
+    if (views.empty())
+        return {};
+    const std::optional<Dataset> dataset = datasetOfRun(run, context);
+    if (!dataset) {
+        const std::string reason =
+            phrase("The views of the data are left out, because a file has changed or moved since this run.");
+        context.warn(reason);
+        return {Document::Paragraph{qt(reason)}};
+    }
+    std::vector<Document::Block> blocks;
+    for (const std::string& view : views) {
+        try {
+            Exploration found = explore(*dataset, Spec::parse(view), context);
+            if (found.figure)
+                blocks.emplace_back(std::move(found.figure->figure));
+            blocks.emplace_back(std::move(found.table));
+        } catch (const Error& refusal) {
+            context.warn(phrase("The view \"%1\" is left out of the report. %2", view, refusal.what()));
+        }
+    }
+    return blocks;
+}
+
+} // namespace thymus
