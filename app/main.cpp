@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
-#include "app/window/language.h"
 #include "app/window/main_window.h"
 #include "core/base/text.h"
+#include "widgets/theme/language.h"
 #include "widgets/theme/theme.h"
 
 #include <QApplication>

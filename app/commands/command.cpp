@@ -21,6 +21,13 @@ struct CommonOptions {
     bool json = false;
 };
 
+/// CLI11 would read 010 as octal.
+std::string withoutLeadingZeros(const std::string& number)
+{
+    const std::size_t start = number.starts_with('+') ? 1 : 0;
+    return number.empty() ? number : number.substr(std::min(number.find_first_not_of('0', start), number.size() - 1));
+}
+
 bool isCommandOf(CLI::App& app, const std::string& word)
 {
     return word.starts_with('-') ||
@@ -119,7 +126,7 @@ void Command::choice(const std::string& name, std::string& target, const std::ve
 void Command::integer(const std::string& name, int& target, int minimum, int maximum, const std::string& help,
                       Need need) const
 {
-    CLI::Option* option = m_app->add_option(name, target, help)->check(CLI::Range(minimum, maximum).description(""));
+    CLI::Option* option = m_app->add_option(name, target, help)->transform(withoutLeadingZeros)->check(CLI::Range(minimum, maximum).description(""));
     if (need == Need::Required)
         option->required();
     else if (target >= minimum)

@@ -1,6 +1,6 @@
 #include "app/commands/drawing_support.h"
 
-#include "app/window/language.h"
+#include "widgets/theme/language.h"
 
 #include <QApplication>
 

@@ -8,6 +8,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
+#include "core/io/opened_table.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/learners/variants.h"
@@ -25,7 +26,7 @@ struct EvaluateArguments {
     LearnerArguments learners;
     bool importance = false;
     Spec plan;
-    std::string criterion = "accuracy";
+    std::string criterion;
     RunOutput output;
     std::string project;
 };
@@ -40,6 +41,7 @@ Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
 
     EvaluationPlan& plan = experiment.plan;
     plan.seed = seed;
+    if (!arguments.criterion.empty())
     plan.criterion =
         static_cast<Criterion>(std::ranges::find(criterionKeys(), arguments.criterion) - criterionKeys().begin());
     return experiment;
@@ -69,7 +71,12 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
         readProjectFile(arguments.project);
 
     const DataSource source{arguments.data, arguments.reading};
-    const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
+    // The table's text is not kept, which leaves its memory to the models.
+    const Dataset dataset = [&] {
+        const LoadedTable table = readTable(source.path, source.options, call.context().withOwnWarnings());
+        warnOf(doubtsAmong(table.findings), source.path, call.context());
+        return table.dataset;
+    }();
     const DecisionSettings decision =
         arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.withBaseline().learners);
     const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty() ||
@@ -110,7 +117,7 @@ void addEvaluateCommand(const Command& program)
     arguments->learners.addTo(command);
     command.flag("--importance", arguments->importance, phrase("Measure each learner's permutation importance"));
     addPlanOptions(command, arguments->plan, {}, false);
-    command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by"));
+    command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by; accuracy unless one class dominates"));
     arguments->output.addTo(command);
     command.output("--project", arguments->project,
                    phrase("Add the run to this project for the window, new or old (.thymus)"));

@@ -17,6 +17,7 @@ void addReadOptions(const Command& command, ReadOptions& options)
     command.each(
         "--type", [&options](const std::string& assignment) { addTypeOverride(options, assignment); },
         phrase("NAME=numeric, nominal, text or date (repeatable)"));
+    command.flag("--shuffle", options.shuffle, phrase("Plain folds over single rows: no groups, copies or time order"));
     command.integer("--skip", options.skipLines, 0, 1'000'000, phrase("Lines above the table"));
 }
 

@@ -1,8 +1,10 @@
 #include "app/commands/commands.h"
 #include "app/commands/run_output.h"
+#include "app/commands/study_output.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "widgets/report/study_export.h"
 
 #include <utility>
 
@@ -14,10 +16,32 @@ struct ReportArguments {
     /// From 1; 0 for the latest.
     int run = 0;
     RunOutput output;
+    StudyOutput study;
 };
+
+void reportStudy(const ReportArguments& arguments, const Invocation& call)
+{
+    const std::string report = arguments.output.onlyReport();
+    const Study study = readStudyFile(arguments.project);
+    const StudyFocus focus = arguments.study.focus(study.plan);
+    std::vector<std::filesystem::path> outputs(arguments.study.exports.begin(), arguments.study.exports.end());
+    if (!report.empty())
+        outputs.emplace_back(report);
+    for (const std::filesystem::path& output : outputs) {
+        for (const std::filesystem::path& dataset : study.plan.datasets)
+            checkOutputPath(output, dataset, studyExportExtensions());
+    }
+    exportStudyTo(outputs, study, focus);
+    printStudy(study, focus, {}, call);
+}
 
 void runReport(const ReportArguments& arguments, const Invocation& call)
 {
+    if (extensionOf(arguments.project) == studyExtension)
+        return reportStudy(arguments, call);
+    if (arguments.study != StudyOutput())
+        throw UsageError(
+            phrase("--export, --rank-by and --reference are for a study, but %1 is a project.", arguments.project));
     arguments.output.check(arguments.project);
     const Project project = readProjectFile(arguments.project);
     if (project.runs.empty())
@@ -42,10 +66,12 @@ void runReport(const ReportArguments& arguments, const Invocation& call)
 void addReportCommand(const Command& program)
 {
     const auto arguments = std::make_shared<ReportArguments>();
-    const Command command = program.subcommand("report", phrase("Print or export a run saved in a project"));
-    command.text("PROJECT", arguments->project, phrase("A .thymus file"), Command::Need::Required);
+    const Command command =
+        program.subcommand("report", phrase("Print or export a run saved in a project, or a study"));
+    command.text("PROJECT", arguments->project, phrase("A .thymus or .thymus-study file"), Command::Need::Required);
     command.integer("--run", arguments->run, 1, 1'000'000, phrase("Which run; the latest unless given"));
     arguments->output.addTo(command);
+    arguments->study.addTo(command);
     command.onRun([arguments](const Invocation& call) { runReport(*arguments, call); });
 }
 

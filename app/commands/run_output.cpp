@@ -114,6 +114,13 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
         writeThesisPack(m_pack, run, settings, context.withProgress({}));
 }
 
+std::string RunOutput::onlyReport() const
+{
+    if (wantsFigures() || !m_pack.empty() || !m_table.empty())
+        throw UsageError(phrase("Write the tables and the diagram of a study with --export."));
+    return m_report;
+}
+
 void RunOutput::deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,
                         const Invocation& call, const std::vector<Importance>& importances) const
 {

@@ -14,6 +14,8 @@ public:
     void check(const std::string& input) const;
     bool wantsFigures() const { return !m_roc.empty() || !m_figures.empty(); }
     bool wantsReport() const { return !m_report.empty() || !m_pack.empty(); }
+    /// The report, if no other file is asked for. Throws `UsageError` if one is.
+    std::string onlyReport() const;
 
     /// Writes the files and prints the scores. `typed` are the learners as the user wrote them, if any.
     void deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,

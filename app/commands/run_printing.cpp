@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/learners/catalogue.h"
 #include "core/report/result_tables.h"
+#include "core/report/verdict.h"
 
 #include <nlohmann/json.hpp>
 
@@ -62,11 +63,18 @@ Json confusionJson(const Schema& schema, const Confusion& confusion)
 Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vector<std::string>& typed)
 {
     const Evaluation& evaluation = run.evaluation;
-    const Verdict verdict = verdictOf(evaluation, run.comparisons);
+    const FoldsBy& by = evaluation.plan.foldsBy;
+    const auto nameOrNull = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
     Json json{{"class", evaluation.schema->target->name},
               {"classes", evaluation.schema->classes()},
               {"evaluation", evaluation.plan.description()},
-              {"verdict", verdict.headline + ' ' + joined(verdict.details, " ")},
+              {"folds_by",
+               {{"group", nameOrNull(by.group)},
+                {"time", nameOrNull(by.rowOrder ? "(row order)" : by.time)},
+                {"copies", by.copies}}},
+              {"rank_by", criterionKeys()[static_cast<std::size_t>(evaluation.criterion())]},
+              {"verdict", joined(verdictOf(run).lines(), " ")},
+              {"weighting", nullptr},
               {"comparisons", Json::array()}};
     const auto label = [&](std::size_t place) {
         return place < typed.size() ? typed[place] : evaluation.results[place].spec.text();
@@ -77,16 +85,21 @@ Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vec
             learnerResultJson(evaluation, result, decisions.decisionFor(evaluation, result.spec)));
         json["results"].back()["learner"] = label(place);
     }
+    const auto comparisonJson = [&](const Comparison& pair) {
+        return Json{{"learner", label(pair.first)},
+                    {"difference", pair.test.mean},
+                    {"low", pair.test.low},
+                    {"high", pair.test.high},
+                    {"t", pair.test.t},
+                    {"p", pair.test.p},
+                    {"adjusted_p", pair.adjustedP}};
+    };
     for (const Comparison& pair : run.comparisons) {
-        json["comparisons"].push_back({{"learner", label(pair.first)},
-                                       {"against", label(pair.second)},
-                                       {"difference", pair.test.mean},
-                                       {"low", pair.test.low},
-                                       {"high", pair.test.high},
-                                       {"t", pair.test.t},
-                                       {"p", pair.test.p},
-                                       {"adjusted_p", pair.adjustedP}});
+        json["comparisons"].push_back(comparisonJson(pair));
+        json["comparisons"].back()["against"] = label(pair.second);
     }
+    if (const std::optional<Comparison> weighting = compareWeighting(evaluation))
+        json["weighting"] = comparisonJson(*weighting);
     return json;
 }
 
@@ -102,17 +115,23 @@ std::string runAsText(const Run& run, const DecisionSettings& decisions)
     constexpr std::size_t widestMatrix = 15;
     const Evaluation& evaluation = run.evaluation;
     const Schema& schema = *evaluation.schema;
-    const Verdict verdict = verdictOf(evaluation, run.comparisons);
     const LearnerResult& best = evaluation.results[evaluation.ranking().front()];
     const Decision decision = decisions.decisionFor(evaluation, best.spec);
     const Confusion confusion =
         decision.threshold ? Confusion(evaluation.predictions(best), decision) : best.metrics.confusion;
 
-    std::vector<std::string> parts{phrase("Predicting \"%1\" from %2 predictors and %3 rows.", schema.target->name,
-                                          schema.predictors.size(), run.rowCount) +
-                                       '\n',
-                                   std::string(trimmed(verdict.headline + '\n' + joined(verdict.details, "\n"))) + '\n',
+    std::string task = phrase("Predicting \"%1\" from %2 predictors and %3 rows.", schema.target->name,
+                              schema.predictors.size(), run.rowCount);
+    if (!run.ignoredColumns.empty())
+        task += ' ' + phrase("Set aside: %1.", listedBriefly(run.ignoredColumns));
+    std::vector<std::string> parts{task + '\n', joined(verdictOf(run).lines(), "\n") + '\n',
                                    tableAsText(leaderboardTable(evaluation))};
+    if (std::ranges::any_of(run.comparisons, &Comparison::inVerdict)) {
+        Table tests = comparisonTable(run);
+        tests.rows.resize(std::ranges::count_if(run.comparisons, &Comparison::inVerdict) +
+                          (compareWeighting(evaluation) ? 1 : 0));
+        parts.push_back(tableAsText(tests));
+    }
     if (decision.threshold)
         parts.push_back(decisionText(schema, confusion, decision) + '\n');
     if (schema.classCount() <= widestMatrix)

@@ -75,7 +75,7 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
 
     const DataSource source{arguments.data, arguments.reading};
     const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
-    const DataView rows = trainableRows(dataset, source, call.context());
+    const DataView rows = tiedRows(dataset, source, call.context());
     const Decision decision = arguments.decision.decision(rows);
     TraceRecorder recorder;
     TrainedModel trained =

@@ -1,5 +1,8 @@
 #include "core/data/folds.h"
 
+#include "core/data/row_ties.h"
+#include "core/data/tied_folds.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -56,15 +59,14 @@ std::vector<LabelledRow> stratifiedOrder(std::span<const Code> labels, std::uint
     return order;
 }
 
-constexpr int neverTested = -1;
-
-/// Fold f tests the rows of part f, and trains on all others.
-std::vector<Fold> foldsOfParts(std::vector<int> partOfRow, int count)
+/// Fold f tests the labelled rows of part f, and trains on the rows of all other parts.
+std::vector<Fold> foldsOfParts(const DataView& view, std::vector<int> partOfRow)
 {
+    const int count = partOfRow.empty() ? 0 : std::ranges::max(partOfRow) + 1;
     const auto parts = std::make_shared<const std::vector<int>>(std::move(partOfRow));
     std::vector<Fold> folds(count);
     for (RowIndex row = 0; row < parts->size(); ++row) {
-        if ((*parts)[row] != neverTested)
+        if ((*parts)[row] != inNoPart && view.labels()[row] != missingCode)
             folds[(*parts)[row]].testRows.push_back(row);
     }
     for (int fold = 0; fold < count; ++fold) {
@@ -81,39 +83,70 @@ std::vector<Fold> foldsOfParts(std::vector<int> partOfRow, int count)
     return folds;
 }
 
+bool hasTimeOrder(const DataView& rows)
+{
+    return rows.ties() != nullptr && !rows.ties()->times.empty();
+}
+
+bool hasGroups(const DataView& rows)
+{
+    return rows.ties() != nullptr && !rows.ties()->groups.empty();
+}
+
+std::vector<Fold> foldsOfGroups(const DataView& rows, const std::vector<double>& shares, std::uint64_t seed)
+{
+    std::vector<Fold> folds = foldsOfParts(rows, partsOfGroups(rows, shares, seed));
+    return folds.size() > 1 ? folds : std::vector<Fold>();
+}
+
 } // namespace
 
 std::vector<Fold> crossValidationFolds(const DataView& rows, int count, std::uint64_t seed)
 {
+    if (hasTimeOrder(rows))
+        return foldsInTimeOrder(rows, std::vector(count + 1, 1.0 / (count + 1)));
+    if (hasGroups(rows))
+        return foldsOfGroups(rows, std::vector(count, 1.0 / count), seed);
     const std::vector<LabelledRow> order = stratifiedOrder(rows.labels(), seed);
-    std::vector<int> parts(rows.rowCount(), neverTested);
+    std::vector<int> parts(rows.rowCount(), inNoPart);
     for (std::size_t place = 0; place < order.size(); ++place)
         parts[order[place].row] = static_cast<int>(place % count);
-    return foldsOfParts(std::move(parts), count);
+    return foldsOfParts(rows, std::move(parts));
 }
 
-Fold splitFold(const DataView& rows, double trainPercent, std::uint64_t seed)
+std::vector<Fold> splitFolds(const DataView& rows, double trainPercent, std::uint64_t seed)
 {
+    const std::vector shares{trainPercent / 100, 1 - trainPercent / 100};
+    if (hasTimeOrder(rows))
+        return foldsInTimeOrder(rows, shares);
+    if (hasGroups(rows)) {
+        const std::vector<Fold> both = foldsOfGroups(rows, shares, seed);
+        return both.empty() ? both : std::vector{both.back()};
+    }
     const std::vector<LabelledRow> order = stratifiedOrder(rows.labels(), seed);
     const std::size_t count = order.size();
     const auto trained = static_cast<std::size_t>(std::llround(static_cast<double>(count) * trainPercent / 100));
     const std::size_t tested = count - std::clamp<std::size_t>(trained, 1, count - 1);
-    std::vector<int> parts(rows.rowCount(), neverTested);
+    std::vector<int> parts(rows.rowCount(), inNoPart);
     // Test rows are taken at even steps along the order, so each class gives its share.
     for (std::size_t place = 0; place < count; ++place) {
         if ((place * tested + count / 2) % count + tested >= count)
             parts[order[place].row] = 0;
     }
-    return foldsOfParts(std::move(parts), 1).front();
+    return foldsOfParts(rows, std::move(parts));
 }
 
 std::vector<Fold> leaveOneOutFolds(const DataView& rows)
 {
+    if (hasTimeOrder(rows))
+        return foldsInTimeOrder(rows, {});
+    if (hasGroups(rows))
+        return foldsOfGroups(rows, {}, 0);
     int count = 0;
     std::vector<int> parts;
     for (const Code label : rows.labels())
-        parts.push_back(label == missingCode ? neverTested : count++);
-    return foldsOfParts(std::move(parts), count);
+        parts.push_back(label == missingCode ? inNoPart : count++);
+    return foldsOfParts(rows, std::move(parts));
 }
 
 } // namespace thymus

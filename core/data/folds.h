@@ -4,7 +4,8 @@
 
 #include <functional>
 
-// Rows without a class are in no test set.
+// Rows without a class are in no test set. Folds follow the view's ties: a group is tested as a whole, and under a time
+// order the training rows are earlier than the test rows. There may then be fewer folds than were asked for, or none.
 namespace thymus {
 
 /// Rows of a view, rising.
@@ -14,10 +15,11 @@ struct Fold {
     std::function<std::vector<RowIndex>()> trainingRows;
 };
 
-/// Stratified: the folds that WEKA gives for the same seed.
+/// Stratified. Without ties, the folds that WEKA gives for the same seed.
 std::vector<Fold> crossValidationFolds(const DataView& rows, int count, std::uint64_t seed);
-/// Stratified.
-Fold splitFold(const DataView& rows, double trainPercent, std::uint64_t seed);
+/// One stratified fold.
+std::vector<Fold> splitFolds(const DataView& rows, double trainPercent, std::uint64_t seed);
+/// A fold for each row, group or time.
 std::vector<Fold> leaveOneOutFolds(const DataView& rows);
 
 } // namespace thymus

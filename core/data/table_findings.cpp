@@ -41,6 +41,17 @@ std::optional<double> suspiciousHeap(const Column& column, const ColumnSummary& 
     return !counts && near * 10 <= heap ? std::optional(0.0) : std::nullopt;
 }
 
+Finding leakFinding(const std::string& name, const ClassLink& link)
+{
+    return {
+        Finding::Level::Warning,
+        phrase(
+            "%1 alone tells the class in %2% of rows. If it is known only after the outcome, scores will be too good.",
+            name, formatFixed(100 * link.accuracy, 1)),
+        {phrase("Set aside"), "ignore", name},
+        name};
+}
+
 void addClassFindings(const Column& target, const ColumnSummary& summary, Findings& findings)
 {
     const std::string& name = target.name();
@@ -89,6 +100,25 @@ TableSummary summariseTable(const Dataset& dataset, const RunContext& context)
     return summary;
 }
 
+Findings leakFindings(const Dataset& dataset, const RunContext& context)
+{
+    const std::vector<std::size_t> predictors = dataset.predictorIndices();
+    std::vector<ClassLink> links(predictors.size());
+    parallelFor(links.size(), [&](std::size_t index) {
+        context.throwIfStopped();
+        if (const Column& column = dataset.column(predictors[index]); column.attribute().type != ColumnType::Text)
+            links[index] = linkToClass(column, dataset.column(*dataset.classIndex()));
+    });
+    Findings leaks;
+    for (std::size_t index = 0; index < links.size(); ++index) {
+        if (nearlyEqualsClass(links[index]))
+            leaks.push_back(leakFinding(dataset.column(predictors[index]).name(), links[index]));
+    }
+    Findings capped;
+    addCapped(capped, leaks);
+    return capped;
+}
+
 Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
 {
     Findings leaks;
@@ -104,11 +134,7 @@ Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
                              {phrase("Treat as missing"), "missing-in", name + '=' + formatNumber(*heap)}, name});
         }
         if (nearlyEqualsClass(summary.links[index])) {
-            leaks.push_back({Finding::Level::Warning,
-                             phrase("%1 alone tells the class in %2% of rows. If it is known only after the outcome, "
-                                    "scores will be too good.",
-                                    name, formatFixed(100 * summary.links[index].accuracy, 1)),
-                             setAside, name});
+            leaks.push_back(leakFinding(name, summary.links[index]));
         } else if (summary.columns[index].isConstant()) {
             constants.push_back(
                 {Finding::Level::Note, phrase("%1 is constant: it has one value only.", name), setAside, name});

@@ -22,4 +22,7 @@ TableSummary summariseTable(const Dataset& dataset, const RunContext& context);
 /// a heap of zeros.
 Findings tableFindings(const Dataset& dataset, const TableSummary& summary);
 
+/// Of those findings, the predictors that give the class away. The table has a class.
+Findings leakFindings(const Dataset& dataset, const RunContext& context);
+
 } // namespace thymus

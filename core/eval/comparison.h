@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/eval/evaluation.h"
-#include "core/eval/significance.h"
 
 namespace thymus {
 
@@ -11,29 +10,23 @@ struct Comparison {
     std::size_t first = 0;
     std::size_t second = 0;
     PairedTest test;
-    /// After Holm's adjustment over all pairs.
+    /// After Holm's adjustment: over the comparisons of the verdict if it is one of them, and otherwise over all pairs.
     double adjustedP = 1;
+    bool inVerdict = false;
 
     bool isSignificant() const { return adjustedP < significanceLevel; }
 };
 
-/// Every pair of models, in the order of the ranking, by the plan's criterion. The pairs of values are the
-/// folds' scores or, where there is one test set, the rows'.
+/// Every pair of models, in the order of the ranking, by the evaluation's criterion.
 std::vector<Comparison> compareModels(const Evaluation& evaluation);
 
-/// The name of the test that `compareModels` uses for this evaluation.
+/// The best model that weights attributes, against itself with all weights 1. Both places are that model's.
+std::optional<Comparison> compareWeighting(const Evaluation& evaluation);
+
+/// The name of the test that these use.
 std::string testName(const Evaluation& evaluation);
 
 /// "0.031" or "< 0.001".
 std::string pValueText(double p);
-
-struct Verdict {
-    std::string headline;
-    std::vector<std::string> details;
-    /// False if no model is shown to beat the baseline.
-    bool encouraging = true;
-};
-
-Verdict verdictOf(const Evaluation& evaluation, const std::vector<Comparison>& comparisons);
 
 } // namespace thymus

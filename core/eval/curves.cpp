@@ -4,17 +4,35 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <array>
 #include <bit>
 #include <cmath>
 
 namespace thymus {
 namespace {
 
-// The bits of a probability sort as it does and leave the top bit free, so the truth rides along in the key.
+constexpr auto bitsOfHalf = std::bit_cast<std::uint64_t>(0.5);
+
+/// Sorts as the log odds do. Probabilities near 1 round to 1, so above a half the other classes' sum counts, mirrored.
+std::uint64_t oddsKey(std::span<const double> probabilities, Code positive)
+{
+    if (probabilities[positive] <= 0.5)
+        return std::bit_cast<std::uint64_t>(probabilities[positive]);
+    double others = 0;
+    for (Code label = 0; label < std::ssize(probabilities); ++label)
+        others += label == positive ? 0 : probabilities[label];
+    return 2 * bitsOfHalf - std::bit_cast<std::uint64_t>(std::min(others, 0.5));
+}
+
+double probabilityOfKey(std::uint64_t key)
+{
+    return key <= bitsOfHalf ? std::bit_cast<double>(key) : 1 - std::bit_cast<double>(2 * bitsOfHalf - key);
+}
+
+// The key leaves the top bit free, so the truth rides along in it.
 std::uint64_t sweepKey(const Predictions& predictions, std::size_t row, Code positive)
 {
-    return std::bit_cast<std::uint64_t>(predictions.row(row)[positive]) << 1 |
-           (predictions.truth[row] == positive ? 1 : 0);
+    return oddsKey(predictions.row(row), positive) << 1 | (predictions.truth[row] == positive ? 1 : 0);
 }
 
 /// Calls `visit(key, weight)` for each labelled row, likeliest first.
@@ -77,18 +95,19 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
         if (detail == CurveDetail::Full ||
             (detail == CurveDetail::Drawing && (last || isFarFrom(curve.points.back())))) {
             // The corner before a long step is part of the shape.
-            if (curve.points.back().threshold != from.threshold && isFarFrom(from))
+            if (curve.points.back() != from && isFarFrom(from))
                 curve.points.push_back(from);
             curve.points.push_back(to);
         }
     };
+    std::uint64_t openOdds = 0;
     visitByFallingProbability(predictions, positive, [&](std::uint64_t key, double weight) {
-        const auto probability = std::bit_cast<double>(key >> 1);
-        if (probability != open.threshold && std::isfinite(open.threshold)) {
+        if (key >> 1 != openOdds && std::isfinite(open.threshold)) {
             closeTie(closed, open, false);
             closed = open;
         }
-        open.threshold = probability;
+        openOdds = key >> 1;
+        open.threshold = probabilityOfKey(openOdds);
         const auto isPositive = static_cast<double>(key & 1);
         open.truePositives += isPositive * weight;
         open.falsePositives += (1 - isPositive) * weight;
@@ -97,6 +116,29 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
     curve.auc = area / (curve.positives * curve.negatives);
     curve.averagePrecision = precisionSum / curve.positives;
     return curve;
+}
+
+std::vector<double> rowPlacements(const Predictions& predictions, Code positive, const ClassCurve& curve)
+{
+    Buffer<hwy::K64V64> rising(predictions.size());
+    for (std::size_t row = 0; row < rising.size(); ++row)
+        rising[row] = {row, oddsKey(predictions.row(row), positive)};
+    hwy::Sorter()(rising.data(), rising.size(), hwy::SortAscending());
+    std::vector<double> placements(rising.size());
+    // Of negatives and of positives.
+    std::array<double, 2> below{};
+    const auto sideOf = [&](std::size_t place) { return predictions.truth[rising[place].value] == positive ? 1 : 0; };
+    for (std::size_t begin = 0, end = 0; begin < rising.size(); begin = end) {
+        std::array<double, 2> tied{};
+        for (; end < rising.size() && rising[end].key == rising[begin].key; ++end)
+            tied[sideOf(end)] += predictions.weight(rising[end].value);
+        for (std::size_t place = begin; place < end; ++place) {
+            placements[rising[place].value] = sideOf(place) == 1 ? (below[0] + tied[0] / 2) / curve.negatives
+                                                                 : 1 - (below[1] + tied[1] / 2) / curve.positives;
+        }
+        below = {below[0] + tied[0], below[1] + tied[1]};
+    }
+    return placements;
 }
 
 std::vector<CalibrationBin> calibration(const Predictions& predictions, Code positive)

@@ -9,6 +9,8 @@ struct OperatingPoint {
     double threshold = 0;
     double truePositives = 0;
     double falsePositives = 0;
+
+    bool operator==(const OperatingPoint&) const = default;
 };
 
 /// One class against the rest, from which ROC, precision-recall and lift are drawn.
@@ -34,6 +36,10 @@ enum class CurveDetail {
 };
 
 ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail detail);
+
+/// For each row, the share of the other side's rows that it is rightly ranked against; ties count half. The mean over
+/// either side is the curve's AUC.
+std::vector<double> rowPlacements(const Predictions& predictions, Code positive, const ClassCurve& curve);
 
 struct CalibrationBin {
     double meanProbability = 0;

@@ -1,12 +1,14 @@
 #include "core/eval/evaluation.h"
 
-#include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/base/text.h"
-#include "core/eval/significance.h"
+#include "core/eval/fold_views.h"
 #include "core/eval/training.h"
+#include "core/learners/catalogue.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <numeric>
 #include <utility>
@@ -17,95 +19,30 @@ namespace {
 /// Above this, folds run one at a time: each keeps the cores busy alone, and memory holds one fold's tables.
 constexpr std::size_t maxCellsForParallelFolds = 100'000'000;
 
-/// 4 GB for each model.
-constexpr double maxStoredProbabilities = 500'000'000;
-
-void warnOfTinyClasses(const DataView& data, const RunContext& context)
-{
-    std::vector<std::size_t> counts(data.classCount());
-    for (const Code label : data.labels()) {
-        if (label != missingCode)
-            ++counts[label];
-    }
-    std::vector<std::string> single;
-    for (std::size_t label = 0; label < counts.size(); ++label) {
-        if (counts[label] == 1)
-            single.push_back('"' + data.schema().classes()[label] + '"');
-    }
-    if (!single.empty()) {
-        context.warn(phrase("A class with one row cannot be learned and tested at once, so that row counts as an "
-                            "error when it is tested: %1.",
-                            joined(single)));
-    }
-}
-
-EvaluationPlan feasiblePlan(EvaluationPlan plan, const DataView& data, const RunContext& context)
-{
-    const auto labelled = std::ssize(data.labels()) - std::ranges::count(data.labels(), missingCode);
-    if (plan.splitMethod().uses("folds") && labelled < plan.folds) {
-        context.warn(phrase("There are only %1 rows for %2 folds, so leave-one-out is used.", labelled, plan.folds));
-        plan.method = "leave-one-out";
-    }
-    if (!plan.splitMethod().uses("repeats"))
-        plan.repeats = 1;
-    if (plan.usesTestFile())
-        return plan;
-    const double testedShare = plan.splitMethod().uses("split") ? 1 - plan.trainPercent / 100 : 1;
-    const double probabilities = testedShare * static_cast<double>(labelled * plan.repeats * data.classCount());
-    if (probabilities > maxStoredProbabilities) {
-        throw Error(phrase("Test rows × repeats × classes come to %1, but at most %2 probabilities can be kept for a "
-                           "model. Use fewer repeats or a split.",
-                           probabilities, maxStoredProbabilities));
-    }
-    warnOfTinyClasses(data, context);
-    return plan;
-}
-
-/// The training and test rows of each fold, whichever way they are chosen.
-class FoldViews {
+/// Far under the top score a probability would round to 0, and all such rows would tie. Beyond a gap that no decision
+/// notices, the gap grows by its logarithm, which keeps the order of the rows for the AUC.
+class RankKeepingModel : public Model {
 public:
-    FoldViews(const DataView& data, const EvaluationPlan& plan, const std::optional<DataView>& testRows) : m_data(data)
+    explicit RankKeepingModel(const Model& model) : m_model(model) {}
+
+    void logScores(const DataView& rows, std::span<double> scores) const override
     {
-        if (!plan.usesTestFile()) {
-            for (int repeat = 0; repeat < plan.repeats; ++repeat)
-                std::ranges::move(plan.splitMethod().split(data, plan, plan.seed + repeat),
-                                  std::back_inserter(m_folds));
-            return;
+        constexpr double widestGap = 600;
+        m_model.logScores(rows, scores);
+        for (std::size_t first = 0; first < scores.size(); first += rows.classCount()) {
+            const std::span<double> row = scores.subspan(first, rows.classCount());
+            const double top = std::ranges::max(row);
+            for (double& score : row)
+                score = top - score > widestGap ? -widestGap - std::log1p(top - score - widestGap) : score - top;
         }
-        m_testFile = testRows.value().labelledRows();
-        if (m_testFile->rowCount() == 0) {
-            throw Error(phrase("No row of the test file %1 has a known class in a column \"%2\", so nothing can be "
-                               "scored.",
-                               plan.testFile, data.schema().target->name));
-        }
-        m_folds.emplace_back();
     }
 
-    const std::vector<Fold>& folds() const { return m_folds; }
-    DataView test(const Fold& fold) const { return m_testFile ? *m_testFile : m_data.subset(fold.testRows); }
-    DataView training(const Fold& fold) const { return m_testFile ? m_data : m_data.subset(fold.trainingRows()); }
-
-    TestRows pooled() const
-    {
-        TestRows rows;
-        for (const Fold& fold : m_folds) {
-            const DataView view = test(fold);
-            rows.sourceRows.insert(rows.sourceRows.end(), view.sourceRows().begin(), view.sourceRows().end());
-            rows.truth.insert(rows.truth.end(), view.labels().begin(), view.labels().end());
-            if (view.isWeighted())
-                rows.weights.insert(rows.weights.end(), view.weights().begin(), view.weights().end());
-            rows.foldStarts.push_back(rows.truth.size());
-        }
-        const double tested = static_cast<double>(rows.truth.size()) / static_cast<double>(m_folds.size());
-        const auto labelled = static_cast<double>(m_data.labelledRows().rowCount());
-        rows.testToTrainingRatio = tested / (m_testFile ? labelled : labelled - tested);
-        return rows;
-    }
+    std::size_t batchRows() const override { return m_model.batchRows(); }
+    std::string kind() const override { return m_model.kind(); }
+    Json state() const override { return m_model.state(); }
 
 private:
-    DataView m_data;
-    std::optional<DataView> m_testFile;
-    std::vector<Fold> m_folds;
+    const Model& m_model;
 };
 
 /// Adds up the progress of folds that run side by side.
@@ -145,8 +82,8 @@ std::vector<std::size_t> Evaluation::ranking() const
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [this](std::size_t place) {
         const Metrics& metrics = results[place].metrics;
-        const double score = std::isnan(metrics.by(plan.criterion)) ? 0 : metrics.by(plan.criterion);
-        return std::tuple(isBaseline(results[place].spec), plan.criterion == Criterion::LogLoss ? score : -score,
+        const double score = std::isnan(metrics.by(criterion())) ? 0 : metrics.by(criterion());
+        return std::tuple(isBaseline(results[place].spec), criterion() == Criterion::LogLoss ? score : -score,
                           metrics.logLoss);
     });
     return order;
@@ -162,6 +99,7 @@ void scoreResult(const Evaluation& evaluation, LearnerResult& result, CurveDetai
         const Metrics metrics = measure(predictions.slice(starts[fold], starts[fold + 1]));
         result.folds[fold] = {metrics.accuracy, metrics.auc, metrics.logLoss};
     });
+    result.sample = sampleOf(evaluation, result, evaluation.criterion());
 }
 
 Evaluation evaluate(const DataView& data, const Experiment& experiment, const RunContext& context,
@@ -173,46 +111,63 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         learners.push_back(preparedLearner(experiment.preparation, spec));
     checkTrainable(data, context);
 
-    const EvaluationPlan plan = feasiblePlan(experiment.plan, data, context);
-    const FoldViews views(data, plan, options.testRows);
-    Evaluation evaluation{plan, data.sharedSchema(), views.pooled(), {}};
-    const std::size_t foldCount = views.folds().size();
-    const std::size_t perRepeat = foldCount / plan.repeats;
+    const FoldViews folds(data, experiment.plan, options.testRows, context);
+    Evaluation evaluation{folds.plan(), data.sharedSchema(), folds.pooled(), {}};
     EvaluationObserver nobody;
     EvaluationObserver& observer = options.observer ? *options.observer : nobody;
-    observer.foldsPlanned(foldCount);
-    FoldProgress progress(context, learners.size() * foldCount);
+    observer.foldsPlanned(folds.plan(), folds.count());
+    FoldProgress progress(context, learners.size() * folds.count());
 
     for (std::size_t learner = 0; learner < learners.size(); ++learner) {
         const auto start = std::chrono::steady_clock::now();
         LearnerResult& result = evaluation.results.emplace_back();
         result.spec = experiment.learners[learner];
         result.probabilities = Matrix(evaluation.rows.truth.size(), data.classCount());
-        result.foldWeights.resize(std::min(foldCount, maxFoldsWithSummaries));
-        const auto runFold = [&](std::size_t index) {
-            const Fold& fold = views.folds()[index];
-            const auto report = [&, index](double done) { progress.set(learner * foldCount + index, done); };
-            const RunContext foldContext = context.withSeed(plan.seed + index / perRepeat).child(index % perRepeat);
+        result.foldWeights.resize(std::min(folds.count(), maxFoldsWithSummaries));
+        const bool weighs = options.testWeighting && learnerEntry(result.spec.id).capabilities.weightsAttributes;
+        LearnerResult unweighted;
+        unweighted.probabilities = weighs ? result.probabilities : Matrix();
+        std::atomic<std::size_t> unweightedFolds = 0;
+        // One answer for all folds. Each fold's own majority is the class that its test rows have least, so that
+        // baseline would score under chance, and 0 under leave-one-out.
+        const ModelPtr baseline =
+            isBaseline(result.spec) ? fitModel(*learners[learner], folds.baselineRows(), context) : nullptr;
+        const auto runFold = [&](std::size_t fold) {
+            const auto report = [&, fold](double done) { progress.set(learner * folds.count() + fold, done); };
+            const RunContext foldContext = folds.contextOf(fold, context);
             foldContext.throwIfStopped();
             const ModelPtr model =
-                fitModel(*learners[learner], views.training(fold),
-                         foldContext.withProgress(report).withTrace(observer.traceFor(learner, index)));
-            const Matrix chances = predictProbabilities(*model, views.test(fold), foldContext);
-            std::ranges::copy(chances.cells(), result.probabilities.row(evaluation.rows.foldStarts[index]).data());
-            if (index < result.foldWeights.size())
-                result.foldWeights[index] = model->summary().weights;
+                baseline ? baseline
+                         : fitModel(*learners[learner], folds.training(fold),
+                                    foldContext.withProgress(report).withTrace(observer.traceFor(learner, fold)));
+            const DataView test = folds.test(fold);
+            const auto predict = [&](const Model& fitted, Matrix& pooled) {
+                std::ranges::copy(predictProbabilities(RankKeepingModel(fitted), test, foldContext).cells(),
+                                  pooled.row(evaluation.rows.foldStarts[fold]).data());
+            };
+            predict(*model, result.probabilities);
+            if (const ModelPtr plain = weighs ? model->withUnitWeights() : nullptr) {
+                predict(*plain, unweighted.probabilities);
+                ++unweightedFolds;
+            }
+            if (fold < result.foldWeights.size())
+                result.foldWeights[fold] = model->summary().weights;
             report(1);
-            observer.foldFinished(learner, index);
+            observer.foldFinished(learner, fold);
         };
         const bool large = data.rowCount() * data.predictorCount() > maxCellsForParallelFolds;
-        parallelBlocks(foldCount, large ? foldCount : 1, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end; ++index)
-                runFold(index);
+        parallelBlocks(folds.count(), large ? folds.count() : 1, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t fold = begin; fold < end; ++fold)
+                runFold(fold);
         });
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         scoreResult(evaluation, result, options.curves);
+        if (unweightedFolds == folds.count()) {
+            scoreResult(evaluation, unweighted, CurveDetail::None);
+            result.weighting = testDifference(result.sample, unweighted.sample);
+        }
         observer.learnerFinished(learner, result);
-        if (!options.keepProbabilities && foldCount > 1)
+        if (!options.keepProbabilities)
             result.probabilities = {};
     }
     return evaluation;

@@ -2,10 +2,12 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/learners/catalogue.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace thymus {
 namespace {
@@ -16,6 +18,31 @@ std::string repetitionText(const EvaluationPlan& plan)
 {
     return plan.repeats > 1 ? phrase("repeated %1 times from seed %2", plan.repeats, plan.seed)
                             : phrase("seed %1", plan.seed);
+}
+
+std::string crossValidationText(const EvaluationPlan& plan)
+{
+    if (plan.foldsBy.followsTime())
+        return phrase("%1 folds in time order", plan.folds);
+    return plan.foldsBy.keepsTogether()
+               ? phrase("grouped %1-fold cross-validation (%2)", plan.folds, repetitionText(plan))
+               : phrase("stratified %1-fold cross-validation (%2)", plan.folds, repetitionText(plan));
+}
+
+std::string leaveOneOutText(const EvaluationPlan& plan)
+{
+    return plan.foldsBy.followsTime()     ? phrase("a fold for each time, in time order")
+           : plan.foldsBy.keepsTogether() ? phrase("leave-one-group-out cross-validation")
+                                          : phrase("leave-one-out cross-validation");
+}
+
+std::string splitText(const EvaluationPlan& plan)
+{
+    const std::string shares = phrase("%1/%2", plan.trainPercent, 100 - plan.trainPercent);
+    if (plan.foldsBy.followsTime())
+        return phrase("a %1 split in time order", shares);
+    return plan.foldsBy.keepsTogether() ? phrase("a grouped %1 split (%2)", shares, repetitionText(plan))
+                                        : phrase("a stratified %1 split (%2)", shares, repetitionText(plan));
 }
 
 std::vector<ParameterInfo> declarePlan(EvaluationPlan& plan, const Spec& changes)
@@ -50,6 +77,13 @@ std::string criterionName(Criterion criterion)
                                             : phrase("log loss");
 }
 
+Criterion suitedCriterion(std::span<const double> classWeights)
+{
+    constexpr double dominantShare = 0.8;
+    const double total = std::accumulate(classWeights.begin(), classWeights.end(), 0.0);
+    return std::ranges::max(classWeights) > dominantShare * total ? Criterion::Auc : Criterion::Accuracy;
+}
+
 bool SplitMethod::uses(const std::string& key) const
 {
     return std::ranges::count(keys, key) > 0;
@@ -63,7 +97,7 @@ const std::vector<SplitMethod>& splitMethods()
          phrase("cross-validation"),
          "folds",
          {"folds", "repeats", "seed"},
-         [](Plan plan) { return phrase("stratified %1-fold cross-validation (%2)", plan.folds, repetitionText(plan)); },
+         crossValidationText,
          [](const DataView& rows, Plan plan, std::uint64_t seed) {
              return crossValidationFolds(rows, plan.folds, seed);
          }},
@@ -71,7 +105,7 @@ const std::vector<SplitMethod>& splitMethods()
          phrase("leave-one-out"),
          "leave-one-out",
          {"seed"},
-         [](Plan) { return phrase("leave-one-out cross-validation"); },
+         leaveOneOutText,
          [](const DataView& rows, Plan, std::uint64_t) {
              if (rows.labelledRows().rowCount() > maxLeaveOneOutRows)
                  throw Error(
@@ -82,13 +116,8 @@ const std::vector<SplitMethod>& splitMethods()
          phrase("a split"),
          "split",
          {"split", "repeats", "seed"},
-         [](Plan plan) {
-             return phrase("a stratified %1/%2 split (%3)", plan.trainPercent, 100 - plan.trainPercent,
-                           repetitionText(plan));
-         },
-         [](const DataView& rows, Plan plan, std::uint64_t seed) {
-             return std::vector{splitFold(rows, plan.trainPercent, seed)};
-         }},
+         splitText,
+         [](const DataView& rows, Plan plan, std::uint64_t seed) { return splitFolds(rows, plan.trainPercent, seed); }},
         {"test-file",
          phrase("a test file"),
          "test",
@@ -144,8 +173,8 @@ std::vector<std::string> EvaluationPlan::arguments() const
         if (!flag)
             words.push_back(parameter.value);
     }
-    if (criterion != Criterion::Accuracy)
-        words.insert(words.end(), {"--rank-by", criterionKeys()[static_cast<std::size_t>(criterion)]});
+    if (criterion)
+        words.insert(words.end(), {"--rank-by", criterionKeys()[static_cast<std::size_t>(*criterion)]});
     return words;
 }
 
@@ -158,7 +187,13 @@ Json EvaluationPlan::toJson() const
             {"train_percent", trainPercent},
             {"test_file", testFile},
             {"allow_missing_columns", allowMissingColumns},
-            {"criterion", criterionKeys()[static_cast<std::size_t>(criterion)]}};
+            {"criterion", criterionKeys()[static_cast<std::size_t>(criterion.value_or(Criterion::Accuracy))]},
+            {"criterion_chosen", criterion.has_value()},
+            {"folds_by",
+             {{"group", foldsBy.group},
+              {"time", foldsBy.time},
+              {"row_order", foldsBy.rowOrder},
+              {"copies", foldsBy.copies}}}};
 }
 
 EvaluationPlan EvaluationPlan::fromJson(const Json& json)
@@ -166,9 +201,12 @@ EvaluationPlan EvaluationPlan::fromJson(const Json& json)
     const auto number = [&](const char* key) { return formatNumber(json.at(key).get<double>()); };
     const auto criterion = std::ranges::find(criterionKeys(), json.at("criterion").get<std::string>());
     requireStored(criterion != criterionKeys().end(), "evaluation");
-    const EvaluationPlan plan{.testFile = json.at("test_file"),
-                              .criterion = static_cast<Criterion>(criterion - criterionKeys().begin()),
-                              .allowMissingColumns = json.at("allow_missing_columns")};
+    EvaluationPlan plan{.testFile = json.at("test_file"), .allowMissingColumns = json.at("allow_missing_columns")};
+    // Where the file does not say so, accuracy was the default and no choice.
+    if (json.value("criterion_chosen", criterion != criterionKeys().begin()))
+        plan.criterion = static_cast<Criterion>(criterion - criterionKeys().begin());
+    if (const auto by = json.find("folds_by"); by != json.end())
+        plan.foldsBy = {by->at("group"), by->at("time"), by->at("row_order"), by->at("copies")};
     return plan.with({json.at("method"),
                       {{"folds", number("folds")},
                        {"repeats", number("repeats")},
@@ -178,7 +216,7 @@ EvaluationPlan EvaluationPlan::fromJson(const Json& json)
 
 bool isBaseline(const Spec& learner)
 {
-    return learner.id == "majority";
+    return learnerEntry(learner.id).capabilities.baseline;
 }
 
 Experiment Experiment::withBaseline() const

@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "core/base/parameters.h"
 #include "core/data/folds.h"
+#include "core/data/row_ties.h"
 #include "core/filters/filter.h"
 
 namespace thymus {
@@ -13,6 +14,8 @@ enum class Criterion { Accuracy, Auc, LogLoss };
 /// "accuracy", "auc" or "log-loss", in the order of the enumeration.
 const std::vector<std::string>& criterionKeys();
 std::string criterionName(Criterion criterion);
+/// Accuracy, or AUC where one class has so many rows that answering it always is hard to beat.
+Criterion suitedCriterion(std::span<const double> classWeights);
 
 struct EvaluationPlan;
 
@@ -42,9 +45,12 @@ struct EvaluationPlan {
     int seed = 1;
     double trainPercent = 70;
     std::string testFile = {};
-    Criterion criterion = Criterion::Accuracy;
+    /// Without one, `suitedCriterion` decides.
+    std::optional<Criterion> criterion = {};
     /// A predictor that the test file lacks counts as missing in every row.
     bool allowMissingColumns = false;
+    /// It comes from the table, so only a plan that was carried out has it.
+    FoldsBy foldsBy = {};
 
     const SplitMethod& splitMethod() const;
     bool usesTestFile() const { return splitMethod().split == nullptr; }

@@ -29,7 +29,7 @@ double sampleVariance(std::span<const double> values)
     return squares / static_cast<double>(values.size() - 1);
 }
 
-PairedTest correctedTTest(std::span<const double> differences, double testToTrainingRatio)
+PairedTest correctedTTest(std::span<const double> differences, double testToTrainingRatio, Reference reference)
 {
     const double mean = sampleMean(differences);
     const auto count = static_cast<double>(differences.size());
@@ -40,7 +40,7 @@ PairedTest correctedTTest(std::span<const double> differences, double testToTrai
         const bool equal = std::abs(mean) < 1e-12;
         return {mean, mean, mean, equal ? 0 : std::copysign(HUGE_VAL, mean), equal ? 1.0 : 0.0};
     }
-    const boost::math::students_t student(count - 1);
+    const boost::math::students_t student(reference == Reference::Normal ? HUGE_VAL : count - 1);
     const double margin = error * quantile(complement(student, significanceLevel / 2));
     return {mean, mean - margin, mean + margin, mean / error, 2 * cdf(complement(student, std::abs(mean / error)))};
 }

@@ -20,9 +20,12 @@ struct PairedTest {
     double p = 1;
 };
 
+enum class Reference { Student, Normal };
+
 /// The corrected resampled t-test of Nadeau and Bengio (2003), t = mean / sqrt((1/J + ratio) s²), which
 /// allows for training sets that overlap. With a ratio of 0 it is the ordinary paired t-test.
-PairedTest correctedTTest(std::span<const double> differences, double testToTrainingRatio);
+PairedTest correctedTTest(std::span<const double> differences, double testToTrainingRatio,
+                          Reference reference = Reference::Student);
 
 /// Holm's step-down adjustment. NaN stays NaN and does not count as a test.
 std::vector<double> holmAdjusted(std::span<const double> pValues);

@@ -25,6 +25,8 @@ std::vector<ReadOption<std::string>> singleReadOptions()
 {
     return {
         {"class", &ReadOptions::className, phrase("The column to predict")},
+        {"group", &ReadOptions::group, phrase("A column whose rows with one value are tested together")},
+        {"time", &ReadOptions::time, phrase("A column by which models train on earlier rows and test on later ones")},
         {"encoding", &ReadOptions::encoding, phrase("Such as UTF-8, windows-1252 or GB18030")},
         {"separator", &ReadOptions::separator, phrase("One character, or tab, or space")},
         {"quote", &ReadOptions::quote, phrase("The quotation mark around cells"), {"double", "single", "none"}},
@@ -68,11 +70,16 @@ void addTypeOverride(ReadOptions& options, const std::string& assignment)
 
 void ReadOptions::set(const std::string& key, const std::string& value)
 {
-    if (key == "class" || key == "ignore" || key == "use") {
+    if (key == "class" || key == "ignore" || key == "use" || key == "group" || key == "time") {
         std::erase(ignored, value);
         std::erase(used, value);
-        if (className == value)
-            className.clear();
+        for (std::string* name : {&className, &group, &time}) {
+            if (*name == value)
+                name->clear();
+        }
+        shuffle = shuffle && key != "group" && key != "time";
+    } else if (key == "shuffle") {
+        shuffle = true;
     } else if (key == "missing" || key == "not-missing") {
         std::erase(missing, value);
         std::erase(notMissing, value);
@@ -97,7 +104,8 @@ void ReadOptions::set(const std::string& key, const std::string& value)
 ReadOptions ReadOptions::withoutRoles() const
 {
     ReadOptions options = *this;
-    options.className.clear();
+    options.className = options.group = options.time = {};
+    options.shuffle = false;
     options.ignored.clear();
     options.used.clear();
     return options;
@@ -116,6 +124,8 @@ Json ReadOptions::toJson() const
     store(repeatedReadOptions());
     if (!types.empty())
         json["type"] = typeAssignments(*this);
+    if (shuffle)
+        json["shuffle"] = true;
     if (skipLines >= 0)
         json["skip"] = skipLines;
     return json;
@@ -134,6 +144,7 @@ ReadOptions ReadOptions::fromJson(const Json& json)
         options.*option.member = json.value(option.key, std::vector<std::string>());
     for (const std::string& assignment : json.value("type", std::vector<std::string>()))
         addTypeOverride(options, assignment);
+    options.shuffle = json.value("shuffle", false);
     if (json.contains("skip"))
         options.skipLines = static_cast<int>(storedIndex(json["skip"], std::numeric_limits<int>::max()));
     return options;
@@ -157,6 +168,8 @@ std::vector<std::string> ReadOptions::arguments() const
     }
     for (const std::string& assignment : typeAssignments(*this))
         add("type", assignment);
+    if (shuffle)
+        words.emplace_back("--shuffle");
     if (skipLines >= 0)
         add("skip", std::to_string(skipLines));
     return words;

@@ -2,13 +2,43 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/table_findings.h"
 #include "core/eval/training.h"
 #include "core/predict/column_matching.h"
 
 #include <QDateTime>
 #include <QUuid>
 
+#include <unordered_set>
+
 namespace thymus {
+namespace {
+
+void warnOfSharedGroups(const Dataset& training, const std::string& group, const std::string& testFile, const ReadOptions& reading,
+                        const RunContext& context)
+{
+    ReadOptions plain = reading;
+    plain.shuffle = true;
+    plain.className = training.column(*training.classIndex()).name();
+    const Dataset test = readTable(testFile, plain, context.withOwnWarnings()).dataset;
+    const std::optional<std::size_t> index = test.find(group);
+    if (!index)
+        return;
+    const Column& trained = training.column(*training.find(group));
+    std::unordered_set<std::string> known;
+    for (std::size_t row = 0; row < trained.size(); ++row)
+        known.insert(trained.cellText(row));
+    known.erase("");
+    std::size_t shared = 0;
+    for (std::size_t row = 0; row < test.rowCount(); ++row)
+        shared += known.count(test.column(*index).cellText(row));
+    if (shared > 0) {
+        context.warn(phrase("%1 rows of the test file have a %2 that is also in the training rows. For a new %2, the scores "
+                            "are too good.", shared, group));
+    }
+}
+
+} // namespace
 
 std::vector<std::string> Run::command(Paths paths) const
 {
@@ -45,6 +75,21 @@ DataView trainableRows(const Dataset& dataset, const DataSource& source, const R
     }
 }
 
+DataView tiedRows(const Dataset& dataset, const DataSource& source, const RunContext& context)
+{
+    DataView rows = trainableRows(dataset, source, context);
+    if (source.options.shuffle)
+        return rows;
+    const auto ties = std::make_shared<const RowTies>(findTies(dataset, context));
+    return ties->by == FoldsBy() ? rows : rows.withTies(ties);
+}
+
+Findings doubtsAmong(Findings findings)
+{
+    std::erase_if(findings, [](const Finding& finding) { return finding.level == Finding::Level::Note; });
+    return findings;
+}
+
 Run runExperiment(const Dataset& dataset, const DataSource& source, const Experiment& experiment,
                   const RunContext& context, const RunOptions& options)
 {
@@ -57,7 +102,9 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
             run.ignoredColumns.push_back(dataset.column(column).name());
     }
 
-    const DataView rows = trainableRows(dataset, source, context);
+    const DataView rows = tiedRows(dataset, source, context);
+    for (const Finding& leak : leakFindings(dataset, context))
+        context.warn(leak.text);
     EvaluationOptions evaluationOptions{.observer = options.observer, .keepProbabilities = options.keepProbabilities};
     if (experiment.plan.usesTestFile()) {
         if (experiment.plan.testFile.empty())
@@ -69,6 +116,8 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
         const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns};
         evaluationOptions.testRows =
             readMatching(experiment.plan.testFile, rows.sharedSchema(), reading, matching, context.child(0)).rows;
+        if (rows.ties() != nullptr && !rows.ties()->by.group.empty())
+            warnOfSharedGroups(dataset, rows.ties()->by.group, experiment.plan.testFile, reading, context);
     }
     const double evaluationShare = options.fitFinalModels ? 0.9 : 1;
     const auto reportEvaluation = [&](double done) { context.reportProgress(evaluationShare * done); };

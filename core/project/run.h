@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/finding.h"
 #include "core/eval/comparison.h"
 #include "core/eval/trained_model.h"
 #include "core/explain/calculation.h"
@@ -89,5 +90,10 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
 
 /// The rows to learn from. Refuses, naming the file, if nothing can be learned from them.
 DataView trainableRows(const Dataset& dataset, const DataSource& source, const RunContext& context);
+/// The same rows with their ties, which all folds made from them follow.
+DataView tiedRows(const Dataset& dataset, const DataSource& source, const RunContext& context);
+
+/// Of a reader's findings, those that belong beside the scores.
+Findings doubtsAmong(Findings findings);
 
 } // namespace thymus

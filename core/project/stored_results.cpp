@@ -16,7 +16,11 @@ Json resultJson(const LearnerResult& result)
         return listOf(weights,
                       [](const TermWeight& term) { return Json::array({term.name, term.weight, term.predictors}); });
     };
+    const std::optional<PairedTest>& test = result.weighting;
+    const auto weighting =
+        test ? std::vector{test->mean, test->low, test->high, test->t, test->p} : std::vector<double>();
     return {{"learner", result.spec.text()},
+            {"weighting", packed(weighting)},
             {"probabilities", packed(result.probabilities.cells())},
             {"fold_weights", listOf(result.foldWeights, weightsJson)},
             {"seconds", result.seconds}};
@@ -41,6 +45,9 @@ LearnerResult storedResult(const Json& json, const Evaluation& evaluation)
         });
     });
     json.at("seconds").get_to(result.seconds);
+    if (const auto test = json.contains("weighting") ? unpacked<double>(json.at("weighting")) : std::vector<double>();
+        test.size() == 5)
+        result.weighting = {test[0], test[1], test[2], test[3], test[4]};
     scoreResult(evaluation, result, CurveDetail::Drawing);
     return result;
 }
@@ -105,6 +112,7 @@ Json evaluationJson(const Evaluation& evaluation)
             {"rows", packed(rows.sourceRows)},
             {"truth", packed(rows.truth)},
             {"weights", packed(rows.weights)},
+            {"clusters", packed(rows.clusters)},
             {"fold_starts", rows.foldStarts},
             {"test_to_training", rows.testToTrainingRatio},
             {"results", listOf(evaluation.results, resultJson)}};
@@ -119,6 +127,8 @@ Evaluation storedEvaluation(const Json& json)
          fromList(json.at("fold_starts"), [](const Json& start) { return storedIndex(start, maxTableRows); }),
          json.at("test_to_training")},
         {}};
+    if (json.contains("clusters"))
+        evaluation.rows.clusters = unpacked<RowIndex>(json.at("clusters"));
     const TestRows& rows = evaluation.rows;
     const std::size_t count = rows.truth.size();
     const auto isClass = [&](Code label) {
@@ -128,6 +138,8 @@ Evaluation storedEvaluation(const Json& json)
     requireStored(rows.sourceRows.size() == count && (rows.weights.empty() || rows.weights.size() == count) &&
                       std::ranges::all_of(rows.truth, isClass) && std::ranges::all_of(rows.weights, isWeight),
                   "test rows");
+    requireStored(rows.clusters.empty() || (rows.clusters.size() == count && std::ranges::max(rows.clusters) < count),
+                  "groups");
     requireStored(rows.foldStarts.size() > 1 && rows.foldStarts.back() == count &&
                       std::ranges::adjacent_find(rows.foldStarts, std::greater_equal()) == rows.foldStarts.end(),
                   "folds");

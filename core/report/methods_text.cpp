@@ -39,6 +39,51 @@ Citation holmCitation()
             1979};
 }
 
+Citation deLongCitation()
+{
+    return {{"DeLong, E. R.", "DeLong, D. M.", "Clarke-Pearson, D. L."},
+            "Comparing the areas under two or more correlated receiver operating characteristic curves: a "
+            "nonparametric approach",
+            "Biometrics 44, 837-845",
+            1988};
+}
+
+bool ranTests(const Run& run)
+{
+    return std::ranges::any_of(run.comparisons, [](const Comparison& pair) { return !std::isnan(pair.test.p); });
+}
+
+bool adjustedTests(const Run& run)
+{
+    return ranTests(run) && (run.comparisons.size() > 1 || compareWeighting(run.evaluation));
+}
+
+/// None for the ordinary paired t-test.
+std::optional<Citation> testCitation(const Evaluation& evaluation)
+{
+    if (evaluation.results.front().sample.byDeLong)
+        return deLongCitation();
+    return evaluation.rows.foldCount() > 1 ? std::optional(correctedTestCitation()) : std::nullopt;
+}
+
+std::string creditedName(const Spec& spec)
+{
+    const LearnerEntry& entry = learnerEntry(spec.id);
+    if (!entry.citation)
+        return displayName(spec);
+    const std::string paper = inTextCitation(*entry.citation);
+    switch (entry.fidelity(spec)) {
+    case Fidelity::Reconstructed:
+        return phrase("%1 (%2; its formulas and constants are reconstructed and may differ from the paper's)",
+                      displayName(spec), paper);
+    case Fidelity::OwnVariant:
+        return phrase("%1 (Thymus's own method, which starts from the idea of %2)", displayName(spec), paper);
+    case Fidelity::Published:
+        break;
+    }
+    return displayName(spec) + " (" + paper + ')';
+}
+
 std::string dataParagraph(const Run& run)
 {
     const Schema& schema = *run.evaluation.schema;
@@ -56,36 +101,45 @@ std::string dataParagraph(const Run& run)
 std::string modelsParagraph(const Run& run)
 {
     std::vector<std::string> models;
-    for (const Spec& spec : run.experiment.learners) {
-        const std::optional<Citation>& citation = learnerEntry(spec.id).citation;
-        models.push_back(displayName(spec) + (citation ? " (" + inTextCitation(*citation) + ')' : ""));
-    }
+    std::ranges::transform(run.experiment.learners, std::back_inserter(models), creditedName);
     std::string text = phrase("These models were evaluated with Thymus %1: %2.", THYMUS_VERSION, joined(models, "; "));
     std::vector<std::string> steps;
     for (const Spec& step : run.experiment.preparation)
         steps.push_back(stepText(step));
     if (!steps.empty())
-        text += ' ' + phrase("The rows were first prepared by these steps: %1.", joined(steps, "; "));
+        text += ' ' + phrase("For every model but the baseline, the rows were first prepared by these steps: %1.",
+                             joined(steps, "; "));
     return text;
 }
 
 std::string evaluationParagraph(const Run& run)
 {
     const Evaluation& evaluation = run.evaluation;
-    std::string text = phrase("All models were scored on the same test rows, using %1. Imputation, discretization and "
-                              "weights were learned from the training rows alone. Scores are over the pooled test "
-                              "predictions, and AUC is each class against the rest, weighted by class size.",
-                              evaluation.plan.description());
-    if (!run.comparisons.empty()) {
-        const bool corrected = evaluation.rows.foldCount() > 1;
-        text +=
-            ' ' + phrase("Differences in %1 were tested at the 5% level with the %2, and adjusted for multiple "
-                         "comparisons (%3).",
-                         criterionName(evaluation.plan.criterion),
-                         testName(evaluation) + (corrected ? " (" + inTextCitation(correctedTestCitation()) + ')' : ""),
-                         inTextCitation(holmCitation()));
+    std::vector<std::string> sentences{
+        phrase("All models were scored on the same test rows, using %1.", evaluation.plan.description()),
+        evaluation.plan.foldsBy.text(), phrase("Each model but the baseline was fitted on the training rows alone."),
+        phrase("Scores are over the pooled test predictions."),
+        evaluation.schema->classCount() > 2 ? phrase("AUC is each class against the rest, weighted by class size.")
+                                            : ""};
+    if (ranTests(run)) {
+        const std::optional<Citation> source = testCitation(evaluation);
+        sentences.push_back(phrase("Differences in %1 were tested at the 5% level with the %2.",
+                                   criterionName(evaluation.criterion()),
+                                   testName(evaluation) + (source ? " (" + inTextCitation(*source) + ')' : "")));
     }
-    return text;
+    const std::optional<Comparison> weighting = compareWeighting(evaluation);
+    if (weighting) {
+        sentences.push_back(
+            phrase("The effect of weighting is that of %1 against the same fitted model with all weights 1.",
+                   displayName(evaluation.results[weighting->first].spec)));
+    }
+    if (adjustedTests(run)) {
+        sentences.push_back(phrase("The p-values of the %1 comparisons in the verdict were adjusted together (%2).",
+                                   std::ranges::count_if(run.comparisons, &Comparison::inVerdict) + (weighting ? 1 : 0),
+                                   inTextCitation(holmCitation())));
+    }
+    std::erase(sentences, "");
+    return joined(sentences, " ");
 }
 
 } // namespace
@@ -102,11 +156,10 @@ std::vector<Citation> citationsOf(const Run& run)
         if (const std::optional<Citation>& citation = learnerEntry(spec.id).citation)
             citations.push_back(*citation);
     }
-    if (!run.comparisons.empty()) {
+    if (adjustedTests(run))
         citations.push_back(holmCitation());
-        if (run.evaluation.rows.foldCount() > 1)
-            citations.push_back(correctedTestCitation());
-    }
+    if (const std::optional<Citation> source = testCitation(run.evaluation); source && ranTests(run))
+        citations.push_back(*source);
     std::ranges::sort(citations, {}, &Citation::text);
     const auto repeats = std::ranges::unique(citations, {}, &Citation::text);
     citations.erase(repeats.begin(), repeats.end());

@@ -25,7 +25,7 @@ std::string countText(double count)
 
 Table leaderboardTable(const Evaluation& evaluation)
 {
-    const Criterion criterion = evaluation.plan.criterion;
+    const Criterion criterion = evaluation.criterion();
     // The spread stands after the score that ranks the models.
     const auto spreadPlace = static_cast<std::ptrdiff_t>(criterion) + 2;
     Table table{phrase("Scores of the models"),
@@ -53,17 +53,26 @@ Table leaderboardTable(const Evaluation& evaluation)
 Table comparisonTable(const Run& run)
 {
     const Evaluation& evaluation = run.evaluation;
-    const Criterion criterion = evaluation.plan.criterion;
+    const Criterion criterion = evaluation.criterion();
     Table table{phrase("Differences in %1", criterionName(criterion)),
                 {phrase("Model"), phrase("Against"), phrase("Difference"), phrase("95% from"), phrase("to"),
                  phrase("p"), phrase("Adjusted p")},
                 {},
                 2};
-    table.note = phrase("The %1, two-sided, with Holm's adjustment over all pairs. The intervals are not adjusted.",
-                        testName(evaluation));
-    for (const Comparison& pair : run.comparisons) {
+    table.note =
+        phrase("The %1, two-sided. Holm's adjustment is over the comparisons of the verdict (*) for those, and over "
+               "all pairs for the others. The intervals are not adjusted.",
+               testName(evaluation));
+    if (criterion == Criterion::Accuracy)
+        table.note += ' ' + phrase("Differences are in percentage points.");
+    std::vector<Comparison> pairs = run.comparisons;
+    if (const std::optional<Comparison> weighting = compareWeighting(evaluation))
+        pairs.push_back(*weighting);
+    std::ranges::stable_partition(pairs, &Comparison::inVerdict);
+    for (const Comparison& pair : pairs) {
         table.rows.push_back(
-            {displayName(evaluation.results[pair.first].spec), displayName(evaluation.results[pair.second].spec),
+            {displayName(evaluation.results[pair.first].spec) + (pair.inVerdict ? " *" : ""),
+             pair.first == pair.second ? phrase("All weights 1") : displayName(evaluation.results[pair.second].spec),
              differenceText(criterion, pair.test.mean), differenceText(criterion, pair.test.low),
              differenceText(criterion, pair.test.high), pValueText(pair.test.p), pValueText(pair.adjustedP)});
     }

@@ -4,7 +4,9 @@
 #include "core/base/files.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/data/row_ties.h"
 #include "core/learners/catalogue.h"
+#include "core/study/source_hash.h"
 
 #include <nlohmann/json.hpp>
 
@@ -41,6 +43,8 @@ std::string tableFingerprint(const DataView& rows, const RunContext& context)
     });
     parts.insert(parts.end(),
                  {hashOfValues(rows.labels()), hashOfValues(rows.weights()), jsonText(rows.schema().toJson())});
+    if (const RowTies* ties = rows.ties())
+        parts.insert(parts.end(), {hashOfValues<RowIndex>(ties->groups), hashOfValues<double>(ties->times)});
     return textHash(joined(parts));
 }
 
@@ -55,7 +59,7 @@ Json cellKey(const std::string& fingerprint, const Experiment& experiment, const
             {"learner", complete.text()},
             {"preparation", specsToJson(experiment.preparation)},
             {"folds", experiment.plan.spec().text()},
-            {"program", THYMUS_VERSION}};
+            {"program", coreSourceHash}};
 }
 
 CellStore::CellStore(std::filesystem::path folder) : m_folder(std::move(folder))

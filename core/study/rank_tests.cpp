@@ -40,7 +40,8 @@ std::vector<double> ranksOf(std::span<const double> values)
     std::ranges::sort(sorted);
     std::vector<double> ranks;
     for (const double value : values) {
-        const auto [first, last] = std::ranges::equal_range(sorted, value);
+        const auto first = std::ranges::lower_bound(sorted, value - tieTolerance);
+        const auto last = std::ranges::upper_bound(sorted, value + tieTolerance);
         ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin()) + 1) / 2);
     }
     return ranks;
@@ -49,12 +50,13 @@ std::vector<double> ranksOf(std::span<const double> values)
 SignedRankTest wilcoxonTest(std::span<const double> differences)
 {
     std::vector<double> signedSizes;
-    std::ranges::remove_copy(differences, std::back_inserter(signedSizes), 0.0);
+    std::ranges::copy_if(differences, std::back_inserter(signedSizes),
+                         [](double size) { return std::abs(size) >= tieTolerance; });
     if (signedSizes.empty())
         return {};
     std::vector<double> sizes(signedSizes.size());
     std::ranges::transform(signedSizes, sizes.begin(), [](double size) { return std::abs(size); });
-    const std::vector<double> ranks = ranksOf(sizes);
+    std::vector<double> ranks = ranksOf(sizes);
     double positive = 0;
     double negative = 0;
     double squares = 0;
@@ -63,8 +65,8 @@ SignedRankTest wilcoxonTest(std::span<const double> differences)
         squares += ranks[index] * ranks[index];
     }
 
-    std::ranges::sort(sizes);
-    const bool plain = sizes.size() == differences.size() && std::ranges::adjacent_find(sizes) == sizes.end();
+    std::ranges::sort(ranks);
+    const bool plain = sizes.size() == differences.size() && std::ranges::adjacent_find(ranks) == ranks.end();
     const double statistic = std::min(positive, negative);
     const double tail = differences.size() <= (plain ? 50U : 13U)
                             ? exactSignedRankTail(ranks, statistic)

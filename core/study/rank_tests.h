@@ -5,6 +5,9 @@
 // Tests that compare methods over many data sets (Demšar, 2006).
 namespace thymus {
 
+/// Values that differ by less are equal: the rest is the rounding of floating-point numbers.
+inline constexpr double tieTolerance = 1e-10;
+
 /// From 1 for the least; equal values share the mean of their ranks.
 std::vector<double> ranksOf(std::span<const double> values);
 

@@ -1,5 +1,6 @@
 #include "core/study/study.h"
 
+#include "core/base/json_lists.h"
 #include "core/base/text.h"
 
 #include <nlohmann/json.hpp>
@@ -20,12 +21,13 @@ Json scoresAsTriple(const Scores& scores)
     return {scores.accuracy, scores.auc, scores.logLoss};
 }
 
-Scores scoresFromTriple(const Json& json)
+Scores scoresFromTriple(const Json& json, double largestShare = 2)
 {
     const Json& auc = json.at(1);
     const Scores scores{json.at(0).get<double>(), auc.is_null() ? missingNumber : auc.get<double>(),
                         json.at(2).get<double>()};
-    requireStored(std::abs(scores.accuracy) < 2 && !(std::abs(scores.auc) >= 2) && std::abs(scores.logLoss) < 1e3,
+    requireStored(std::abs(scores.accuracy) < largestShare && !(std::abs(scores.auc) >= largestShare) &&
+                      std::abs(scores.logLoss) < 500 * largestShare,
                   "score");
     return scores;
 }
@@ -35,9 +37,10 @@ Json studyRowToJson(const StudyRow& row)
     Json cells = Json::array();
     for (const StudyCellPtr& cell : row.cells)
         cells.push_back(cell ? cell->toJson() : Json());
-    return {{"name", row.name},       {"cells", std::move(cells)},     {"problems", row.problems},
-            {"rows", row.rows},       {"predictors", row.predictors},  {"classes", row.classes},
-            {"class", row.className}, {"ignored", row.ignoredColumns}, {"fingerprint", row.fingerprint}};
+    return {{"name", row.name},           {"cells", std::move(cells)},     {"problems", row.problems},
+            {"rows", row.rows},           {"predictors", row.predictors},  {"classes", row.classes},
+            {"class", row.className},     {"ignored", row.ignoredColumns}, {"fingerprint", row.fingerprint},
+            {"folds_note", row.foldsNote}};
 }
 
 void readStudyRow(const Json& json, StudyRow& row)
@@ -57,16 +60,17 @@ void readStudyRow(const Json& json, StudyRow& row)
     json.at("class").get_to(row.className);
     json.at("ignored").get_to(row.ignoredColumns);
     json.at("fingerprint").get_to(row.fingerprint);
+    row.foldsNote = json.value("folds_note", "");
 }
 
 } // namespace
 
 Json StudyCell::toJson() const
 {
-    Json foldList = Json::array();
-    std::ranges::transform(folds, std::back_inserter(foldList), scoresAsTriple);
     return {{"scores", scoresAsTriple(scores)},
-            {"folds", std::move(foldList)},
+            {"folds", listOf(folds, scoresAsTriple)},
+            {"parts", listOf(parts, scoresAsTriple)},
+            {"independent_rows", independentRows},
             {"test_to_training", testToTrainingRatio},
             {"seconds", seconds},
             {"warnings", warnings}};
@@ -81,6 +85,9 @@ StudyCell StudyCell::fromJson(const Json& json)
                    json.at("warnings").get<std::vector<std::string>>()};
     for (const Json& fold : json.at("folds"))
         cell.folds.push_back(scoresFromTriple(fold));
+    for (const Json& part : json.value("parts", Json::array()))
+        cell.parts.push_back(scoresFromTriple(part, 1e6));
+    cell.independentRows = storedIndex(json.value("independent_rows", Json(0)), std::numeric_limits<RowIndex>::max());
     requireStored(!cell.folds.empty() && cell.testToTrainingRatio >= 0 && cell.seconds >= 0 && cell.seconds < 1e12,
                   "cell");
     return cell;

@@ -16,6 +16,9 @@ struct StudyCell {
     /// Wall time over all folds.
     double seconds = 0;
     std::vector<std::string> warnings;
+    /// See `ScoreSample`. A single test set has no folds to compare, so it keeps values for parts of its rows.
+    std::vector<Scores> parts = {};
+    std::size_t independentRows = 0;
 
     Json toJson() const;
     static StudyCell fromJson(const Json& json);
@@ -39,6 +42,8 @@ struct StudyRow {
     std::vector<std::string> ignoredColumns = {};
     /// See `tableFingerprint`.
     std::string fingerprint = {};
+    /// Why its folds are not the plain ones; empty if they are.
+    std::string foldsNote = {};
 
     bool isFinished() const { return std::ranges::count(cells, nullptr) == 0; }
 };

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/data/table_findings.h"
 #include "core/io/table_reader.h"
 #include "core/project/run.h"
 
@@ -13,6 +14,21 @@
 
 namespace thymus {
 namespace {
+
+std::vector<Scores> partsOfTestSet(const Evaluation& evaluation)
+{
+    constexpr std::size_t mostParts = 100;
+    const auto valuesBy = [&](Criterion criterion) {
+        return sampleOf(evaluation, evaluation.results.front(), criterion, mostParts).values;
+    };
+    const std::vector<double> accuracies = valuesBy(Criterion::Accuracy);
+    const std::vector<double> aucs = valuesBy(Criterion::Auc);
+    const std::vector<double> losses = valuesBy(Criterion::LogLoss);
+    std::vector<Scores> parts(accuracies.size());
+    for (std::size_t part = 0; part < parts.size(); ++part)
+        parts[part] = {accuracies[part], aucs.empty() ? missingNumber : aucs[part], losses[part]};
+    return parts;
+}
 
 class StudyRunner {
 public:
@@ -72,6 +88,7 @@ private:
     {
         ReadOptions options = m_study.plan.reading;
         options.ignored = options.used = options.mergeCase = options.keepSpellings = options.missingIn = {};
+        options.group = options.time = {};
         options.types.clear();
         const LoadedTable plain = readTable(path, options, m_context.withOwnWarnings());
         const auto lacks = [&](const std::string& name) {
@@ -83,6 +100,10 @@ private:
         for (std::vector<std::string>* names : {&options.ignored, &options.used, &options.mergeCase, &options.keepSpellings})
             std::erase_if(*names, lacks);
         std::erase_if(options.missingIn, [&](const std::string& rule) { return lacks(rule.substr(0, rule.find('='))); });
+        for (std::string* name : {&options.group, &options.time}) {
+            if (!name->empty() && lacks(*name))
+                name->clear();
+        }
         std::erase_if(options.types, [&](const auto& type) { return lacks(type.first); });
         return rereadTable(plain, path, options, m_context).dataset;
     }
@@ -92,7 +113,7 @@ private:
         const std::filesystem::path& path = m_study.plan.datasets[dataset];
         const Dataset table = read(path);
         // Its warnings come again with each cell.
-        DataView rows = trainableRows(table, {path, {}}, m_context.withOwnWarnings());
+        DataView rows = tiedRows(table, {path, m_study.plan.reading}, m_context.withOwnWarnings());
         StudyRow& row = m_study.rows[dataset];
         row.rows = rows.rowCount();
         row.predictors = rows.predictorCount();
@@ -103,6 +124,11 @@ private:
             if (table.role(column) == Role::Ignored)
                 row.ignoredColumns.push_back(table.column(column).name());
         }
+        row.foldsNote = rows.ties() != nullptr ? rows.ties()->by.text() : "";
+        if (!row.foldsNote.empty())
+            m_context.warn(row.name + ": " + row.foldsNote);
+        for (const Finding& leak : leakFindings(table, m_context))
+            m_context.warn(row.name + ": " + leak.text);
         row.fingerprint = tableFingerprint(rows, m_context);
         if (const auto [twin, isNew] = m_namesByFingerprint.emplace(row.fingerprint, row.name); !isNew)
             m_context.warn(phrase("%1 and %2 are the same table, so it counts twice.", twin->second, row.name));
@@ -116,13 +142,16 @@ private:
             [&](double done) { m_context.reportProgress((before + done) / static_cast<double>(m_study.cellCount())); });
         Experiment single = experiment();
         single.learners = {experiment().learners[learner]};
-        const Evaluation evaluation = evaluate(rows, single, context, {.curves = CurveDetail::None});
+        const Evaluation evaluation =
+            evaluate(rows, single, context, {.curves = CurveDetail::None, .testWeighting = false});
         const LearnerResult& result = evaluation.results.front();
         return {{result.metrics.accuracy, result.metrics.auc, result.metrics.logLoss},
                 result.folds,
                 evaluation.rows.testToTrainingRatio,
                 result.seconds,
-                context.warnings()};
+                context.warnings(),
+                evaluation.rows.foldCount() > 1 ? std::vector<Scores>() : partsOfTestSet(evaluation),
+                result.sample.independentRows};
     }
 
     void fillCell(std::size_t dataset, std::size_t learner, const DataView& rows)

@@ -1,7 +1,7 @@
 #include "core/study/study_summary.h"
 
 #include "core/base/text.h"
-#include "core/eval/significance.h"
+#include "core/eval/score_sample.h"
 
 #include <algorithm>
 #include <numeric>
@@ -16,9 +16,23 @@ double foldMeasure(const Scores& scores, StudyMeasure measure)
     return scores.by(static_cast<Criterion>(measure)) * (measure == StudyMeasure::Accuracy ? 100 : 1);
 }
 
+ScoreSample sampleOfCell(const StudyCell& cell, Criterion criterion)
+{
+    ScoreSample sample{criterion,
+                       cell.scores.by(criterion),
+                       {},
+                       cell.parts.empty() ? cell.testToTrainingRatio : 0,
+                       cell.independentRows};
+    for (const Scores& scores : cell.parts.empty() ? cell.folds : cell.parts)
+        sample.values.push_back(scores.by(criterion));
+    return sample;
+}
+
 Outcome outcomeOfDifference(double difference, StudyMeasure measure)
 {
-    return difference == 0 ? Outcome::Tie : (difference < 0) == isLowerBetter(measure) ? Outcome::Win : Outcome::Loss;
+    return std::abs(difference) < tieTolerance          ? Outcome::Tie
+           : (difference < 0) == isLowerBetter(measure) ? Outcome::Win
+                                                        : Outcome::Loss;
 }
 
 } // namespace
@@ -65,14 +79,19 @@ bool isLowerBetter(StudyMeasure measure)
 
 Outcome outcomeOf(const StudyCell& cell, const StudyCell& other, StudyMeasure measure)
 {
-    std::vector<double> differences;
-    for (std::size_t fold = 0; fold < std::min(cell.folds.size(), other.folds.size()); ++fold) {
-        const double difference = foldMeasure(cell.folds[fold], measure) - foldMeasure(other.folds[fold], measure);
-        if (!std::isnan(difference))
-            differences.push_back(difference);
-    }
-    const PairedTest test = correctedTTest(differences, cell.testToTrainingRatio);
-    return test.p < significanceLevel ? outcomeOfDifference(test.mean, measure) : Outcome::Tie;
+    if (measure == StudyMeasure::Time)
+        return Outcome::Untested;
+    const auto criterion = static_cast<Criterion>(measure);
+    const PairedTest test = testDifference(sampleOfCell(cell, criterion), sampleOfCell(other, criterion));
+    return std::isnan(test.p)           ? Outcome::Untested
+           : test.p < significanceLevel ? outcomeOfDifference(test.mean, measure)
+                                        : Outcome::Tie;
+}
+
+void Tally::add(Outcome outcome)
+{
+    if (outcome != Outcome::Untested)
+        ++counts[static_cast<std::size_t>(outcome)];
 }
 
 std::string Tally::text() const

@@ -29,16 +29,16 @@ struct StudyFocus {
     std::size_t reference = 0;
 };
 
-enum class Outcome { Win, Tie, Loss };
+enum class Outcome { Win, Tie, Loss, Untested };
 
-/// By the corrected resampled t-test at the 5% level. Times are not tested, and always tie.
+/// At the 5% level, by the corrected resampled t-test or, with one test set, a paired t-test. Times are not tested.
 Outcome outcomeOf(const StudyCell& cell, const StudyCell& other, StudyMeasure measure);
 
-/// Counts by `Outcome`.
+/// Counts of wins, ties and losses.
 struct Tally {
     std::array<std::size_t, 3> counts{};
 
-    void add(Outcome outcome) { ++counts[static_cast<std::size_t>(outcome)]; }
+    void add(Outcome outcome);
     /// "12/20/4".
     std::string text() const;
 };

@@ -21,7 +21,9 @@ std::string gridCellText(const StudyRow& row, std::size_t learner, const StudyFo
     const StudyCellPtr& reference = row.cells[focus.reference];
     const Outcome outcome = reference ? outcomeOf(*cell, *reference, focus.measure) : Outcome::Tie;
     // The mark goes first, so that numbers set to the right stay in line.
-    return outcome == Outcome::Tie ? text : std::string(outcome == Outcome::Win ? betterMark : worseMark) + ' ' + text;
+    return outcome == Outcome::Tie || outcome == Outcome::Untested
+               ? text
+               : std::string(outcome == Outcome::Win ? betterMark : worseMark) + ' ' + text;
 }
 
 std::vector<std::string> headerOfLearners(const Study& study, std::string corner)
@@ -29,6 +31,17 @@ std::vector<std::string> headerOfLearners(const Study& study, std::string corner
     std::vector<std::string> header = study.plan.learnerLabels();
     header.insert(header.begin(), std::move(corner));
     return header;
+}
+
+bool hasOneTestSet(const Study& study)
+{
+    const EvaluationPlan& plan = study.plan.experiment.plan;
+    return plan.repeats == 1 && !plan.splitMethod().uses("folds");
+}
+
+std::string studyTestName(const Study& study)
+{
+    return hasOneTestSet(study) ? phrase("paired t-test over the test rows") : phrase("corrected resampled t-test");
 }
 
 std::string exactOrBlank(double value)
@@ -68,10 +81,10 @@ Table studyGridTable(const Study& study, const StudyFocus& focus, const StudySum
     if (focus.measure == StudyMeasure::Time) {
         table.note = phrase("Wall time for all folds, on the machine that worked out the cell.");
     } else if (summary.standings.size() > 1) {
-        table.note =
-            phrase("± is the standard deviation over folds. %1 better and %2 worse than %3 (corrected resampled "
-                   "t-test, 5% level).",
-                   betterMark, worseMark, table.header[focus.reference + 1]);
+        table.note = phrase("%1 better and %2 worse than %3 (%4, 5% level).", betterMark, worseMark,
+                            table.header[focus.reference + 1], studyTestName(study));
+        if (!hasOneTestSet(study))
+            table.note = phrase("± is the standard deviation over folds.") + ' ' + table.note;
     }
     return table;
 }
@@ -204,11 +217,22 @@ std::string studyMethodText(const Study& study)
     std::ranges::transform(experiment.preparation, std::back_inserter(steps), stepText);
     if (!steps.empty())
         text += ' ' + phrase("The rows were first prepared by these steps: %1.", joined(steps, "; "));
-    return text + ' ' +
-           phrase("Everything was fitted on the training rows alone, and scores are over the pooled test predictions. "
-                  "Differences on one data set were tested with the corrected resampled t-test (Nadeau and Bengio, "
-                  "2003), and across data sets with Wilcoxon's signed ranks, Friedman's test and Nemenyi's critical "
-                  "difference (Demšar, 2006), all at the 5% level.");
+    for (const StudyRow& row : study.rows) {
+        if (!row.foldsNote.empty())
+            text += ' ' + phrase("%1 has other folds. %2", row.name, row.foldsNote);
+    }
+    text +=
+        ' ' +
+        phrase("Every model was fitted on the training rows alone, and scores are over the pooled test predictions.");
+    if (learners.size() > 1) {
+        text += ' ' + phrase("Differences on one data set were tested at the 5% level with the %1.",
+                             studyTestName(study) + (hasOneTestSet(study) ? "" : " (Nadeau and Bengio, 2003)"));
+    }
+    if (learners.size() > 1 && study.finishedRows().size() > 1) {
+        text += ' ' + phrase("Across data sets they were tested with Wilcoxon's signed ranks, Friedman's test and "
+                             "Nemenyi's critical difference (Demšar, 2006).");
+    }
+    return text;
 }
 
 void writeStudyTables(const std::filesystem::path& path, const Study& study, const StudyFocus& focus)

@@ -14,6 +14,7 @@
 #include "core/project/project.h"
 #include "core/report/methods_text.h"
 #include "core/report/result_tables.h"
+#include "core/report/verdict.h"
 #include "core/study/study_tables.h"
 #include "tests/support/workbook.h"
 
@@ -170,7 +171,7 @@ void fuzzProject(std::string_view bytes)
     project.settings.experiment();
     for (const RunPtr& run : project.runs) {
         const Evaluation& evaluation = run->evaluation;
-        verdictOf(evaluation, run->comparisons);
+        verdictOf(*run);
         leaderboardTable(evaluation);
         comparisonTable(*run);
         methodsText(*run);

@@ -33,13 +33,17 @@ EvaluationSentence::EvaluationSentence(Use use, std::function<void(const Evaluat
     if (use == Use::Run) {
         const auto chooseCriterion = [this](int index) {
             EvaluationPlan plan = m_plan;
-            plan.criterion = static_cast<Criterion>(index);
+            plan.criterion = index == 0 ? std::nullopt : std::optional(static_cast<Criterion>(index - 1));
             m_edited(plan);
         };
-        QComboBox* criterion = makeCombo(tr("Rank by"), chooseCriterion, 7);
+        QComboBox* criterion = makeCombo(tr("Rank by"), chooseCriterion, 9);
+        criterion->addItem(tr("automatic"));
+        criterion->setToolTip(tr("Automatic is accuracy, or AUC if more than 80% of the rows have one class"));
         for (std::size_t index = 0; index < criterionKeys().size(); ++index)
             criterion->addItem(qt(criterionName(static_cast<Criterion>(index))));
-        m_displays.emplace_back([this, criterion] { criterion->setCurrentIndex(static_cast<int>(m_plan.criterion)); });
+        m_displays.emplace_back([this, criterion] {
+            criterion->setCurrentIndex(m_plan.criterion ? static_cast<int>(*m_plan.criterion) + 1 : 0);
+        });
         sentence->addLayout(rowOf({makeLabel(tr("and rank by")), criterion}));
     }
     sentence->addStretch();

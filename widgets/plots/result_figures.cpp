@@ -179,7 +179,7 @@ int heightForRows(qsizetype rows)
 Figure foldsFigure(const Run& run, const ResultFocus& /*focus*/)
 {
     constexpr std::size_t mostDots = 1000;
-    const Criterion criterion = run.evaluation.plan.criterion;
+    const Criterion criterion = run.evaluation.criterion();
     Figure figure{ResultText::tr("Scores by fold"),
                   ResultText::tr("The more the dots overlap, the less a lead means."),
                   {.label = capitalised(criterionName(criterion)),
@@ -210,13 +210,13 @@ Figure foldsFigure(const Run& run, const ResultFocus& /*focus*/)
 Figure significanceFigure(const Run& run, const ResultFocus& focus)
 {
     const Evaluation& evaluation = run.evaluation;
-    const Criterion criterion = evaluation.plan.criterion;
+    const Criterion criterion = evaluation.criterion();
     const double scale = criterion == Criterion::Accuracy ? 100 : 1;
-    const QString unit =
-        criterion == Criterion::Accuracy ? ResultText::tr("accuracy (points)") : qt(criterionName(criterion));
+    const QString unit = criterion == Criterion::Accuracy ? ResultText::tr("accuracy (percentage points)")
+                                                          : qt(criterionName(criterion));
     Figure figure{
         ResultText::tr("%1 against the others").arg(qt(displayName(evaluation.results[focus.learner].spec))),
-        ResultText::tr("Mean differences with 95% intervals, from the %1. Significance is after Holm's adjustment.")
+        ResultText::tr("Differences with 95% intervals, from the %1. Significance is after Holm's adjustment.")
             .arg(qt(testName(evaluation))),
         {ResultText::tr("Difference in %1").arg(unit)}};
     Series intervals{.ink = {&Theme::muted}};

@@ -4,6 +4,7 @@
 #include "core/report/methods_text.h"
 #include "core/report/model_tables.h"
 #include "core/report/result_tables.h"
+#include "core/report/verdict.h"
 #include "widgets/forms/parts.h"
 #include "widgets/plots/model_figures.h"
 #include "widgets/plots/result_figures.h"
@@ -61,6 +62,9 @@ public:
         const QString date = QDateTime::fromString(qt(m_run.finishedAt), Qt::ISODate).toString("yyyy-MM-dd");
         if (!m_options.notes.empty())
             paragraph(m_options.notes);
+        // These stand first, and cannot be left out.
+        if (!m_run.warnings.empty())
+            paragraph(phrase("Warning: %1", joined(m_run.warnings, " ")));
         for (const Part& part : parts()) {
             if (std::ranges::count(m_options.omitted, part.section.key) > 0)
                 continue;
@@ -90,18 +94,16 @@ private:
 
     void verdict()
     {
-        const Verdict found = verdictOf(m_evaluation, m_run.comparisons);
-        paragraph(found.headline, Style::Lead);
-        if (!found.details.empty())
-            paragraph(joined(found.details, " "));
+        const std::vector<std::string> lines = verdictOf(m_run).lines();
+        paragraph(lines.front(), Style::Lead);
+        if (lines.size() > 1)
+            paragraph(joined({lines.begin() + 1, lines.end()}, " "));
     }
 
     void methods()
     {
         for (const std::string& text : methodsText(m_run))
             paragraph(text);
-        if (!m_run.warnings.empty())
-            paragraph(phrase("Please note: %1", joined(m_run.warnings, " ")));
     }
 
     void explored()

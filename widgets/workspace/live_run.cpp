@@ -13,6 +13,12 @@ LiveRun::LiveRun(Experiment experiment, std::size_t predictorCount)
 {
 }
 
+std::optional<EvaluationPlan> LiveRun::plan() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_plan;
+}
+
 LiveRun::Progress LiveRun::progress(std::size_t learner) const
 {
     const std::lock_guard lock(m_mutex);
@@ -30,11 +36,13 @@ void LiveRun::updateTraces(std::vector<std::vector<Trace>>& traces) const
     }
 }
 
-void LiveRun::foldsPlanned(std::size_t count)
+void LiveRun::foldsPlanned(const EvaluationPlan& carriedOut, std::size_t count)
 {
     const std::lock_guard lock(m_mutex);
+    m_plan = carriedOut;
     for (std::size_t learner = 0; learner < m_progress.size(); ++learner) {
         m_progress[learner].foldCount = count;
+        m_progress[learner].criterion = *carriedOut.criterion;
         m_recorders[learner].resize(std::min(count, m_maxTracedFolds) + 1);
     }
 }

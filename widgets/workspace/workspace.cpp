@@ -100,7 +100,6 @@ void Workspace::load(bool sameFile)
     struct Loaded {
         std::shared_ptr<const LoadedTable> table;
         Code rarestClass;
-        std::vector<std::string> warnings;
     };
     const DataSource source = m_settings.source;
     const std::shared_ptr<const LoadedTable> previous = sameFile ? m_table : nullptr;
@@ -110,7 +109,6 @@ void Workspace::load(bool sameFile)
         m_table.reset();
         m_tableSource = {};
         m_loadError.clear();
-        m_loadWarnings.clear();
     }
     if (source.path.empty()) {
         m_loadJob.stop();
@@ -123,15 +121,10 @@ void Workspace::load(bool sameFile)
             std::make_shared<const LoadedTable>(previous ? rereadTable(*previous, source.path, source.options, context)
                                                          : readTable(source.path, source.options, context));
         const std::optional<std::size_t> target = table->dataset.classIndex();
-        // The context's warnings name options of the command line.
-        std::vector<std::string> warnings;
-        for (const Finding& finding : table->findings)
-            warnings.push_back(source.path.filename().string() + ": " + finding.text);
-        return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0, warnings};
+        return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0};
     };
     m_loadJob.start(read, [this, previous](Loaded loaded) {
         m_rarestClass = loaded.rarestClass;
-        m_loadWarnings = std::move(loaded.warnings);
         if (m_dataHash.empty() || !previous || previous->unassigned != loaded.table->unassigned)
             hashData();
         setTable(std::move(loaded.table), {});
@@ -219,10 +212,10 @@ void Workspace::train()
     if (m_trainWhenLoaded || !m_table)
         return;
     m_liveRun = std::make_shared<LiveRun>(m_settings.experiment(), m_table->dataset.columnCount());
-    const auto work = [table = m_table, source = m_tableSource, hash = m_dataHash, warnings = m_loadWarnings,
+    const auto work = [table = m_table, source = m_tableSource, hash = m_dataHash,
                        live = m_liveRun](const RunContext& context) {
-        for (const std::string& warning : warnings)
-            context.warn(warning);
+        for (const Finding& doubt : doubtsAmong(table->findings))
+            context.warn(doubt.text);
         const std::string dataHash = hash.empty() ? fileHash(source.path, context) : hash;
         const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
                                                              {.fitFinalModels = true, .observer = live.get()}));

@@ -111,7 +111,6 @@ private:
     DataSource m_tableSource;
     Code m_rarestClass = 0;
     QString m_loadError;
-    std::vector<std::string> m_loadWarnings;
     std::string m_dataHash;
     Job m_loadJob;
     Job m_hashJob;

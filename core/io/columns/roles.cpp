@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/data/dependence_guess.h"
 #include "core/data/labels.h"
 #include "core/data/role_guess.h"
 #include "core/data/table_limits.h"
@@ -68,6 +69,13 @@ std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOpti
     };
     if (!options.className.empty())
         give(options.className, Role::Class);
+    if (!options.group.empty())
+        give(options.group, Role::Group);
+    if (!options.time.empty()) {
+        give(options.time, Role::Time);
+        if (!table.column(finder.require(options.time)).isNumeric())
+            throw Error(phrase("%1 cannot give the time order, since it does not hold dates or numbers.", options.time));
+    }
     for (const std::string& name : options.ignored)
         give(name, Role::Ignored);
     for (const std::string& name : options.used)
@@ -77,6 +85,31 @@ std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOpti
             roles[column] = marked[column] == Role::Class && !options.className.empty() ? Role::Predictor : marked[column];
     }
     return roles;
+}
+
+/// Gives the role Group or Time to a column that the user left open, if the rows depend on each other through it.
+Dataset withDependenceRole(const Dataset& table, const std::vector<std::optional<Role>>& given, Findings& findings, const RunContext& context)
+{
+    // The only predictor stays one, and the folds follow it all the same.
+    const bool onePredictor = table.predictorIndices().size() == 1;
+    std::vector<std::size_t> candidates;
+    for (std::size_t column = 0; column < given.size(); ++column) {
+        if (!given[column] && table.role(column) != Role::Class && !(onePredictor && table.role(column) == Role::Predictor))
+            candidates.push_back(column);
+    }
+    const std::optional<DependenceGuess> guess = guessDependence(table, candidates, context);
+    if (!guess)
+        return table;
+    const std::string& name = table.column(guess->column).name();
+    std::erase_if(findings, [&](const Finding& finding) { return finding.column == name && finding.fix.option == "use"; });
+    findings.push_back({Finding::Level::Note,
+                        guess->role == Role::Group
+                            ? phrase("%1 has the role Group: rows that share its value are tested together.", name)
+                            : phrase("%1 has the role Time: models train on earlier rows and are tested on later ones.", name),
+                        {phrase("Use plain folds"), "shuffle"}, name});
+    std::vector<Role> roles = table.roles();
+    roles[guess->column] = guess->role;
+    return table.withRoles(std::move(roles));
 }
 
 } // namespace
@@ -120,7 +153,9 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, const Mark
         else if (roles[column] == Role::Predictor && columns[column]->attribute().type == ColumnType::Text)
             columns[column] = asNominal(columns[column], maxTableRows);
     }
-    return {std::move(columns), std::move(roles), {table.weights().begin(), table.weights().end()}};
+    const Dataset assigned(std::move(columns), std::move(roles), {table.weights().begin(), table.weights().end()});
+    const bool open = assigned.classIndex() && !options.shuffle && options.group.empty() && options.time.empty();
+    return open ? withDependenceRole(assigned, given, findings, context) : assigned;
 }
 
 std::size_t ColumnFinder::require(const std::string& nameOrNumber) const

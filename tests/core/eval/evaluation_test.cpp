@@ -27,12 +27,6 @@ class EvaluationTest : public QObject {
         return experiment;
     }
 
-    static QString verdictText(const Evaluation& evaluation)
-    {
-        const Verdict verdict = verdictOf(evaluation, compareModels(evaluation));
-        return QString::fromStdString(verdict.headline + ' ' + joined(verdict.details, " "));
-    }
-
 private slots:
     void foldsAreThoseOfWeka()
     {
@@ -69,7 +63,7 @@ private slots:
     {
         std::vector<Code> labels(100);
         std::fill_n(labels.begin(), 20, 1);
-        const Fold fold = splitFold(rowsOfClasses(labels), 70, 1);
+        const Fold fold = splitFolds(rowsOfClasses(labels), 70, 1).front();
         QCOMPARE(fold.testRows.size(), 30U);
         QCOMPARE(std::ranges::count_if(fold.testRows, [](RowIndex row) { return row < 20; }), 6);
     }
@@ -79,7 +73,7 @@ private slots:
         const DataView rows(randomTable({}));
         const TestRows tested =
             evaluate(rows, experimentOf({"nb"}, {.method = "split", .repeats = 2}), RunContext()).rows;
-        QVERIFY(std::ranges::equal(std::span(tested.sourceRows).subspan(60), splitFold(rows, 70, 2).testRows));
+        QVERIFY(std::ranges::equal(std::span(tested.sourceRows).subspan(60), splitFolds(rows, 70, 2)[0].testRows));
     }
 
     void aPlanIsASpec()
@@ -126,7 +120,7 @@ private slots:
             Experiment experiment = experimentOf({"nb", "tree"});
             experiment.plan.method = method;
             const Evaluation lean = evaluate(rows, experiment, RunContext(), {.keepProbabilities = false});
-            QCOMPARE(lean.results[0].probabilities.rows() == 0, method == "cross-validation");
+            QCOMPARE(lean.results[0].probabilities.rows(), 0U);
             QCOMPARE(compareModels(lean)[0].test.p, compareModels(evaluate(rows, experiment, RunContext()))[0].test.p);
         }
     }
@@ -148,30 +142,8 @@ private slots:
         const Evaluation evaluation = evaluate(rows, experiment, RunContext());
         for (const LearnerResult& result : evaluation.results)
             QVERIFY(result.metrics.accuracy < 0.65);
-        VERIFY_CONTAINS(verdictText(evaluation), "not shown to beat the majority baseline");
-        VERIFY_CONTAINS(verdictText(evaluation), "Weighting did not");
-    }
-
-    void verdictClaimsNothingWhereThereIsNoTest()
-    {
-        const Experiment experiment =
-            experimentOf({"majority", "nb"}, {.method = "split", .criterion = Criterion::Auc});
-        const QString text = verdictText(evaluate(DataView(randomTable({})), experiment, RunContext()));
-        VERIFY_CONTAINS(text, "allows no test of differences in AUC");
-        QVERIFY2(!text.contains("beat"), qPrintable(text));
-    }
-
-    void verdictCreditsARealGain()
-    {
-        const DataView rows(randomTable({}));
-        for (const Criterion criterion : {Criterion::Accuracy, Criterion::LogLoss}) {
-            for (const char* method : {"cross-validation", "split"}) {
-                const Experiment experiment =
-                    experimentOf({"majority", "nb"}, {.method = method, .criterion = criterion});
-                VERIFY_CONTAINS(verdictText(evaluate(rows, experiment, RunContext())),
-                                "It beats the majority baseline (+");
-            }
-        }
+        for (const Comparison& pair : compareModels(evaluation))
+            QVERIFY(!pair.isSignificant());
     }
 };
 

@@ -27,6 +27,9 @@ private slots:
         const auto everyThirdNegative = [](int index) { return (index % 3 == 0 ? -1 : 1) * (index + 1); };
         QTest::newRow("few") << std::vector<double>{1.5, -0.5, 2.5, 3, 4, -1, 6, 7, 8.5, -2} << 7.0 << 0.037109375;
         QTest::newRow("few with ties") << std::vector<double>{1, 1, -1, 2, 0, 3, 3, -2, 4, 5} << 6.5 << 0.0703125;
+        QTest::newRow("ties that rounding would split")
+            << std::vector<double>{1.1 - 0.1, 4.1 - 3.1, 7.2 - 8.2, 2, 0.3 - (0.1 + 0.2), 4.1 - 1.1, 3, 2.1 - 4.1, 4, 5}
+            << 6.5 << 0.0703125;
         QTest::newRow("36 with ties") << sequence(36, [](int index) { return index * 7 % 11 - 3; }) << 103.0
                                       << 0.002525130394833634;
         QTest::newRow("36") << sequence(36, everyThirdNegative) << 210.0 << 0.053551874530967325;

@@ -100,8 +100,8 @@ void ColumnsTab::makeMenus()
     m_type->setMenu(types);
 
     auto* roles = new QMenu(tr("Set role"), this);
-    for (const Role role : {Role::Predictor, Role::Ignored, Role::Class})
-        m_makeClass = roles->addAction(columnRoleName(role), this, [this, role] { setRole(selectedColumns(), role); });
+    for (const Role role : {Role::Predictor, Role::Ignored, Role::Class, Role::Group, Role::Time})
+        roles->addAction(columnRoleName(role), this, [this, role] { setRole(selectedColumns(), role); });
     m_role->setMenu(roles);
 
     for (QPushButton* button : {m_type, m_role}) {
@@ -140,7 +140,9 @@ void ColumnsTab::showSelection()
                                    : tr("Select several with Shift or Ctrl to change them together"));
     m_type->setEnabled(count > 0);
     m_role->setEnabled(count > 0);
-    m_makeClass->setEnabled(count == 1);
+    // The roles after Predictor and Ignored are for one column.
+    for (QAction* action : m_role->menu()->actions().mid(2))
+        action->setEnabled(count == 1);
 }
 
 void ColumnsTab::setRole(const std::vector<std::size_t>& columns, Role role)
@@ -161,12 +163,21 @@ void ColumnsTab::setRole(const std::vector<std::size_t>& columns, Role role)
         m_workspace.setClass(*names.begin());
         return;
     }
+    if (role == Role::Group || role == Role::Time) {
+        m_workspace.edit(tr("Give %1 the role %2").arg(qt(*names.begin()), columnRoleName(role)),
+                         [&](Settings& settings) { settings.source.options.set(roleKey(role), *names.begin()); });
+        return;
+    }
     const QString what = names.size() == 1 ? qt(*names.begin()) : tr("%1 columns").arg(names.size());
     m_workspace.edit((role == Role::Ignored ? tr("Ignore %1") : tr("Use %1")).arg(what), [&](Settings& settings) {
         ReadOptions& options = settings.source.options;
         const auto isChanged = [&](const std::string& name) { return names.contains(name); };
         const bool wasNamed = std::erase_if(options.ignored, isChanged) > 0;
         std::erase_if(options.used, isChanged);
+        for (std::string* name : {&options.group, &options.time}) {
+            if (isChanged(*name))
+                name->clear();
+        }
         for (const std::size_t column : changed) {
             if (dataset.role(column) == Role::Class) {
                 options.className.clear();

@@ -42,7 +42,6 @@ private:
     QLabel* m_selection;
     QPushButton* m_type;
     QPushButton* m_role;
-    QAction* m_makeClass = nullptr;
 };
 
 } // namespace thymus

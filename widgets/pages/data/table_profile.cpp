@@ -255,9 +255,7 @@ QString columnTypeName(ColumnType type)
 
 QString columnRoleName(Role role)
 {
-    return role == Role::Predictor ? QObject::tr("Predictor")
-           : role == Role::Class   ? QObject::tr("Class")
-                                   : QObject::tr("Ignored");
+    return QStringList{QObject::tr("Predictor"), QObject::tr("Class"), QObject::tr("Ignored"), QObject::tr("Group"), QObject::tr("Time")}.at(static_cast<int>(role));
 }
 
 } // namespace thymus

@@ -7,6 +7,7 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/results/errors_panel.h"
+#include "widgets/pages/results/verdict_card.h"
 #include "widgets/plots/chart.h"
 #include "widgets/plots/result_figures.h"
 
@@ -23,23 +24,14 @@ namespace thymus {
 
 ResultsPage::ResultsPage(Workspace& workspace)
     : Page(workspace, tr("Results")),
-      m_headline(makeParagraph({}, "verdict")),
-      m_details(makeParagraph({}, "muted")),
-      m_warnings(makeParagraph({}, "caution")),
+      m_verdict(new VerdictCard(workspace)),
       m_leaderboard(new TablePanel),
-      m_comparisons(new TablePanel),
       m_errors(new ErrorsPanel(workspace)),
       m_tabs(new QTabBar),
       m_chart(new Chart)
 {
     addHeaderActions();
-    auto* verdict = new Card(m_headline);
-    verdict->body()->setSpacing(4);
-    verdict->body()->addWidget(m_details);
-    verdict->body()->addWidget(m_warnings);
-
     m_leaderboard->setVisibleRows(12);
-    m_comparisons->setVisibleRows(10);
     connect(m_leaderboard->view()->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& row) {
                 if (row.isValid() && m_run && m_learner != m_run->evaluation.ranking()[row.row()]) {
@@ -47,7 +39,7 @@ ResultsPage::ResultsPage(Workspace& workspace)
                     invalidate();
                 }
             });
-    QVBoxLayout* tables = columnOf({verdict, new Card(m_leaderboard), m_errors, new Card(m_comparisons), nullptr}, 12);
+    QVBoxLayout* tables = columnOf({m_verdict, new Card(m_leaderboard), m_errors, nullptr}, 12);
     QWidget* left = scrolling(widgetOf(tables));
     QWidget* right = makeChartCard();
     QHBoxLayout* layout = rowOf({}, 4);
@@ -98,6 +90,7 @@ void ResultsPage::refresh()
     if (changed)
         showRun();
     showRunChoices();
+    m_verdict->showRun(m_run);
     m_errors->showModel(m_run, m_learner);
     showChart();
 }
@@ -116,15 +109,6 @@ void ResultsPage::showRunChoices()
 void ResultsPage::showRun()
 {
     const Evaluation& evaluation = m_run->evaluation;
-    const Verdict verdict = verdictOf(evaluation, m_run->comparisons);
-    m_headline->setText(qt(verdict.headline));
-    QStringList points;
-    for (const std::string& detail : verdict.details)
-        points << "•  " + qt(detail);
-    m_details->setText(points.join('\n'));
-    m_warnings->setText(qt(joined(m_run->warnings, " ")));
-    m_warnings->setVisible(!m_run->warnings.empty());
-
     const std::vector<std::size_t> ranking = evaluation.ranking();
     m_learner = ranking.front();
     m_leaderboard->setTable(
@@ -135,8 +119,6 @@ void ResultsPage::showRun()
             return {};
         });
     m_leaderboard->view()->selectRow(0);
-    m_comparisons->setTable(comparisonTable(*m_run));
-    m_comparisons->parentWidget()->setVisible(!m_run->comparisons.empty());
 }
 
 void ResultsPage::showChart()

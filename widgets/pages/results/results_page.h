@@ -9,6 +9,7 @@ namespace thymus {
 class Chart;
 class ErrorsPanel;
 class TablePanel;
+class VerdictCard;
 
 class ResultsPage : public Page {
     Q_OBJECT
@@ -30,11 +31,8 @@ private:
     std::size_t m_learner = 0;
 
     QComboBox* m_runChoice;
-    QLabel* m_headline;
-    QLabel* m_details;
-    QLabel* m_warnings;
+    VerdictCard* m_verdict;
     TablePanel* m_leaderboard;
-    TablePanel* m_comparisons;
     ErrorsPanel* m_errors;
     QTabBar* m_tabs;
     Chart* m_chart;

@@ -9,7 +9,7 @@
 
 namespace thymus {
 
-ModelChip::ModelChip(const QString& name, const Ink& ink, Criterion criterion) : m_ink(ink), m_criterion(criterion)
+ModelChip::ModelChip(const QString& name, const Ink& ink) : m_ink(ink)
 {
     setAccessibleName(name);
     setToolTip(plainToolTip(name));
@@ -29,7 +29,8 @@ QSize ModelChip::sizeHint() const
 void ModelChip::setProgress(const LiveRun::Progress& progress)
 {
     m_progress = progress;
-    setAccessibleDescription(progress.scores          ? qt(scoreText(m_criterion, progress.scores->by(m_criterion)))
+    setAccessibleDescription(progress.scores
+                                 ? qt(scoreText(progress.criterion, progress.scores->by(progress.criterion)))
                              : progress.foldsDone > 0 ? tr("%1 of %2").arg(progress.foldsDone).arg(progress.foldCount)
                                                       : QString("…"));
     update();

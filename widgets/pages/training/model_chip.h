@@ -12,7 +12,7 @@ class ModelChip : public QPushButton {
     Q_OBJECT
 
 public:
-    ModelChip(const QString& name, const Ink& ink, Criterion criterion);
+    ModelChip(const QString& name, const Ink& ink);
 
     void setProgress(const LiveRun::Progress& progress);
     QSize sizeHint() const override;
@@ -26,7 +26,6 @@ private:
     QString shortName(const QFontMetrics& metrics, int width) const;
 
     Ink m_ink;
-    Criterion m_criterion;
     LiveRun::Progress m_progress;
 };
 

@@ -1,4 +1,5 @@
 #include "widgets/pages/training/training_page.h"
+#include "core/report/verdict.h"
 
 #include "core/base/files.h"
 #include "core/learners/catalogue.h"
@@ -94,8 +95,7 @@ void TrainingPage::begin(const Experiment& experiment)
     m_chips.clear();
     clearLayout(m_chipRow);
     for (std::size_t learner = 0; learner < m_learners.size(); ++learner) {
-        auto* chip = new ModelChip(qt(displayName(m_learners[learner])), modelInk(m_learners, learner),
-                                   experiment.plan.criterion);
+        auto* chip = new ModelChip(qt(displayName(m_learners[learner])), modelInk(m_learners, learner));
         connect(chip, &ModelChip::clicked, this, [this, learner] {
             m_userChose = true;
             select(learner, m_fit);
@@ -106,13 +106,21 @@ void TrainingPage::begin(const Experiment& experiment)
     m_chipRow->addStretch();
     const bool mayScroll = m_chips.size() > 4;
     m_chipRow->parentWidget()->parentWidget()->parentWidget()->setFixedHeight(mayScroll ? 64 : 52);
-    setSubtitle(tr("Scores are %1, by %2.")
-                    .arg(qt(criterionName(experiment.plan.criterion)), qt(experiment.plan.description())));
+    setSubtitle({});
     select(m_learners.size() - 1, 0);
+}
+
+void TrainingPage::showPlan(const EvaluationPlan& carriedOut)
+{
+    setSubtitle(
+        tr("Scores are %1, by %2.")
+            .arg(qt(criterionName(carriedOut.criterion.value_or(Criterion::Accuracy))), qt(carriedOut.description())));
 }
 
 void TrainingPage::showLiveProgress()
 {
+    if (const std::optional<EvaluationPlan> plan = m_live->plan())
+        showPlan(*plan);
     for (std::size_t learner = 0; learner < m_chips.size(); ++learner)
         m_chips[learner]->setProgress(m_live->progress(learner));
     const std::size_t known = currentTrace()->points.size();
@@ -124,14 +132,19 @@ void TrainingPage::showLiveProgress()
 
 void TrainingPage::showFinished(const Run& run)
 {
+    showPlan(run.evaluation.plan);
     const std::size_t folds = run.evaluation.rows.foldCount();
     for (std::size_t learner = 0; learner < m_chips.size(); ++learner)
-        m_chips[learner]->setProgress(
-            {folds, folds, static_cast<const Scores&>(run.evaluation.results[learner].metrics)});
-    const Verdict verdict = verdictOf(run.evaluation, run.comparisons);
-    const QString caveat = verdict.encouraging ? QString() : ' ' + tr("It is not shown to beat the majority baseline.");
-    m_verdict->showMessage(verdict.encouraging ? Banner::Tone::Good : Banner::Tone::Warning,
-                           qt(verdict.headline) + caveat);
+        m_chips[learner]->setProgress({folds, folds,
+                                       static_cast<const Scores&>(run.evaluation.results[learner].metrics),
+                                       run.evaluation.criterion()});
+    const Verdict verdict = verdictOf(run);
+    QStringList sentences{qt(verdict.headline)};
+    if (!verdict.beatsBaseline)
+        sentences << tr("No lead over the baseline is significant.");
+    if (!run.warnings.empty())
+        sentences << tr("Read the warning in the results.");
+    m_verdict->showMessage(sentences.size() == 1 ? Banner::Tone::Good : Banner::Tone::Warning, sentences.join(' '));
     m_verdict->addButton(tr("Export ROC"), [this] { exportRoc(); });
     m_verdict->addButton(tr("See the results"), [this] { workspace().pageRequested("results"); });
     followBestTrace();

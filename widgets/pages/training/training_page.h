@@ -19,6 +19,7 @@ private:
 
     void refresh() override;
     void begin(const Experiment& experiment);
+    void showPlan(const EvaluationPlan& carriedOut);
     void showLiveProgress();
     void showFinished(const Run& run);
     void followBestTrace();

@@ -1,4 +1,4 @@
-#include "app/window/language.h"
+#include "widgets/theme/language.h"
 
 #include <QApplication>
 #include <QLibraryInfo>

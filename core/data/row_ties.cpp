@@ -1,0 +1,101 @@
+#include "core/data/row_ties.h"
+
+#include "core/base/text.h"
+#include "core/data/copies.h"
+#include "core/data/dependence_guess.h"
+
+#include <boost/pending/disjoint_sets.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace thymus {
+namespace {
+
+std::optional<std::size_t> columnWithRole(const Dataset& table, Role role)
+{
+    const auto found = std::ranges::find(table.roles(), role);
+    return found == table.roles().end() ? std::nullopt : std::optional<std::size_t>(found - table.roles().begin());
+}
+
+/// Rows share a group if either grouping joins them, directly or through other rows.
+std::vector<RowIndex> mergedGroups(std::vector<RowIndex> groups, const std::vector<RowIndex>& others)
+{
+    if (groups.empty())
+        return others;
+    boost::disjoint_sets_with_storage<> sets(groups.size());
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+        sets.union_set(row, std::size_t{groups[row]});
+        sets.union_set(row, std::size_t{others[row]});
+    }
+    std::vector<std::uint64_t> roots(groups.size());
+    for (std::size_t row = 0; row < groups.size(); ++row)
+        roots[row] = sets.find_set(row);
+    return firstEqualRows(roots);
+}
+
+} // namespace
+
+std::string FoldsBy::text() const
+{
+    std::vector<std::string> clauses;
+    if (!group.empty())
+        clauses.push_back(phrase("rows with the same %1 are tested together", group));
+    if (copies)
+        clauses.push_back(phrase("copies of a row are tested together"));
+    if (!time.empty())
+        clauses.push_back(phrase("each model trains on earlier rows by %1 and is tested on later ones", time));
+    if (rowOrder)
+        clauses.push_back(phrase("each model trains on earlier rows of the file and is tested on later ones"));
+    return clauses.empty() ? "" : phrase("The rows are not independent, so %1.", joined(clauses, phrase(", and ")));
+}
+
+std::vector<RowIndex> groupsOf(const Column& column)
+{
+    std::vector<std::uint64_t> keys(column.size());
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        // No finite number has all of these bits.
+        constexpr std::uint64_t alone = std::uint64_t{0xFFF} << 52;
+        keys[row] = column.isMissing(row) ? alone | row : cellKey(column, row);
+    }
+    return firstEqualRows(keys);
+}
+
+RowTies findTies(const Dataset& table, const RunContext& context)
+{
+    std::optional<std::size_t> group = columnWithRole(table, Role::Group);
+    std::optional<std::size_t> time = columnWithRole(table, Role::Time);
+    if (!group && !time) {
+        std::vector<std::size_t> candidates(table.columnCount());
+        std::iota(candidates.begin(), candidates.end(), 0);
+        std::erase(candidates, *table.classIndex());
+        if (const auto found = guessDependence(table, candidates, context))
+            (found->role == Role::Group ? group : time) = found->column;
+    }
+    RowTies ties;
+    if (group) {
+        ties.by.group = table.column(*group).name();
+        ties.groups = groupsOf(table.column(*group));
+    }
+    if (time) {
+        ties.by.time = table.column(*time).name();
+        ties.times.assign(table.column(*time).numbers().begin(), table.column(*time).numbers().end());
+    }
+    if (time)
+        return ties;
+
+    const std::vector<RowIndex> copies = findCopies(table, context);
+    ties.by.rowOrder = !group && rowsAreInTimeOrder(table, copies);
+    if (ties.by.rowOrder) {
+        ties.times.resize(table.rowCount());
+        std::iota(ties.times.begin(), ties.times.end(), 0.0);
+    }
+    // Copies that lie within one group are together already.
+    for (std::size_t row = 0; row < copies.size() && !ties.by.copies; ++row)
+        ties.by.copies = !group || ties.groups[row] != ties.groups[copies[row]];
+    if (ties.by.copies)
+        ties.groups = mergedGroups(std::move(ties.groups), copies);
+    return ties;
+}
+
+} // namespace thymus

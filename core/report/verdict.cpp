@@ -1,0 +1,144 @@
+#include "core/report/verdict.h"
+
+#include "core/base/text.h"
+#include "core/learners/catalogue.h"
+
+#include <algorithm>
+
+namespace thymus {
+namespace {
+
+class VerdictWriter {
+public:
+    explicit VerdictWriter(const Run& run)
+        : m_run(run),
+          m_evaluation(run.evaluation),
+          m_criterion(m_evaluation.criterion()),
+          m_models(m_evaluation.ranking())
+    {
+        if (m_models.size() > 1 && isBaseline(m_evaluation.results[m_models.back()].spec)) {
+            m_baseline = m_models.back();
+            m_models.pop_back();
+        }
+    }
+
+    Verdict write() const
+    {
+        const std::size_t best = m_models.front();
+        if (m_baseline && gain(best, *m_baseline) <= 0)
+            return withNotes({noGainHeadline(), {phrase("The best is %1.", withScore(best))}});
+        const bool shared = m_models.size() > 1 && gain(best, m_models[1]) == 0;
+        const std::string score = text(scoreOf(best));
+        Verdict verdict{m_models.size() == 1 ? phrase("%1: %2 %3.", name(best), criterionName(m_criterion), score)
+                        : shared ? phrase("%1 scores best, level with %2: %3 %4.", name(best), name(m_models[1]),
+                                          criterionName(m_criterion), score)
+                                 : phrase("%1 scores best: %2 %3.", name(best), criterionName(m_criterion), score)};
+        verdict.beatsBaseline = m_baseline && bestAgainst(*m_baseline).isSignificant();
+        std::vector<std::string> leads;
+        if (m_baseline)
+            leads.push_back(lead(*m_baseline, phrase("the majority baseline")));
+        if (m_models.size() > 1 && !shared)
+            leads.push_back(lead(m_models[1], name(m_models[1])));
+        verdict.details = {joined(leads, " "), std::string(trimmed(weightingEffect() + ' ' + worseThanBaseline()))};
+        std::erase(verdict.details, "");
+        return withNotes(std::move(verdict));
+    }
+
+private:
+    double scoreOf(std::size_t place) const { return m_evaluation.results[place].metrics.by(m_criterion); }
+    std::string text(double score) const { return scoreText(m_criterion, score); }
+    std::string name(std::size_t place) const { return displayName(m_evaluation.results[place].spec); }
+    std::string withScore(std::size_t place) const { return name(place) + " (" + text(scoreOf(place)) + ')'; }
+
+    /// Positive if the first score is better; 0 if the two differ by rounding alone.
+    double gainOf(double difference) const
+    {
+        return std::abs(difference) < 1e-12 ? 0 : m_criterion == Criterion::LogLoss ? -difference : difference;
+    }
+
+    double gain(std::size_t model, std::size_t other) const { return gainOf(scoreOf(model) - scoreOf(other)); }
+
+    std::string noGainHeadline() const
+    {
+        const std::string baseline = text(scoreOf(*m_baseline));
+        if (gain(m_models.front(), *m_baseline) == 0)
+            return phrase("No model scores better than the majority baseline: %1 %2.", criterionName(m_criterion),
+                          baseline);
+        return phrase("Every model is worse than the majority baseline, whose %1 is %2.", criterionName(m_criterion),
+                      baseline);
+    }
+
+    const Comparison& bestAgainst(std::size_t other) const
+    {
+        return *std::ranges::find_if(m_run.comparisons, [&](const Comparison& pair) {
+            return pair.first == m_models.front() && pair.second == other;
+        });
+    }
+
+    std::string lead(std::size_t other, const std::string& otherName) const
+    {
+        const Comparison& pair = bestAgainst(other);
+        const std::string score = text(scoreOf(other));
+        return std::isnan(pair.adjustedP)
+                   ? phrase("Its lead over %1 (%2) cannot be tested with these test rows.", otherName, score)
+               : pair.isSignificant() ? phrase("It beats %1 (%2) by more than chance.", otherName, score)
+                                      : phrase("Its lead over %1 (%2) could be chance.", otherName, score);
+    }
+
+    std::string weightingEffect() const
+    {
+        const std::optional<Comparison> pair = compareWeighting(m_evaluation);
+        if (!pair || std::isnan(pair->test.mean))
+            return {};
+        const double gained = gainOf(pair->test.mean);
+        const std::string opening = gained <= 0             ? phrase("Weighting did not help")
+                                    : pair->isSignificant() ? phrase("Weighting helped")
+                                                            : phrase("The gain from weighting could be chance");
+        return phrase("%1: %2 has %3, and %4 with all weights 1.", opening, name(pair->first),
+                      text(scoreOf(pair->first)), text(scoreOf(pair->first) - pair->test.mean));
+    }
+
+    std::string worseThanBaseline() const
+    {
+        std::vector<std::string> worse;
+        for (const std::size_t place : m_models) {
+            if (m_baseline && gain(place, *m_baseline) < 0)
+                worse.push_back(name(place));
+        }
+        return worse.empty() ? "" : phrase("Worse than the baseline: %1.", listedBriefly(worse, 3));
+    }
+
+    Verdict withNotes(Verdict verdict) const
+    {
+        verdict.foldsNote = m_evaluation.plan.foldsBy.text();
+        if (!m_run.experiment.plan.criterion && m_criterion != Criterion::Accuracy)
+            verdict.criterionNote =
+                phrase("Most rows have one class, so the models are ranked by AUC, not by accuracy.");
+        return verdict;
+    }
+
+    const Run& m_run;
+    const Evaluation& m_evaluation;
+    Criterion m_criterion;
+    /// Best first, without the baseline.
+    std::vector<std::size_t> m_models;
+    std::optional<std::size_t> m_baseline;
+};
+
+} // namespace
+
+std::vector<std::string> Verdict::lines() const
+{
+    std::vector<std::string> all{headline};
+    all.insert(all.end(), details.begin(), details.end());
+    all.insert(all.end(), {criterionNote, foldsNote});
+    std::erase(all, "");
+    return all;
+}
+
+Verdict verdictOf(const Run& run)
+{
+    return VerdictWriter(run).write();
+}
+
+} // namespace thymus
