@@ -60,8 +60,6 @@ struct LearnerEntry {
     /// Declares the parameters and builds the learner. It must be quick and touch no file.
     std::function<LearnerPtr(Parameters&)> make;
     std::function<Fidelity(const Spec&)> fidelity = [](const Spec&) { return Fidelity::Published; };
-    /// Rises when the same settings start to give other results, so that stored scores are not mixed with new ones.
-    int revision = 1;
 };
 
 /// Reads `Model::state()` back. It must check every size and index, since files get damaged.

@@ -240,7 +240,6 @@ void addImmuneSearch(Catalogue& catalogue)
         .capabilities = {.weightsAttributes = true, .text = TextInput::Evidence},
         .make = makeAiswnb,
         .fidelity = fidelityOfAiswnb,
-        .revision = 2,
     });
 }
 

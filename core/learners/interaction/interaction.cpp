@@ -55,7 +55,6 @@ void addInteraction(Catalogue& catalogue)
             phrase("Also weighs what columns say in pairs and small groups, and still explains every prediction."),
         .capabilities = {.text = TextInput::Evidence},
         .make = [](Parameters& parameters) { return makeInteractionLearner(parameters, {}); },
-        .revision = 2,
     });
     catalogue.loaders["interaction"] = loadGridModel;
 }
