@@ -126,14 +126,15 @@ std::uint64_t cellKey(const Column& column, std::size_t row)
 
 std::vector<RowIndex> firstEqualRows(std::span<const std::uint64_t> keys)
 {
-    Buffer<hwy::uint128_t> sorted(keys.size());
-    for (std::size_t row = 0; row < keys.size(); ++row)
-        sorted[row] = {.lo = row, .hi = keys[row]};
-    hwy::Sorter()(sorted.data(), sorted.size(), hwy::SortAscending());
+    // An open hash table of places, which allocates once.
+    constexpr RowIndex vacant = std::numeric_limits<RowIndex>::max();
+    std::vector<RowIndex> slots(std::bit_ceil(2 * keys.size()), vacant);
     std::vector<RowIndex> firsts(keys.size());
-    for (std::size_t place = 0, first = 0; place < sorted.size(); ++place) {
-        first = sorted[place].hi == sorted[first].hi ? first : place;
-        firsts[sorted[place].lo] = static_cast<RowIndex>(sorted[first].lo);
+    for (RowIndex row = 0; row < keys.size(); ++row) {
+        std::size_t slot = cellHash(keys[row], 0) & (slots.size() - 1);
+        while (slots[slot] != vacant && keys[slots[slot]] != keys[row])
+            slot = (slot + 1) & (slots.size() - 1);
+        firsts[row] = slots[slot] = std::min(slots[slot], row);
     }
     return firsts;
 }
@@ -160,8 +161,11 @@ std::vector<RowIndex> findCopies(const Dataset& table, const RunContext& context
     // A copy has the class of its original.
     if (patterns < leastPatterns || 5 * ofOtherClass > firsts.size() - patterns)
         return {};
-    const bool copied =
-        repeatEvenly(counts) || areManyCopies(isolatedRepeats(rows, hashes, counts, context), rows.rowCount());
+    if (repeatEvenly(counts))
+        return firsts;
+    // Chance leaves a few repeats without a neighbour too, so they must be most of the repeats or many of the rows.
+    const std::size_t isolated = isolatedRepeats(rows, hashes, counts, context);
+    const bool copied = areManyCopies(isolated, firsts.size()) && (2 * isolated >= firsts.size() - patterns || 10 * isolated >= firsts.size());
     return copied ? firsts : std::vector<RowIndex>();
 }
 

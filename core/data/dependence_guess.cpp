@@ -23,7 +23,7 @@ constexpr double leastShareInGroups = 0.15;
 constexpr std::size_t fewGroups = 5;
 constexpr std::size_t manyGroups = 25;
 constexpr double classResemblanceInGroups = 0.8;
-constexpr double predictorResemblance = 0.5;
+constexpr double predictorResemblanceInGroups = 0.5;
 
 // Time.
 constexpr std::size_t leastTimes = 20;
@@ -32,6 +32,8 @@ constexpr std::size_t leastClassChangesWithoutTimes = 10;
 /// "Far apart" is a twentieth of the rows: near enough that a slow trend, which no model can abuse, does not count.
 constexpr std::size_t partsOfTime = 20;
 constexpr double classResemblanceInTime = 0.1;
+/// Higher than in a table that is merely sorted, as by maker and model.
+constexpr double predictorResemblanceInTime = 0.8;
 
 using RowPairs = std::vector<std::pair<RowIndex, RowIndex>>;
 
@@ -83,7 +85,7 @@ RowPairs withRandomPartners(RowPairs pairs, std::size_t rowCount, const Column* 
 
 /// Whether the pairs resemble each other in two or more of these columns and in at least half of them, beyond what
 /// their classes explain.
-bool resembleInMost(const Dataset& table, const std::vector<std::size_t>& columns, const RowPairs& near)
+bool resembleInMost(const Dataset& table, const std::vector<std::size_t>& columns, const RowPairs& near, double least)
 {
     const RowPairs far = withRandomPartners(near, table.rowCount(), &table.column(*table.classIndex()));
     std::size_t compared = 0;
@@ -91,7 +93,7 @@ bool resembleInMost(const Dataset& table, const std::vector<std::size_t>& column
     for (const RowIndex place : spreadRows(columns.size(), mostComparedColumns)) {
         const double found = resemblance(table.column(columns[place]), near, far);
         compared += std::isnan(found) ? 0 : 1;
-        alike += found >= predictorResemblance ? 1 : 0;
+        alike += found >= least ? 1 : 0;
     }
     return alike >= 2 && 2 * alike >= compared;
 }
@@ -166,7 +168,7 @@ bool identifiesGroups(const Dataset& table, std::size_t index)
         return sameClass;
     std::vector<std::size_t> others = table.predictorIndices();
     std::erase(others, index);
-    return (name == GroupName::Subject || groupCount >= manyGroups) && resembleInMost(table, others, siblings);
+    return (name == GroupName::Subject || groupCount >= manyGroups) && resembleInMost(table, others, siblings, predictorResemblanceInGroups);
 }
 
 RowPairs pairsApart(const std::vector<RowIndex>& order, std::size_t distance)
@@ -258,7 +260,7 @@ bool rowsAreInTimeOrder(const Dataset& table, std::span<const RowIndex> copies)
     std::erase_if(measurements, [&](std::size_t column) {
         return !table.column(column).isNumeric() || distinctUpTo(table.column(column).numbers(), leastTimes);
     });
-    return resembleInMost(table, measurements, sampledPairs(pairsApart(order, 1)));
+    return resembleInMost(table, measurements, sampledPairs(pairsApart(order, 1)), predictorResemblanceInTime);
 }
 
 } // namespace thymus

@@ -123,7 +123,7 @@ std::vector<double> rowPlacements(const Predictions& predictions, Code positive,
     Buffer<hwy::K64V64> rising(predictions.size());
     for (std::size_t row = 0; row < rising.size(); ++row)
         rising[row] = {row, oddsKey(predictions.row(row), positive)};
-    hwy::Sorter()(rising.data(), rising.size(), hwy::SortAscending());
+    std::ranges::sort(rising, {}, &hwy::K64V64::key);
     std::vector<double> placements(rising.size());
     // Of negatives and of positives.
     std::array<double, 2> below{};

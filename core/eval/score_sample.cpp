@@ -50,13 +50,17 @@ std::vector<double> aucInfluences(const Predictions& predictions, const Metrics&
                                (placements[row] - curve.auc);
         }
     }
-    // DeLong's variance divides by one row less in each class, and the paired test by one row less in all.
+    // DeLong's variance is taken within each class and divides by one row less. The paired test's is over all rows.
     std::vector<double> counts(predictions.classCount);
-    for (const Code truth : predictions.truth)
-        ++counts[truth];
+    std::vector<double> sums(predictions.classCount);
     for (std::size_t row = 0; row < influences.size(); ++row) {
-        const double count = std::max(2.0, counts[predictions.truth[row]]);
-        influences[row] *= std::sqrt(count / (count - 1) * (1 - 1 / static_cast<double>(influences.size())));
+        ++counts[predictions.truth[row]];
+        sums[predictions.truth[row]] += influences[row];
+    }
+    for (std::size_t row = 0; row < influences.size(); ++row) {
+        const double count = counts[predictions.truth[row]];
+        influences[row] = (influences[row] - sums[predictions.truth[row]] / count) *
+                          std::sqrt(count / std::max(1.0, count - 1) * (1 - 1 / static_cast<double>(influences.size())));
     }
     return influences;
 }

@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/io/table_reader.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 #include "tests/support/window_driver.h"

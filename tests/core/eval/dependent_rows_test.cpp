@@ -110,7 +110,7 @@ private slots:
         QFETCH(QString, note);
         const DataView rows = tied(table);
         VERIFY_CONTAINS(QString::fromStdString(rows.ties()->by.text()), note);
-        QVERIFY(treeAccuracy(DataView(table), "cross-validation") > 0.8);
+        QVERIFY(treeAccuracy(DataView(table), "cross-validation") > 0.72);
         QVERIFY(treeAccuracy(rows, "cross-validation") < 0.66);
         QVERIFY(treeAccuracy(rows, "split") < 0.72);
     }

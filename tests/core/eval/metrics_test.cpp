@@ -79,6 +79,7 @@ private slots:
             for (std::size_t row = 0; row < truth.size(); ++row) {
                 truth[row] = static_cast<Code>(row < 2 ? row : random.below(2));
                 chances(row, 1) = static_cast<double>(random.below(6)) / 5;
+                chances(row, 0) = 1 - chances(row, 1);
             }
             double wins = 0;
             double pairs = 0;
