@@ -128,13 +128,13 @@ std::vector<RowIndex> firstEqualRows(std::span<const std::uint64_t> keys)
 {
     // An open hash table of places, which allocates once.
     constexpr RowIndex vacant = std::numeric_limits<RowIndex>::max();
-    std::vector<RowIndex> slots(std::bit_ceil(2 * keys.size()), vacant);
+    std::vector<RowIndex> places(std::bit_ceil(2 * keys.size()), vacant);
     std::vector<RowIndex> firsts(keys.size());
     for (RowIndex row = 0; row < keys.size(); ++row) {
-        std::size_t slot = cellHash(keys[row], 0) & (slots.size() - 1);
-        while (slots[slot] != vacant && keys[slots[slot]] != keys[row])
-            slot = (slot + 1) & (slots.size() - 1);
-        firsts[row] = slots[slot] = std::min(slots[slot], row);
+        std::size_t slot = cellHash(keys[row], 0) & (places.size() - 1);
+        while (places[slot] != vacant && keys[places[slot]] != keys[row])
+            slot = (slot + 1) & (places.size() - 1);
+        firsts[row] = places[slot] = std::min(places[slot], row);
     }
     return firsts;
 }
