@@ -148,6 +148,11 @@ void Command::real(const std::string& name, double& target, double minimum, doub
         ->default_str(target >= minimum ? formatNumber(target) : "");
 }
 
+void Command::eachFlag(const std::string& name, const std::function<void()>& take, const std::string& help) const
+{
+    m_app->add_flag_callback(name, take, help)->trigger_on_parse();
+}
+
 void Command::flag(const std::string& name, bool& target, const std::string& help) const
 {
     m_app->add_flag(name, target, help);

@@ -40,6 +40,8 @@ public:
     void integer(const std::string& name, int& target, int minimum, int maximum, const std::string& help,
                  Need need = Need::Optional) const;
     void real(const std::string& name, double& target, double minimum, double maximum, const std::string& help) const;
+    /// Like `each`, it is taken in its place among the options.
+    void eachFlag(const std::string& name, const std::function<void()>& take, const std::string& help) const;
     void flag(const std::string& name, bool& target, const std::string& help) const;
     void flag(const std::string& name, const std::function<void()>& given, const std::string& help) const;
     /// An option whose one value the caller checks.

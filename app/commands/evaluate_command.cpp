@@ -72,10 +72,10 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
 
     const DataSource source{arguments.data, arguments.reading};
     // The table's text is not kept, which leaves its memory to the models.
-    const Dataset dataset = [&] {
+    const auto [dataset, edited] = [&] {
         const LoadedTable table = readTable(source.path, source.options, call.context().withOwnWarnings());
         warnOf(doubtsAmong(table.findings), source.path, call.context());
-        return table.dataset;
+        return std::pair(table.dataset, table.edited);
     }();
     const DecisionSettings decision =
         arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.withBaseline().learners);
@@ -83,10 +83,10 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
                              std::ranges::any_of(experiment.learners, isTuned);
     const bool keepsProbabilities =
         keepsModels || arguments.output.wantsFigures() || arguments.decision.choosesThreshold();
-    const std::string dataHash = keepsModels ? fileHash(source.path) : std::string();
+    const std::string dataHash = keepsModels ? source.hash(call.context()) : std::string();
     const auto run =
         std::make_shared<Run>(runExperiment(dataset, source, experiment.withBaseline(), call.context(),
-                                            {.fitFinalModels = keepsModels, .keepProbabilities = keepsProbabilities}));
+                                            {.fitFinalModels = keepsModels, .keepProbabilities = keepsProbabilities, .edited = edited.get()}));
     run->dataHash = dataHash;
     run->decision = decision;
 

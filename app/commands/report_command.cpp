@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "widgets/report/study_export.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
@@ -54,9 +55,10 @@ void runReport(const ReportArguments& arguments, const Invocation& call)
     for (const std::string& warning : run.warnings)
         call.context().warn(warning);
     std::error_code absent;
-    if (!std::filesystem::exists(run.source.path, absent))
-        call.context().warn(phrase("The data is no longer at %1.", run.source.path.string()));
-    else if (fileHash(run.source.path) != run.dataHash)
+    const std::vector<std::filesystem::path> files = run.source.files();
+    if (const auto gone = std::ranges::find_if(files, [&](const auto& file) { return !std::filesystem::exists(file, absent); }); gone != files.end())
+        call.context().warn(phrase("The data is no longer at %1.", gone->string()));
+    else if (run.source.hash(call.context()) != run.dataHash)
         call.context().warn(phrase("%1 has changed since this run.", run.source.path.string()));
     arguments.output.deliver(run, project.settings, {}, call);
 }

@@ -8,6 +8,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
+#include "core/io/edits/edit_recipe.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/report/point_files.h"
@@ -74,7 +75,10 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
     checkReplaceableByModel(arguments.output);
 
     const DataSource source{arguments.data, arguments.reading};
-    const Dataset dataset = readTable(source.path, source.options, call.context()).dataset;
+    const auto [dataset, edited] = [&] {
+        const LoadedTable table = readTable(source.path, source.options, call.context());
+        return std::pair(table.dataset, table.edited);
+    }();
     const DataView rows = tiedRows(dataset, source, call.context());
     const Decision decision = arguments.decision.decision(rows);
     TraceRecorder recorder;
@@ -82,6 +86,7 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
         trainModel(rows, preparation, spec, call.context().withTrace(arguments.trace.empty() ? nullptr : &recorder));
     trained.decision = decision;
     trained.missingMarkers = source.options.missing;
+    trained.edits = EditRecipe::of(edited.get(), rows.schema());
 
     if (const Trace trace = recorder.snapshot(); !trace.points.empty())
         writeTraceCsv(arguments.trace, trace);

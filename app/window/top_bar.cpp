@@ -13,7 +13,11 @@ TopBar::TopBar(Workspace& workspace)
     : m_workspace(workspace),
       m_file(new ElidedLabel({}, "heading")),
       m_size(makeLabel({}, "muted")),
-      m_class(makeCombo(tr("Predict"), [this](int) { m_workspace.setClass(m_class->currentText().toStdString()); })),
+      m_class(makeCombo(tr("Predict"), [this](int) {
+ m_workspace.setClass(m_class->currentText().toStdString());
+ if (!m_workspace.loadJob().isRunning())
+ showTable();
+ })),
       m_train(makeButton(tr("Train and compare"), [this] { trainOrStop(); }, "primary", "play-fill"))
 {
     setLook(this, "topBar");

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/eval/plan.h"
 #include "core/eval/tuning.h"
+#include "core/io/edits/edit_recipe.h"
 #include "core/learners/catalogue.h"
 
 #include <nlohmann/json.hpp>
@@ -25,6 +26,7 @@ Json TrainedModel::toJson() const
             {"model", saveModel(*model)},
             {"decision", decision.toJson()},
             {"missing_markers", missingMarkers},
+            {"edits", edits ? edits->toJson() : Json()},
             {"tuning", tuning ? tuning->toJson() : Json()}};
 }
 
@@ -39,7 +41,8 @@ TrainedModel TrainedModel::fromJson(const Json& json)
             json.value("missing_markers", std::vector<std::string>()),
             json.value("tuning", Json()).is_null()
                 ? nullptr
-                : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning")))};
+                : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning"))),
+            json.value("edits", Json()).is_null() ? nullptr : EditRecipe::fromJson(json["edits"])};
 }
 
 void writeModelFile(const std::filesystem::path& path, const TrainedModel& model)

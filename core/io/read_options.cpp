@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/edits/edit_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,6 +28,7 @@ std::vector<ReadOption<std::string>> singleReadOptions()
         {"class", &ReadOptions::className, phrase("The column to predict")},
         {"group", &ReadOptions::group, phrase("A column whose rows with one value are tested together")},
         {"time", &ReadOptions::time, phrase("A column by which models train on earlier rows and test on later ones")},
+        {"class-cuts", &ReadOptions::classCuts, phrase("A,B: cut a numeric class into ranges at these values")},
         {"encoding", &ReadOptions::encoding, phrase("Such as UTF-8, windows-1252 or GB18030")},
         {"separator", &ReadOptions::separator, phrase("One character, or tab, or space")},
         {"quote", &ReadOptions::quote, phrase("The quotation mark around cells"), {"double", "single", "none"}},
@@ -91,6 +93,8 @@ void ReadOptions::set(const std::string& key, const std::string& value)
     } else if (key == "skip") {
         skipLines = static_cast<int>(std::clamp(parseNumber(value).value_or(-1), -1.0, 1e6));
     }
+    if (className.empty() || key == "class")
+        classCuts.clear();
     for (const auto& option : singleReadOptions()) {
         if (option.key == key)
             this->*option.member = value;
@@ -104,7 +108,7 @@ void ReadOptions::set(const std::string& key, const std::string& value)
 ReadOptions ReadOptions::withoutRoles() const
 {
     ReadOptions options = *this;
-    options.className = options.group = options.time = {};
+    options.className = options.classCuts = options.group = options.time = {};
     options.shuffle = false;
     options.ignored.clear();
     options.used.clear();
@@ -128,6 +132,8 @@ Json ReadOptions::toJson() const
         json["shuffle"] = true;
     if (skipLines >= 0)
         json["skip"] = skipLines;
+    for (const TableEdit& edit : edits)
+        json["edits"].push_back(editJson(edit));
     return json;
 }
 
@@ -145,6 +151,8 @@ ReadOptions ReadOptions::fromJson(const Json& json)
     for (const std::string& assignment : json.value("type", std::vector<std::string>()))
         addTypeOverride(options, assignment);
     options.shuffle = json.value("shuffle", false);
+    for (const Json& edit : json.value("edits", Json::array_t()))
+        addEdit(options.edits, storedEdit(edit));
     if (json.contains("skip"))
         options.skipLines = static_cast<int>(storedIndex(json["skip"], std::numeric_limits<int>::max()));
     return options;
@@ -172,6 +180,8 @@ std::vector<std::string> ReadOptions::arguments() const
         words.emplace_back("--shuffle");
     if (skipLines >= 0)
         add("skip", std::to_string(skipLines));
+    for (const TableEdit& edit : edits)
+        std::ranges::move(editArguments(edit), std::back_inserter(words));
     return words;
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/io/columns/spellings.h"
 #include "core/io/columns/written_numbers.h"
+#include "core/io/edits/edit_recipe.h"
 #include "core/predict/new_rows_reader.h"
 
 #include <algorithm>
@@ -116,8 +117,11 @@ void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::s
 {
     std::vector<std::string> absent;
     for (const ColumnMatch& match : predictors) {
-        if (!match.fileColumn)
-            absent.push_back('"' + match.name + '"');
+        if (match.fileColumn)
+            continue;
+        absent.push_back('"' + match.name + '"');
+        if (const auto sources = options.edits ? options.edits->sourcesOf(match.name) : std::vector{match.name}; sources != std::vector{match.name})
+            absent.back() += ' ' + phrase("(made from %1)", joined(sources));
     }
     if (absent.empty())
         return;
@@ -134,6 +138,11 @@ void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::s
 }
 
 } // namespace
+
+Schema MatchOptions::rawSchema(const Schema& schema) const
+{
+    return edits ? edits->rawSchema(schema) : schema;
+}
 
 void ColumnMatches::add(const ColumnMatches& later)
 {
@@ -219,7 +228,7 @@ Table ColumnMatches::matchTable() const
 MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::shared_ptr<const Schema> schema,
                          const MatchOptions& options, const RunContext& context)
 {
-    const Dataset& dataset = table.dataset;
+    const Dataset dataset = options.edits ? options.edits->apply(table.dataset, *schema, context) : table.dataset;
     const std::size_t predictors = schema->predictors.size();
     std::vector<ColumnMatch> matches = matchNames(dataset, *schema);
     checkAbsentPredictors(std::span(matches).first(predictors), fileName, options, context);
@@ -245,7 +254,7 @@ MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<cons
                          const ReadOptions& readOptions, const MatchOptions& options, const RunContext& context)
 {
     const std::string fileName = path.filename().string();
-    LoadedTable table = NewRowsReader(path, *schema, readOptions, context).readAll();
+    LoadedTable table = NewRowsReader(path, options.rawSchema(*schema), readOptions, context).readAll();
     MatchedRows matched = matchColumns(std::move(table), fileName, std::move(schema), options, context);
     matched.warn(fileName, context);
     return matched;

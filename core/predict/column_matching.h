@@ -6,9 +6,16 @@
 
 namespace thymus {
 
+class EditRecipe;
+
 struct MatchOptions {
     /// Takes a predictor that the file lacks as missing in every row, instead of refusing the file.
     bool allowMissingColumns = false;
+    /// The model's, which make its columns from the file's.
+    std::shared_ptr<const EditRecipe> edits = {};
+
+    /// The columns to look for in the file.
+    Schema rawSchema(const Schema& schema) const;
 };
 
 /// Where one of a model's columns was found in a file.

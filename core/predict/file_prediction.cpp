@@ -1,5 +1,6 @@
 #include "core/predict/file_prediction.h"
 
+#include "core/io/edits/edit_recipe.h"
 #include "core/io/output/ordered_output.h"
 #include "core/predict/new_rows_reader.h"
 
@@ -53,10 +54,12 @@ void predictInPieces(const TrainedModel& model, NewRowsReader& reader, const Fil
 
 } // namespace
 
-void predictFile(const TrainedModel& model, const FilePrediction& job, const RunContext& context)
+void predictFile(const TrainedModel& model, const FilePrediction& given, const RunContext& context)
 {
-    NewRowsReader reader(job.input, *model.schema, readOptionsFor(model, job.reading), context);
-    if (reader.pieceCount() > 1 && extensionOf(job.output) == ".csv") {
+    FilePrediction job = given;
+    job.matching.edits = model.edits;
+    NewRowsReader reader(job.input, job.matching.rawSchema(*model.schema), readOptionsFor(model, job.reading), context);
+    if (reader.pieceCount() > 1 && !(model.edits && model.edits->readsFiles()) && extensionOf(job.output) == ".csv") {
         predictInPieces(model, reader, job, context);
         return;
     }

@@ -2,9 +2,31 @@
 
 #include "core/base/names.h"
 #include "core/base/parallel.h"
+#include "core/io/edits/column_edits.h"
+#include "core/io/edits/edited_table.h"
 #include "core/io/formats.h"
 
 namespace thymus {
+namespace {
+
+/// The edits that were given for the new rows themselves. The output then shows the edited table.
+LoadedTable withOwnEdits(LoadedTable table, const Schema& schema, const ReadOptions& options, const RunContext& context)
+{
+    if (options.edits.empty())
+        return table;
+    SourceRows rows;
+    rows.add(table.cells, table.dataset.rowCount());
+    EditedTable edited(table.dataset, rows);
+    for (const TableEdit& edit : options.edits)
+        edited.apply(edit, options, context);
+    for (const Finding& finding : edited.findings)
+        context.warn(finding.text);
+    table.cells = cellsOfDataset(edited.table);
+    table.dataset = withTypesOf(schema, edited.table);
+    return table;
+}
+
+} // namespace
 
 NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context)
     : m_path(std::move(path)), m_schema(schema), m_options(std::move(options)), m_context(std::move(context))
@@ -30,7 +52,8 @@ NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, R
     if (schema.target)
         match(*schema.target, Role::Class);
     m_plan = namingFile(m_path, [&] { return planColumns(*m_opened, m_options, trained); });
-    planPieces(schema);
+    if (m_options.edits.empty())
+        planPieces(schema);
 }
 
 void NewRowsReader::planPieces(const Schema& schema)
@@ -62,12 +85,12 @@ LoadedTable NewRowsReader::readAll()
 {
     if (m_folder) {
         warnOf(m_folder->findings, m_path, m_context);
-        return *m_folder;
+        return withOwnEdits(*m_folder, m_schema, m_options, m_context);
     }
     Piece whole = readParts(m_opened->rows, m_plan, m_context);
     note(whole);
     finish();
-    return {whole.table.dataset, whole.table.cells, m_opened->format, m_opened->findings};
+    return withOwnEdits({whole.table.dataset, whole.table.cells, m_opened->format, m_opened->findings}, m_schema, m_options, m_context);
 }
 
 NewRowsReader::Piece NewRowsReader::read(std::size_t piece) const

@@ -124,7 +124,9 @@ ReadOptions readOptionsFor(const TrainedModel& model, ReadOptions options)
 MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& path, const ReadOptions& readOptions,
                         const MatchOptions& options, const RunContext& context)
 {
-    return readMatching(path, model.schema, readOptionsFor(model, readOptions), options, context);
+    MatchOptions matching = options;
+    matching.edits = model.edits;
+    return readMatching(path, model.schema, readOptionsFor(model, readOptions), matching, context);
 }
 
 PredictedFile predictRows(TrainedModel model, MatchedRows input, const RunContext& context)

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
 #include "core/filters/preparation.h"
+#include "core/io/edits/edit_text.h"
 #include "core/learners/catalogue.h"
 #include "core/project/project.h"
 #include "core/project/stored_results.h"
@@ -46,12 +47,22 @@ public:
 
     Json storeInputs(const DataSource& source, const EvaluationPlan& plan) const
     {
-        return {{"data", store(source.path)}, {"options", source.options.toJson()}, {"test", store(plan.testFile)}};
+        Json json{{"data", store(source.path)}, {"options", source.options.toJson()}, {"test", store(plan.testFile)}};
+        for (const TableEdit& edit : source.options.edits) {
+            if (namesFile(edit))
+                json["edit_files"].push_back(store(edit.subject));
+        }
+        return json;
     }
 
     void restoreInputs(const Json& json, DataSource& source, EvaluationPlan& plan) const
     {
         source = {restore(json.at("data")), ReadOptions::fromJson(json.at("options"))};
+        std::size_t file = 0;
+        for (TableEdit& edit : source.options.edits) {
+            if (namesFile(edit))
+                edit.subject = restore(json.at("edit_files").at(file++)).string();
+        }
         plan.testFile = restore(json.at("test")).string();
     }
 
@@ -98,6 +109,7 @@ Json runJson(const Run& run, const PathKeeper& paths)
             {"data_hash", run.dataHash},
             {"row_count", run.rowCount},
             {"ignored", run.ignoredColumns},
+            {"edits", run.edits},
             {"experiment", run.experiment.toJson()},
             {"evaluation", evaluationJson(run.evaluation)},
             {"models", listOf(run.models, &TrainedModel::toJson)},
@@ -116,6 +128,7 @@ std::shared_ptr<Run> storedRun(const Json& json, const PathKeeper& paths)
     json.at("data_hash").get_to(run->dataHash);
     run->rowCount = storedIndex(json.at("row_count"), maxTableRows + 1);
     json.at("ignored").get_to(run->ignoredColumns);
+    run->edits = json.value("edits", std::vector<std::string>());
     json.at("warnings").get_to(run->warnings);
     json.at("finished_at").get_to(run->finishedAt);
     json.at("wrapped_up").get_to(run->wrappedUp);

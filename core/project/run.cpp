@@ -1,9 +1,12 @@
 #include "core/project/run.h"
 
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/data/table_findings.h"
 #include "core/eval/training.h"
+#include "core/io/edits/edit_recipe.h"
+#include "core/io/edits/edit_text.h"
 #include "core/predict/column_matching.h"
 
 #include <QDateTime>
@@ -40,6 +43,24 @@ void warnOfSharedGroups(const Dataset& training, const std::string& group, const
 
 } // namespace
 
+std::vector<std::filesystem::path> DataSource::files() const
+{
+    std::vector<std::filesystem::path> paths{path};
+    for (const TableEdit& edit : options.edits) {
+        if (namesFile(edit))
+            paths.emplace_back(edit.subject);
+    }
+    return paths;
+}
+
+std::string DataSource::hash(const RunContext& context) const
+{
+    std::vector<std::string> hashes;
+    for (const std::filesystem::path& file : files())
+        hashes.push_back(fileHash(file, context));
+    return joined(hashes, " ");
+}
+
 std::vector<std::string> Run::command(Paths paths) const
 {
     const std::filesystem::path folder = std::filesystem::absolute(source.path).parent_path();
@@ -55,7 +76,10 @@ std::vector<std::string> Run::command(Paths paths) const
     const auto append = [&words](const std::vector<std::string>& more) {
         words.insert(words.end(), more.begin(), more.end());
     };
-    append(source.options.arguments());
+    ReadOptions reading = source.options;
+    for (TableEdit& edit : reading.edits)
+        edit.subject = namesFile(edit) ? shown(edit.subject) : edit.subject;
+    append(reading.arguments());
     for (const Spec& filter : experiment.preparation)
         append({"--filter", filter.text()});
     for (const Spec& learner : experiment.learners)
@@ -105,6 +129,8 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
     const DataView rows = tiedRows(dataset, source, context);
     for (const Finding& leak : leakFindings(dataset, context))
         context.warn(leak.text);
+    run.edits = describeEdits(source.options, options.edited);
+    const std::shared_ptr<const EditRecipe> recipe = EditRecipe::of(options.edited, rows.schema());
     EvaluationOptions evaluationOptions{.observer = options.observer, .keepProbabilities = options.keepProbabilities};
     if (experiment.plan.usesTestFile()) {
         if (experiment.plan.testFile.empty())
@@ -113,7 +139,8 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
         ReadOptions reading = source.options.withoutRoles();
         reading.sheet.clear();
         reading.types.clear();
-        const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns};
+        reading.edits.clear();
+        const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe};
         evaluationOptions.testRows =
             readMatching(experiment.plan.testFile, rows.sharedSchema(), reading, matching, context.child(0)).rows;
         if (rows.ties() != nullptr && !rows.ties()->by.group.empty())
@@ -138,6 +165,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
             context.withSeed(experiment.plan.seed).withProgress(reportFit).withTrace(recorder);
         run.models.push_back(trainModel(rows, experiment.preparation, experiment.learners[learner], fitContext));
         run.models.back().missingMarkers = source.options.missing;
+        run.models.back().edits = recipe;
         const Model& model = *run.models.back().model;
         run.effects.push_back(model.summary().weights.empty() ? TermEffects() : termEffects(model, rows, fitContext));
         run.traces.push_back({recorder->snapshot()});

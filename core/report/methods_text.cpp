@@ -6,6 +6,7 @@
 #include "core/io/output/table.h"
 
 #include <algorithm>
+#include <sstream>
 
 namespace thymus {
 namespace {
@@ -93,6 +94,8 @@ std::string dataParagraph(const Run& run)
                "\"%6\", with the values %7.",
                run.source.path.filename().string(), run.rowCount, schema.predictors.size(), numeric,
                std::ssize(schema.predictors) - numeric, schema.target->name, listedBriefly(schema.classes()));
+    if (!run.edits.empty())
+        text += ' ' + phrase("This is after these edits of the file, in order: %1.", joined(run.edits, "; "));
     if (!run.ignoredColumns.empty())
         text += ' ' + phrase("Set aside: %1.", listedBriefly(run.ignoredColumns));
     return text;
@@ -181,6 +184,18 @@ std::string bibtexOf(const std::vector<Citation>& citations)
                        ",\n  ");
     }
     return text;
+}
+
+std::string hashListOf(const Run& run)
+{
+    const std::filesystem::path folder = std::filesystem::absolute(run.source.path).parent_path();
+    std::istringstream hashes(run.dataHash);
+    std::vector<std::string> lines;
+    for (const std::filesystem::path& file : run.source.files()) {
+        hashes >> lines.emplace_back();
+        lines.back() += "  " + std::filesystem::absolute(file).lexically_proximate(folder).string();
+    }
+    return joined(lines, "\n");
 }
 
 } // namespace thymus

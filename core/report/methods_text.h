@@ -9,5 +9,7 @@ namespace thymus {
 std::vector<std::string> methodsText(const Run& run);
 std::vector<Citation> citationsOf(const Run& run);
 std::string bibtexOf(const std::vector<Citation>& citations);
+/// A line for each file of the data, as `sha256sum` writes it.
+std::string hashListOf(const Run& run);
 
 } // namespace thymus

@@ -40,6 +40,9 @@ bool changeReading(ReadOptions& options, const ReadChips::Change& change)
     if (layoutOf(options) == layoutOf(before))
         return false;
     options = options.withoutRoles();
+    // Another sheet is another table. A separator or an encoding that was corrected keeps the edits.
+    if (options.sheet != before.sheet || options.member != before.member)
+        options.edits.clear();
     options.types.clear();
     options.mergeCase.clear();
     options.keepSpellings.clear();

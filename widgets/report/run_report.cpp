@@ -189,7 +189,7 @@ private:
         paragraph(phrase("This command repeats the run, in the folder that holds the data:"));
         paragraph(shellCommand(m_command), Style::Code);
         paragraph(phrase("The data has this SHA-256 hash:"));
-        paragraph(m_run.dataHash, Style::Code);
+        paragraph(m_run.source.files().size() > 1 ? hashListOf(m_run) : m_run.dataHash, Style::Code);
     }
 
     void references()

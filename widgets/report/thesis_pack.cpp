@@ -53,7 +53,7 @@ void writeThesisPack(const std::filesystem::path& folder, const Run& run, const 
         {"methods.txt", joined(methodsText(run), "\n\n")},
         {"methods.tex", joined(latex, "\n\n")},
         {"references.bib", bibtexOf(citationsOf(run))},
-        {"data.sha256", run.dataHash + "  " + run.source.path.filename().string()},
+        {"data.sha256", hashListOf(run)},
         {"command.txt", shellCommand(settings.commandFor(run, Run::Paths::Short))}};
     for (const auto& text : texts)
         writeFile(folder / text.first, text.second + '\n');

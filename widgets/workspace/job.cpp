@@ -11,7 +11,22 @@
 #include <future>
 #include <utility>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace thymus {
+namespace {
+
+/// glibc keeps a heap for each thread, in which a small result holds on to all that was freed below it.
+void releaseFreeMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+} // namespace
 
 struct Job::State {
     std::stop_source stop;
@@ -42,6 +57,8 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
     QThreadPool* pool = QThreadPool::globalInstance();
     pool->setMaxThreadCount(64);
     pool->start([this, job = QPointer(this), state = m_state, seed, work = std::move(work)] {
+        QElapsedTimer clock;
+        clock.start();
         Delivery deliver;
         try {
             const RunContext context(seed, state->stop.get_token(), state->wrapUp.get_token());
@@ -55,6 +72,8 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
             if (job && m_state == state)
                 finish(deliver);
         });
+        if (clock.hasExpired(100))
+            releaseFreeMemory();
     });
     m_clock.start();
     m_history = {0};

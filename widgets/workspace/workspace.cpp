@@ -1,6 +1,6 @@
 #include "widgets/workspace/workspace.h"
 
-#include "core/base/files.h"
+#include "core/data/labels.h"
 #include "core/eval/training.h"
 #include "core/io/table_reader.h"
 #include "widgets/workspace/live_run.h"
@@ -102,7 +102,7 @@ void Workspace::load(bool sameFile)
         Code rarestClass;
     };
     const DataSource source = m_settings.source;
-    const std::shared_ptr<const LoadedTable> previous = sameFile ? m_table : nullptr;
+    const std::shared_ptr<const LoadedTable> previous = !sameFile ? nullptr : m_readAhead ? m_readAhead : m_table;
     if (!previous) {
         m_hashJob.stop();
         m_dataHash.clear();
@@ -123,9 +123,11 @@ void Workspace::load(bool sameFile)
         const std::optional<std::size_t> target = table->dataset.classIndex();
         return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0};
     };
-    m_loadJob.start(read, [this, previous](Loaded loaded) {
+    m_loadJob.start(read, [this](Loaded loaded) {
         m_rarestClass = loaded.rarestClass;
-        if (m_dataHash.empty() || !previous || previous->unassigned != loaded.table->unassigned)
+        const bool severalFiles = m_tableSource.files().size() > 1 || m_settings.source.files().size() > 1;
+        if (m_dataHash.empty() || !m_table || m_table->unassigned != loaded.table->unassigned ||
+            (severalFiles && m_table->edited != loaded.table->edited))
             hashData();
         setTable(std::move(loaded.table), {});
     });
@@ -136,7 +138,7 @@ void Workspace::load(bool sameFile)
 void Workspace::hashData()
 {
     m_dataHash.clear();
-    m_hashJob.start([source = m_settings.source](const RunContext& context) { return fileHash(source.path, context); },
+    m_hashJob.start([source = m_settings.source](const RunContext& context) { return source.hash(context); },
                     [this](std::string hash) {
                         m_dataHash = std::move(hash);
                         dataHashed();
@@ -153,8 +155,29 @@ void Workspace::setTable(std::shared_ptr<const LoadedTable> table, const QString
         train();
 }
 
+void Workspace::setReadOptions(const QString& description, const ReadOptions& options, std::shared_ptr<const LoadedTable> read)
+{
+    m_readAhead = std::move(read);
+    edit(description, [&](Settings& settings) {
+        if (options.classCuts != settings.source.options.classCuts)
+            settings.decision = {};
+        settings.source.options = options;
+    });
+    m_readAhead.reset();
+}
+
 void Workspace::setClass(const std::string& name)
 {
+    constexpr std::size_t fewClasses = 20;
+    if (const std::optional<std::size_t> index = m_table ? m_table->dataset.find(name) : std::nullopt) {
+        const Column& column = m_table->dataset.column(*index);
+        const bool isCut = index == m_table->dataset.classIndex() && !m_tableSource.options.classCuts.empty();
+        if (isCut || (column.attribute().type == ColumnType::Numeric && !distinctUpTo(column.numbers(), fewClasses))) {
+            pageRequested("data");
+            classCutsRequested(*index);
+            return;
+        }
+    }
     edit(tr("Predict %1").arg(QString::fromStdString(name)), [&](Settings& settings) {
         settings.source.options.set("class", name);
         settings.decision = {};
@@ -216,9 +239,9 @@ void Workspace::train()
                        live = m_liveRun](const RunContext& context) {
         for (const Finding& doubt : doubtsAmong(table->findings))
             context.warn(doubt.text);
-        const std::string dataHash = hash.empty() ? fileHash(source.path, context) : hash;
+        const std::string dataHash = hash.empty() ? source.hash(context) : hash;
         const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
-                                                             {.fitFinalModels = true, .observer = live.get()}));
+                                                             {.fitFinalModels = true, .observer = live.get(), .edited = table->edited.get()}));
         run->dataHash = dataHash;
         run->traces.clear();
         live->updateTraces(run->traces);

@@ -8,6 +8,7 @@
 #include "core/data/role_guess.h"
 #include "core/data/table_limits.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace thymus {
@@ -43,16 +44,18 @@ ColumnPtr asClass(const ColumnPtr& column)
 {
     constexpr std::size_t fewClasses = 20;
     ColumnPtr labels = asNominal(column, maxTableClasses);
+    const std::size_t count = labels ? labels->attribute().labels.size() : column->size();
+    const auto hasFraction = [](double number) { return std::abs(number - std::trunc(number)) > 0; };
+    if (column->attribute().type == ColumnType::Numeric && count > fewClasses &&
+        (count * 2 > column->size() || std::ranges::any_of(column->numbers(), hasFraction))) {
+        throw Error(phrase("%1 is a measurement, but Thymus predicts categories. Cut it into ranges (--class-cuts A,B), "
+                           "choose another class, or set this column's type to nominal.",
+                           column->name()));
+    }
     if (!labels) {
         throw Error(phrase("%1 has more different values than the limit of %2 classes. Choose a column of categories "
                            "as the class.",
                            column->name(), maxTableClasses));
-    }
-    const std::size_t count = labels->attribute().labels.size();
-    if (column->isNumeric() && count > fewClasses && count * 2 > column->size()) {
-        throw Error(phrase("%1 is a measurement with %2 different values, but Thymus predicts categories. Choose "
-                           "another class, or set this column's type to nominal.",
-                           column->name(), count));
     }
     return labels;
 }

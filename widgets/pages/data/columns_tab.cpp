@@ -1,8 +1,11 @@
 #include "widgets/pages/data/columns_tab.h"
 
 #include "core/data/role_guess.h"
+#include "core/io/table_reader.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"
+#include "widgets/pages/data/edits/edit_menus.h"
+#include "widgets/pages/data/edits/edit_queue.h"
 #include "widgets/workspace/workspace.h"
 
 #include <QGuiApplication>
@@ -17,21 +20,22 @@
 
 namespace thymus {
 
-ColumnsTab::ColumnsTab(Workspace& workspace)
-    : m_workspace(workspace),
+ColumnsTab::ColumnsTab(EditQueue& edits)
+    : m_workspace(edits.workspace()),
       m_model(new ColumnsModel(this)),
       m_sorted(new QSortFilterProxyModel(this)),
       m_view(new QTableView),
       m_selection(new ElidedLabel({}, "hint")),
-      m_type(makeButton(
-          tr("Set type"), [] {}, "", "chevron-down")),
-      m_role(makeButton(tr("Set role"), [] {}, "", "chevron-down"))
+      m_type(makeMenuButton(tr("Set type"), nullptr)),
+      m_role(makeMenuButton(tr("Set role"), nullptr))
 {
     m_sorted->setSourceModel(m_model);
     m_sorted->setSortRole(ColumnsModel::sortRole);
     m_sorted->setFilterCaseSensitivity(Qt::CaseInsensitive);
     setUpView();
     makeMenus();
+    QMenu* editMenu = makeColumnEditMenu(this, edits, [this] { return selectedColumns(); });
+    m_view->addAction(editMenu->menuAction());
 
     auto* search = new QLineEdit;
     search->setPlaceholderText(tr("Find a column"));
@@ -46,7 +50,7 @@ ColumnsTab::ColumnsTab(Workspace& workspace)
         setRole(columns, used ? Role::Predictor : Role::Ignored);
     });
 
-    QHBoxLayout* tools = rowOf({search, m_selection, m_type, m_role});
+    QHBoxLayout* tools = rowOf({search, m_selection, m_type, m_role, makeMenuButton(editMenu->title(), editMenu)});
     tools->setStretch(1, 1);
     QVBoxLayout* layout = columnOf({widgetOf(tools), m_view});
     layout->setContentsMargins(0, 8, 0, 0);
@@ -104,11 +108,6 @@ void ColumnsTab::makeMenus()
         roles->addAction(columnRoleName(role), this, [this, role] { setRole(selectedColumns(), role); });
     m_role->setMenu(roles);
 
-    for (QPushButton* button : {m_type, m_role}) {
-        button->setIconSize({10, 10});
-        button->setLayoutDirection(Qt::RightToLeft);
-    }
-
     m_view->addActions({types->menuAction(), roles->menuAction()});
 }
 
@@ -137,7 +136,7 @@ void ColumnsTab::showSelection()
 {
     const std::size_t count = selectedColumns().size();
     m_selection->setText(count > 1 ? tr("%1 columns selected").arg(countLabel(count))
-                                   : tr("Select several with Shift or Ctrl to change them together"));
+                                   : tr("Shift or Ctrl selects several"));
     m_type->setEnabled(count > 0);
     m_role->setEnabled(count > 0);
     // The roles after Predictor and Ignored are for one column.
@@ -180,7 +179,7 @@ void ColumnsTab::setRole(const std::vector<std::size_t>& columns, Role role)
         }
         for (const std::size_t column : changed) {
             if (dataset.role(column) == Role::Class) {
-                options.className.clear();
+                options.set("class", "");
                 settings.decision = {};
             }
             // Ticking a column again gives the very settings of before, so that a run is not stale.
@@ -200,10 +199,11 @@ void ColumnsTab::setType(std::optional<ColumnType> type)
         const auto before = options.types;
         for (const std::size_t column : selectedColumns()) {
             const Attribute& attribute = dataset.column(column).attribute();
+            const std::string name = nameInFile(*m_workspace.table(), column).value_or(attribute.name);
             if (!type)
-                options.types.erase(attribute.name);
+                options.types.erase(name);
             else if (type != attribute.type)
-                options.types[attribute.name] = *type;
+                options.types[name] = *type;
         }
         // Otherwise the guess of the class could move to a column that has just become nominal.
         if (options.types != before && dataset.classIndex())

@@ -12,6 +12,7 @@ class QTableView;
 
 namespace thymus {
 
+class EditQueue;
 class Workspace;
 
 /// The list of columns. A change of type or role applies to all that are selected.
@@ -19,7 +20,7 @@ class ColumnsTab : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ColumnsTab(Workspace& workspace);
+    explicit ColumnsTab(EditQueue& edits);
 
     void setTable(const Dataset& dataset, const ProfilePtr& profile);
 

@@ -1,10 +1,14 @@
 #include "widgets/pages/data/data_page.h"
 
+#include "core/io/edits/edit_text.h"
 #include "core/io/table_reader.h"
 #include "widgets/forms/read_chips.h"
 #include "widgets/pages/data/column_charts.h"
 #include "widgets/pages/data/columns_tab.h"
 #include "widgets/pages/data/explore_tab.h"
+#include "widgets/pages/data/edits/edit_dialog.h"
+#include "widgets/pages/data/edits/edit_menus.h"
+#include "widgets/pages/data/edits/edits_card.h"
 #include "widgets/pages/data/findings_card.h"
 #include "widgets/pages/data/rows_tab.h"
 #include "widgets/pages/data/words_tab.h"
@@ -12,6 +16,7 @@
 #include <QSplitter>
 #include <QTabWidget>
 
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
@@ -35,13 +40,15 @@ void editReadOption(Workspace& workspace, const QString& description, const std:
 
 DataPage::DataPage(Workspace& workspace)
     : Page(workspace, tr("Data")),
+      m_queue(new EditQueue(workspace)),
+      m_edits(new EditsCard(*m_queue)),
       m_chips(new ReadChips(std::bind_front(editReading, std::ref(workspace)))),
       m_refusal(new Banner),
       m_content(new QSplitter),
       m_findings(new FindingsCard),
       m_tabs(new QTabWidget),
-      m_columns(new ColumnsTab(workspace)),
-      m_rows(new RowsTab),
+      m_columns(new ColumnsTab(*m_queue)),
+      m_rows(new RowsTab(*m_queue)),
       m_scatter(new ScatterTab),
       m_words(new WordsTab(workspace)),
       m_inspector(new ColumnInspector),
@@ -59,7 +66,9 @@ DataPage::DataPage(Workspace& workspace)
     QVBoxLayout* left = columnOf({m_findings, card}, 12);
     left->setStretch(1, 1);
     m_content->addWidget(widgetOf(left));
-    m_content->addWidget(m_inspector);
+    QVBoxLayout* right = columnOf({m_edits, m_inspector}, 12);
+    right->setStretch(1, 1);
+    m_content->addWidget(widgetOf(right));
     m_content->setHandleWidth(12);
     m_content->setChildrenCollapsible(false);
     m_content->setStretchFactor(0, 3);
@@ -76,6 +85,12 @@ DataPage::DataPage(Workspace& workspace)
     connect(m_findings, &FindingsCard::fixChosen, this,
             [&workspace](const Finding::Fix& fix) { editReadOption(workspace, qt(fix.label), fix.option, fix.value); });
     watch(m_explore->job(), tr("Exploring the table"));
+    m_queue->setParent(this);
+    m_editButton = makeMenuButton(tr("Edit table"), makeTableEditMenu(this, *m_queue));
+    headerActions()->addWidget(m_editButton);
+    connect(m_queue, &EditQueue::refused, this, [this](const QString& reason) { reason.isEmpty() ? banner().hide() : banner().showProblem(reason); });
+    connect(&workspace, &Workspace::classCutsRequested, this, [this](std::size_t column) { askForClassCuts(this, *m_queue, column); });
+    connect(&m_queue->job(), &Job::started, this, [this] { jobStarted(&m_queue->job(), tr("Editing the table")); });
     watch(m_profileJob, tr("Summarising the columns"));
     watch(m_rows->job(), tr("Arranging the rows"));
     watch(m_words->job(), tr("Counting the words"));
@@ -88,6 +103,8 @@ void DataPage::refresh()
     const bool refused = !m_table && !workspace().loadJob().isRunning() && !workspace().loadError().isEmpty();
     m_chips->showSource(workspace().settings().source, m_table ? &m_table->format : nullptr);
     m_refusal->hide();
+    m_edits->refresh();
+    m_editButton->setEnabled(m_table != nullptr);
     m_content->setVisible(m_table != nullptr);
     setSubtitle({});
     if (!m_table) {
@@ -96,7 +113,7 @@ void DataPage::refresh()
         m_profile.reset();
         m_explore->setTable({});
         m_columns->setTable({}, nullptr);
-        m_rows->setTable({});
+        m_rows->setTable({}, {});
         m_scatter->setProfile(nullptr);
         m_words->setTable({});
         if (refused)
@@ -134,6 +151,13 @@ void DataPage::showRefusal()
                 editReadOption(workspace(), std::get<0>(remedy), std::get<1>(remedy), std::get<2>(remedy));
             });
     }
+    const std::vector<TableEdit>& edits = workspace().settings().source.options.edits;
+    const auto failed = std::ranges::find_if(edits, [&](const TableEdit& edit) { return reason.contains('"' + qt(describeEdit(edit)) + '"'); });
+    if (failed != edits.end()) {
+        m_refusal->addButton(tr("Remove this edit"), [this, edit = *failed] {
+            workspace().edit(tr("Remove an edit"), [&](Settings& settings) { std::erase(settings.source.options.edits, edit); });
+        });
+    }
     if (workspace().settings().source.options != ReadOptions() && workspace().undoStack().canUndo())
         m_refusal->addButton(tr("Undo"), [this] { workspace().undoStack().undo(); });
     else
@@ -168,7 +192,7 @@ void DataPage::fillCurrentTab()
     if (m_table && exploring)
         m_explore->setTable(m_table->dataset);
     if (m_table && m_tabs->currentWidget() == m_rows)
-        m_rows->setTable(m_table->dataset);
+        m_rows->setTable(m_table->dataset, columnsOf(*m_table));
     else if (m_tabs->currentWidget() == m_scatter)
         m_scatter->setProfile(m_profile);
     else if (m_table && m_tabs->currentWidget() == m_words)

@@ -10,6 +10,8 @@ namespace thymus {
 class ColumnInspector;
 class ColumnsTab;
 class ExploreTab;
+class EditQueue;
+class EditsCard;
 class FindingsCard;
 class ReadChips;
 class RowsTab;
@@ -33,6 +35,8 @@ private:
     void fillCurrentTab();
     void inspect(std::size_t column);
 
+    EditQueue* m_queue;
+    EditsCard* m_edits;
     ReadChips* m_chips;
     Banner* m_refusal;
     QSplitter* m_content;
@@ -43,6 +47,7 @@ private:
     ScatterTab* m_scatter;
     WordsTab* m_words;
     ColumnInspector* m_inspector;
+    QPushButton* m_editButton;
     ExploreTab* m_explore;
 
     std::shared_ptr<const LoadedTable> m_table;

@@ -5,6 +5,8 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
 #include "widgets/forms/table_panel.h"
+#include "widgets/pages/data/edits/edit_menus.h"
+#include "widgets/pages/data/edits/edit_queue.h"
 #include "widgets/pages/data/table_profile.h"
 
 #include <QAction>
@@ -12,9 +14,11 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QMenu>
 #include <QTableView>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace thymus {
@@ -31,6 +35,16 @@ int decimalsIn(const std::string& number)
 Qt::Alignment cellAlignment(const Column& column)
 {
     return Qt::AlignVCenter | (column.attribute().type == ColumnType::Numeric ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+std::set<int> placesIn(const QItemSelection& selection)
+{
+    std::set<int> places;
+    for (const QItemSelectionRange& range : selection) {
+        for (int place = range.top(); place <= range.bottom(); ++place)
+            places.insert(place);
+    }
+    return places;
 }
 
 } // namespace
@@ -89,6 +103,8 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole:
         return missing ? QString("?") : cellText(index);
+    case Qt::EditRole:
+        return qt((m_editable.columnCount() > 0 ? m_editable : m_dataset).column(index.column()).cellText(rowAt(index.row())));
     case Qt::ToolTipRole:
         return missing ? tr("Missing") : column.isNumeric() ? QString() : plainToolTip(cellText(index).left(1000));
     case Qt::TextAlignmentRole:
@@ -116,7 +132,19 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
     return role == Qt::DisplayRole ? qt(column.name()) : QVariant();
 }
 
-RowsTab::RowsTab()
+Qt::ItemFlags RowsModel::flags(const QModelIndex& index) const
+{
+    return QAbstractTableModel::flags(index) | (m_editable.columnCount() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
+}
+
+bool RowsModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    if (role == Qt::EditRole && value != data(index, role))
+        cellEdited(rowAt(index.row()), index.column(), value.toString().trimmed());
+    return false;
+}
+
+RowsTab::RowsTab(EditQueue& edits)
     : m_model(new RowsModel(this)),
       m_view(new QTableView),
       m_filter(new QLineEdit),
@@ -150,26 +178,58 @@ RowsTab::RowsTab()
     m_view->addAction(tr("Copy rows"), QKeySequence::Copy, this, [this] { copySelection(); })
         ->setShortcutContext(Qt::WidgetShortcut);
     makeSortable(m_view);
+    m_view->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed);
+    m_view->addAction(tr("Correct this cell"), this, [this] { m_view->edit(m_view->currentIndex()); });
+    connect(m_model, &RowsModel::cellEdited, this, [this, &edits](RowIndex row, std::size_t column, const QString& text) {
+        edits.addForRows({TableEdit::Kind::SetCell, m_dataset.column(column).name(), {}, text.toStdString()}, {row});
+    });
 
     m_filter->setAccessibleName(tr("Filter rows"));
     m_filter->setPlaceholderText(tr("Filter: a word, > 50, or ? for missing"));
-    m_filter->setToolTip(tr("Filters only this view. Models are trained on all rows."));
+    m_filter->setToolTip(tr("Filters only this view. To leave rows out of training, use Exclude."));
     m_filter->setClearButtonEnabled(true);
     m_filter->setFixedWidth(270);
     connect(m_filter, &QLineEdit::textChanged, this, &RowsTab::runQuery);
 
     QVBoxLayout* layout =
-        columnOf({widgetOf(rowOf({m_filter, makeLabel(tr("in"), "muted"), m_filterColumn, nullptr, m_count})), m_view});
+        columnOf({widgetOf(rowOf({m_filter, makeLabel(tr("in"), "muted"), m_filterColumn, nullptr, m_count, makeExcludeButton(edits)})), m_view});
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 }
 
-void RowsTab::setTable(const Dataset& dataset)
+QWidget* RowsTab::makeExcludeButton(EditQueue& edits)
+{
+    auto* menu = new QMenu(this);
+    QAction* selected = menu->addAction(tr("Exclude the selected rows"), this, [this, &edits] {
+        std::vector<RowIndex> rows;
+        for (const int place : placesIn(m_view->selectionModel()->selection()))
+            rows.push_back(m_model->rowAt(place));
+        if (!rows.empty())
+            edits.addForRows({TableEdit::Kind::DropRows}, std::move(rows));
+    });
+    selected->setShortcut(QKeySequence::Delete);
+    selected->setShortcutContext(Qt::WidgetShortcut);
+    m_view->addAction(selected);
+    QAction* shown = menu->addAction(tr("Exclude all that the filter shows"), this, [this, &edits] {
+        const int column = m_filterColumn->currentIndex() - 1;
+        edits.add({{TableEdit::Kind::DropMatching, column < 0 ? "" : m_dataset.column(column).name(),
+                    m_filter->text().trimmed().toStdString()}});
+        m_filter->clear();
+    });
+    connect(menu, &QMenu::aboutToShow, this, [=, this] { shown->setEnabled(!m_filter->text().trimmed().isEmpty()); });
+    return makeMenuButton(tr("Exclude"), menu);
+}
+
+void RowsTab::setTable(const Dataset& dataset, const Dataset& editable)
 {
     if (dataset.columns() == m_dataset.columns() && dataset.roles() == m_dataset.roles())
         return;
     const bool sameNames = std::ranges::equal(dataset.columns(), m_dataset.columns(), {}, &Column::name, &Column::name);
     m_dataset = dataset;
+    m_editable = editable;
+    // Until the query has caught up, the view shows rows of the earlier table.
+    m_view->clearSelection();
+    m_model->setEditable({});
     if (!sameNames) {
         m_filter->blockSignals(true);
         m_filter->clear();
@@ -197,7 +257,7 @@ void RowsTab::runQuery()
         showRows(std::nullopt);
         return;
     }
-    m_job.start([dataset = m_dataset, query](const RunContext& context) { return queryRows(dataset, query, context); },
+    m_job.start([dataset = m_editable, query](const RunContext& context) { return queryRows(dataset, query, context); },
                 [this](std::vector<RowIndex> rows) { showRows(std::move(rows)); });
 }
 
@@ -205,9 +265,10 @@ void RowsTab::showRows(std::optional<std::vector<RowIndex>> rows)
 {
     m_view->clearSelection();
     m_model->setRows(m_dataset, std::move(rows));
+    m_model->setEditable(m_editable);
     // Qt visits every selected cell, so "select all" is for tables of a modest size.
     const bool modest = std::int64_t{m_model->rowCount()} * m_model->columnCount() <= 200'000;
-    m_view->setSelectionMode(modest ? QAbstractItemView::ContiguousSelection : QAbstractItemView::SingleSelection);
+    m_view->setSelectionMode(modest ? QAbstractItemView::ExtendedSelection : QAbstractItemView::SingleSelection);
     const auto shown = static_cast<std::size_t>(m_model->rowCount());
     const QString all = countLabel(m_dataset.rowCount());
     m_count->setText(shown == m_dataset.rowCount() ? tr("%1 rows").arg(all)
@@ -239,7 +300,7 @@ void RowsTab::copySelection()
     Table table;
     for (const ColumnPtr& column : m_dataset.columns())
         table.header.push_back(column->name());
-    for (int place = selection[0].top(); place <= selection[0].bottom(); ++place) {
+    for (const int place : placesIn(selection)) {
         std::vector<std::string>& cells = table.rows.emplace_back();
         for (const ColumnPtr& column : m_dataset.columns())
             cells.push_back(column->cellText(m_model->rowAt(place)));

@@ -13,6 +13,8 @@ class QTableView;
 
 namespace thymus {
 
+class EditQueue;
+
 /// A table's cells, made into text only as they come into view.
 class RowsModel : public QAbstractTableModel {
     Q_OBJECT
@@ -28,11 +30,20 @@ public:
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
+    /// Changes nothing itself.
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+    /// The same rows with the cells that the user edits. Until it is called, no cell can be edited.
+    void setEditable(Dataset cells) { m_editable = std::move(cells); }
+
+signals:
+    void cellEdited(thymus::RowIndex row, std::size_t column, const QString& text);
 
 private:
     QString cellText(const QModelIndex& index) const;
 
     Dataset m_dataset;
+    Dataset m_editable;
     std::optional<std::vector<RowIndex>> m_rows;
     /// For each column: the decimals that a sample of its numbers needs, so that they line up.
     mutable std::vector<int> m_decimals;
@@ -43,21 +54,24 @@ class RowsTab : public QWidget {
     Q_OBJECT
 
 public:
-    RowsTab();
+    explicit RowsTab(EditQueue& edits);
 
-    void setTable(const Dataset& dataset);
+    /// `editable` has the same cells before the class became nominal.
+    void setTable(const Dataset& dataset, const Dataset& editable);
     Job& job() { return m_job; }
 
 signals:
     void columnChosen(std::size_t column);
 
 private:
+    QWidget* makeExcludeButton(EditQueue& edits);
     void runQuery();
     void showRows(std::optional<std::vector<RowIndex>> rows);
     void fitColumns();
     void copySelection();
 
     Dataset m_dataset;
+    Dataset m_editable;
     RowsModel* m_model;
     QTableView* m_view;
     QLineEdit* m_filter;
