@@ -103,7 +103,7 @@ public:
         }
         if (!fromFile || !m_options.keepTables)
             network = learnTables(network, observed.rows, em, context).network;
-        if (classIsRoot && given.isWeighted())
+        if (classIsRoot && (given.isWeighted() || training.isWeighted()))
             restoreClassShares(network.nodes[classNode], scaled);
         return std::make_shared<NetworkModel>(std::move(network), classNode, training.schema(), std::move(notes));
     }
