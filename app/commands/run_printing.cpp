@@ -3,6 +3,7 @@
 #include "app/commands/terminal.h"
 #include "core/base/text.h"
 #include "core/learners/catalogue.h"
+#include "core/report/preparation_tables.h"
 #include "core/report/result_tables.h"
 #include "core/report/verdict.h"
 
@@ -94,6 +95,8 @@ Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vec
                     {"p", pair.test.p},
                     {"adjusted_p", pair.adjustedP}};
     };
+    for (const auto& [name, tally] : tallyByColumn(evaluation.foldRankings))
+        json["selection"][name] = {{"folds_kept", tally.kept}, {"mean_rank", tally.meanRank()}, {"mean_score", tally.meanScore()}};
     for (const Comparison& pair : run.comparisons) {
         json["comparisons"].push_back(comparisonJson(pair));
         json["comparisons"].back()["against"] = label(pair.second);
@@ -137,6 +140,8 @@ std::string runAsText(const Run& run, const DecisionSettings& decisions)
     if (schema.classCount() <= widestMatrix)
         parts.push_back(tableAsText(confusionTable(schema, confusion, displayName(best.spec))));
     parts.push_back(tableAsText(classTable(schema, confusion, best.metrics, displayName(best.spec))));
+    if (!evaluation.foldRankings.empty())
+        parts.push_back(tableAsText(foldSelectionTable(evaluation.foldRankings, run.experiment.preparation)));
     return joined(parts, "\n");
 }
 

@@ -118,6 +118,8 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
     observer.foldsPlanned(folds.plan(), folds.count());
     FoldProgress progress(context, learners.size() * folds.count());
 
+    evaluation.foldRankings.resize(std::min(folds.count(), maxFoldsWithSummaries));
+
     for (std::size_t learner = 0; learner < learners.size(); ++learner) {
         const auto start = std::chrono::steady_clock::now();
         LearnerResult& result = evaluation.results.emplace_back();
@@ -150,8 +152,13 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
                 predict(*plain, unweighted.probabilities);
                 ++unweightedFolds;
             }
-            if (fold < result.foldWeights.size())
-                result.foldWeights[fold] = model->summary().weights;
+            if (fold < result.foldWeights.size()) {
+                ModelSummary summary = model->summary();
+                result.foldWeights[fold] = std::move(summary.weights);
+                // All learners share the steps and the fold's seed, so one ranking stands for all.
+                if (!summary.selection.empty())
+                    evaluation.foldRankings[fold] = std::move(summary.selection);
+            }
             report(1);
             observer.foldFinished(learner, fold);
         };
@@ -170,6 +177,7 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         if (!options.keepProbabilities)
             result.probabilities = {};
     }
+    std::erase_if(evaluation.foldRankings, [](const ColumnRanking& ranking) { return ranking.empty(); });
     return evaluation;
 }
 

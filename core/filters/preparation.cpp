@@ -89,6 +89,7 @@ const std::vector<StepEntry>& preparationSteps()
          .name = phrase("Principal components (PCA)"),
          .summary = phrase("Replaces the numeric columns by uncorrelated combinations of them."),
          .byColumn = false,
+         .suits = &Attribute::isNumeric,
          .declare = declareStep<PcaOptions>,
          .stages = {fitPrincipalComponents},
          .loaders = {{"components", loadPrincipalComponents}}},

@@ -4,7 +4,6 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/filters/scaling.h"
-#include "core/relevance/information_weights.h"
 
 #include <Eigen/Eigenvalues>
 #include <nlohmann/json.hpp>
@@ -188,38 +187,31 @@ PrincipalAxes principalAxesOf(const DataView& rows, const PcaInputs& inputs, con
     return axes;
 }
 
-std::string largestLoadingsText(std::span<const double> loadings, const PcaInputs& inputs, const Schema& schema)
-{
-    constexpr std::size_t shown = 4;
-    std::vector<double> sizes(loadings.size());
-    std::ranges::transform(loadings, sizes.begin(), [](double loading) { return std::abs(loading); });
-    std::vector<std::string> parts;
-    for (const std::size_t place : byFallingScore(sizes)) {
-        if (parts.size() < shown)
-            parts.push_back(schema.predictors[inputs.predictors[place]]->name + ' ' + formatFixed(loadings[place], 2));
-    }
-    return joined(parts);
-}
-
 StepReport componentsReport(const PrincipalAxes& axes, const PcaInputs& inputs, const Schema& schema)
 {
-    StepReport report{PcaOptions::id,
-                      {},
-                      phrase("Variance, %"),
+    constexpr std::size_t mostListed = 30;
+    StepReport report{PcaOptions::id, {}, phrase("Variance, %"),
                       Table{.title = phrase("Components"),
-                            .header = {phrase("Component"), phrase("Largest loadings"), phrase("Variance, %"),
-                                       phrase("Cumulative, %")},
-                            .textColumns = 2}};
+                            .header = {phrase("Column")},
+                            .rows = {{phrase("Variance, %")}, {phrase("Cumulative, %")}},
+                            .note = phrase("Under the variance are each kept component's coefficients, whose squares add up to 1.")}};
+    Table& table = report.table;
+    for (const std::size_t predictor : inputs.predictors)
+        table.rows.push_back({schema.predictors[predictor]->name});
     double explained = 0;
     for (std::size_t component = 0; component < axes.shares.size(); ++component) {
         const RankedColumn& ranked = report.ranking.emplace_back(RankedColumn{
             "PC" + std::to_string(component + 1), 100 * axes.shares[component], component < axes.loadings.rows()});
-        explained += ranked.score;
-        report.table.rows.push_back(
-            {ranked.name,
-             ranked.kept ? largestLoadingsText(axes.loadings.row(component), inputs, schema) : phrase("Not kept"),
-             formatFixed(ranked.score, 1), formatFixed(explained, 1)});
+        if (!ranked.kept || component >= mostListed)
+            continue;
+        table.header.push_back(ranked.name);
+        table.rows[0].push_back(formatFixed(ranked.score, 1));
+        table.rows[1].push_back(formatFixed(explained += ranked.score, 1));
+        for (std::size_t place = 0; place < inputs.predictors.size(); ++place)
+            table.rows[place + 2].push_back(formatFixed(axes.loadings(component, place), 3));
     }
+    if (axes.loadings.rows() > mostListed)
+        table.note += ' ' + phrase("The first %1 of %2 are listed.", mostListed, axes.loadings.rows());
     return report;
 }
 

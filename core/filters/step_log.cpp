@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace thymus {
 namespace {
@@ -53,8 +54,14 @@ std::string effectText(const DataView& before, const DataView& after)
         features += attribute->isSparse() ? featureCount(*attribute) : 0;
     if (std::ranges::any_of(after.schema().predictors, &Attribute::isSparse))
         return phrase("Columns of the document-term matrix: %1.", features);
-    if (before.schema().predictorNames() != after.schema().predictorNames())
-        return phrase("Predictors: %1 → %2.", before.predictorCount(), after.predictorCount());
+    const std::vector<std::string> old = before.schema().predictorNames();
+    const std::vector<std::string> names = after.schema().predictorNames();
+    if (old != names) {
+        const std::set<std::string> known(old.begin(), old.end());
+        const auto added = std::ranges::count_if(names, [&](const std::string& name) { return !known.contains(name); });
+        return added == 0 ? phrase("Predictors: %1 → %2.", old.size(), names.size())
+                          : phrase("Predictors: %1 → %2, of which %3 new.", old.size(), names.size(), added);
+    }
     return changedCellsText(before, after);
 }
 

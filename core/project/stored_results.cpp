@@ -10,6 +10,16 @@
 namespace thymus {
 namespace {
 
+Json rankingJson(const ColumnRanking& ranking)
+{
+    return listOf(ranking, [](const RankedColumn& column) { return Json::array({column.name, column.score, column.kept}); });
+}
+
+ColumnRanking storedRanking(const Json& json)
+{
+    return fromList(json, [](const Json& column) { return RankedColumn{column.at(0), column.at(1), column.at(2)}; });
+}
+
 Json resultJson(const LearnerResult& result)
 {
     const auto weightsJson = [](const std::vector<TermWeight>& weights) {
@@ -115,6 +125,7 @@ Json evaluationJson(const Evaluation& evaluation)
             {"clusters", packed(rows.clusters)},
             {"fold_starts", rows.foldStarts},
             {"test_to_training", rows.testToTrainingRatio},
+            {"fold_rankings", listOf(evaluation.foldRankings, rankingJson)},
             {"results", listOf(evaluation.results, resultJson)}};
 }
 
@@ -145,6 +156,7 @@ Evaluation storedEvaluation(const Json& json)
                   "folds");
     evaluation.results =
         fromList(json.at("results"), [&](const Json& result) { return storedResult(result, evaluation); });
+    evaluation.foldRankings = fromList(json.value("fold_rankings", Json::array()), storedRanking);
     return evaluation;
 }
 

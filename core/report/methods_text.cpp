@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/filters/preparation.h"
+#include "core/report/step_citations.h"
 #include "core/io/output/table.h"
 
 #include <algorithm>
@@ -107,8 +108,11 @@ std::string modelsParagraph(const Run& run)
     std::ranges::transform(run.experiment.learners, std::back_inserter(models), creditedName);
     std::string text = phrase("These models were evaluated with Thymus %1: %2.", THYMUS_VERSION, joined(models, "; "));
     std::vector<std::string> steps;
-    for (const Spec& step : run.experiment.preparation)
-        steps.push_back(stepText(step));
+    const Preparation& preparation = run.experiment.preparation;
+    for (const Spec& step : arrangedSteps(preparation, runningOrder(preparation))) {
+        const std::optional<Citation> citation = citationOfStep(step);
+        steps.push_back(stepText(step) + (citation ? " (" + inTextCitation(*citation) + ')' : ""));
+    }
     if (!steps.empty())
         text += ' ' + phrase("For every model but the baseline, the rows were first prepared by these steps: %1.",
                              joined(steps, "; "));
@@ -155,6 +159,10 @@ std::vector<std::string> methodsText(const Run& run)
 std::vector<Citation> citationsOf(const Run& run)
 {
     std::vector<Citation> citations;
+    for (const Spec& step : run.experiment.preparation) {
+        if (const std::optional<Citation> citation = citationOfStep(step))
+            citations.push_back(*citation);
+    }
     for (const Spec& spec : run.experiment.learners) {
         if (const std::optional<Citation>& citation = learnerEntry(spec.id).citation)
             citations.push_back(*citation);

@@ -49,30 +49,6 @@ std::string ownSettingText(const std::vector<ParameterInfo>& parameters, const s
     return phrase("Its own way");
 }
 
-struct SelectionTally {
-    std::size_t kept = 0;
-    std::size_t ranked = 0;
-    double ranks = 0;
-    double scores = 0;
-
-    double meanRank() const { return ranks / static_cast<double>(ranked); }
-};
-
-std::map<std::string, SelectionTally> tallyByColumn(const std::vector<ColumnRanking>& folds)
-{
-    std::map<std::string, SelectionTally> tallies;
-    for (const ColumnRanking& ranking : folds) {
-        for (std::size_t place = 0; place < ranking.size(); ++place) {
-            SelectionTally& tally = tallies[ranking[place].name];
-            tally.kept += ranking[place].kept ? 1 : 0;
-            tally.ranked += 1;
-            tally.ranks += static_cast<double>(place + 1);
-            tally.scores += ranking[place].score;
-        }
-    }
-    return tallies;
-}
-
 } // namespace
 
 Table preparationEffectTable(const PreparedTable& table)
@@ -117,8 +93,24 @@ Table ownSettingsTable(const PreparedTable& table, const std::vector<Spec>& lear
     return settings;
 }
 
-Table foldSelectionTable(const std::vector<ColumnRanking>& folds, const Preparation& preparation, std::size_t limit)
+std::map<std::string, SelectionTally> tallyByColumn(const std::vector<ColumnRanking>& folds)
 {
+    std::map<std::string, SelectionTally> tallies;
+    for (const ColumnRanking& ranking : folds) {
+        for (std::size_t place = 0; place < ranking.size(); ++place) {
+            SelectionTally& tally = tallies[ranking[place].name];
+            tally.kept += ranking[place].kept ? 1 : 0;
+            tally.ranked += 1;
+            tally.ranks += static_cast<double>(place + 1);
+            tally.scores += ranking[place].score;
+        }
+    }
+    return tallies;
+}
+
+Table foldSelectionTable(const std::vector<ColumnRanking>& folds, const Preparation& preparation)
+{
+    constexpr std::size_t limit = 50;
     const std::map<std::string, SelectionTally> tallies = tallyByColumn(folds);
     std::vector<std::pair<std::string, SelectionTally>> columns(tallies.begin(), tallies.end());
     std::ranges::stable_sort(columns, std::greater(), [](const auto& column) {
@@ -130,7 +122,7 @@ Table foldSelectionTable(const std::vector<ColumnRanking>& folds, const Preparat
                 .note = phrase("Each fold selected from its own training rows. The score is the mean over the folds.")};
     for (const auto& [name, tally] : std::span(columns).first(std::min(limit, columns.size()))) {
         table.rows.push_back({name, phrase("%1 of %2", tally.kept, folds.size()), formatFixed(tally.meanRank(), 1),
-                              formatFixed(tally.scores / static_cast<double>(tally.ranked), 4)});
+                              formatFixed(tally.meanScore(), 4)});
     }
     if (columns.size() > limit)
         table.note += ' ' + phrase("The first %1 of %2 columns are listed.", limit, columns.size());

@@ -26,6 +26,8 @@ void AreaPicker::setActive(bool active)
 
 bool AreaPicker::eventFilter(QObject* /*watched*/, QEvent* event)
 {
+    if (event->type() == QEvent::Resize)
+        m_band->hide();
     const auto* mouse = dynamic_cast<QMouseEvent*>(event);
     if (!m_active || mouse == nullptr)
         return false;
@@ -33,15 +35,14 @@ bool AreaPicker::eventFilter(QObject* /*watched*/, QEvent* event)
         m_start = mouse->position();
     if (!m_start)
         return false;
-    QRectF pixels = QRectF(*m_start, mouse->position()).normalized();
+    constexpr double dotRadius = 4;
+    const QRectF pixels = QRectF(*m_start, mouse->position()).normalized().adjusted(-dotRadius, -dotRadius, dotRadius, dotRadius);
     m_band->setGeometry(pixels.toRect());
-    m_band->setVisible(event->type() == QEvent::MouseMove);
+    m_band->show();
     if (event->type() != QEvent::MouseButtonRelease)
         return false;
 
     m_start.reset();
-    constexpr double dotRadius = 4;
-    pixels.adjust(-dotRadius, -dotRadius, dotRadius, dotRadius);
     // The rectangle may reach beyond the axes, where `pointAt` has no answer.
     const FigureRanges ranges = rangesOf(m_canvas.figure());
     const QPointF low = m_canvas.pixelOf({ranges.x.low, ranges.y.low});

@@ -18,6 +18,7 @@ class AreaPicker : public QObject {
 public:
     explicit AreaPicker(const PlotCanvas& canvas);
 
+    /// Also removes the rectangle, which stays on show after a pick.
     void setActive(bool active);
 
 signals:

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/report/methods_text.h"
 #include "core/report/model_tables.h"
+#include "core/report/preparation_tables.h"
 #include "core/report/result_tables.h"
 #include "core/report/verdict.h"
 #include "widgets/forms/parts.h"
@@ -39,6 +40,7 @@ public:
                 {{"errors", tr("Errors of the best model")}, &ReportWriter::errors},
                 {{"curves", tr("Precision, lift and calibration")}, &ReportWriter::curves},
                 {{"significance", tr("Significance")}, &ReportWriter::significance},
+                {{"selection", tr("Attribute selection")}, &ReportWriter::selection},
                 {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
                 {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
                 {{"repeat", tr("Repeating this run")}, &ReportWriter::repeating},
@@ -146,6 +148,12 @@ private:
         chart("significance");
         if (m_evaluation.rows.foldCount() > 1)
             chart("folds");
+    }
+
+    void selection()
+    {
+        if (!m_evaluation.foldRankings.empty())
+            m_blocks.emplace_back(foldSelectionTable(m_evaluation.foldRankings, m_run.experiment.preparation));
     }
 
     void weights()

@@ -70,15 +70,33 @@ private slots:
 
         addStep(user, "Principal components (PCA)");
         QCOMPARE(user.workspace().settings().preparation.at(0).id, "pca");
-        QCOMPARE(user.find<TablePanel>()->table().rows.at(0).at(2), "72.8");
+        QCOMPARE(user.find<TablePanel>()->table().rows.at(0).at(1), "72.8");
         user.click("Move Attribute selection up");
         QCOMPARE(user.workspace().settings().preparation.at(0).id, "select");
-        VERIFY_CONTAINS(user.visibleText(), "Predictors: 2 → 1.");
+        VERIFY_CONTAINS(user.visibleText(), "Predictors: 2 → 1, of which 1 new.");
 
         user.click("Remove Attribute selection");
         user.click("Remove Principal components (PCA)");
         QVERIFY(user.workspace().settings().preparation.empty());
         QCOMPARE(user.find<Chart>()->figure().title, "Before");
+    }
+
+    void aRunSaysHowManyFoldsKeptEachColumn()
+    {
+        WindowDriver user;
+        const QString data = pathText(sourceFile("resources/samples/iris.csv"));
+        user.drop(data);
+        user.workspace().edit({}, [](Settings& settings) { settings.preparation = {Spec::parse("select:method=relieff,top=2")}; });
+        user.train();
+        user.showPage("prepare");
+        QCOMPARE(user.find<TablePanel>()->table().rows.front().back(), "10 of 10");
+        QCOMPARE(user.find<TablePanel>()->table().rows.back().back(), "0 of 10");
+
+        writeProjectFile(pathOf(user.file("p.thymus")), user.workspace().project());
+        const CommandResult saved = runThymus({"report", user.file("p.thymus"), "--report", user.file("r.html")});
+        VERIFY_CONTAINS(QString(saved.output).simplified(), "petal_width 10 of 10");
+        VERIFY_CONTAINS(user.read("r.html"), "Attribute selection over the folds");
+        VERIFY_CONTAINS(user.read("r.html"), "ReliefF, top 2 (Kononenko");
     }
 
     void oneColumnGetsItsOwnCutPoints()

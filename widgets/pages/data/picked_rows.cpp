@@ -39,7 +39,6 @@ void PickedRows::setSource(const Dataset& dataset, RowPicker rowsIn)
     m_job.stop();
     m_dataset = dataset;
     m_rowsIn = std::move(rowsIn);
-    m_picker->setActive(m_rowsIn != nullptr);
     showRows({});
 }
 
@@ -61,6 +60,8 @@ void PickedRows::showRows(std::vector<RowIndex> rows)
     m_title->setText(tr("Picked rows: %1").arg(countLabel(rows.size())));
     m_model->setRows(any ? m_dataset : Dataset(), std::move(rows));
     setVisible(any);
+    if (!any)
+        m_picker->setActive(m_rowsIn != nullptr);
     for (int column = 0; column < std::min(fittedColumns, m_model->columnCount()); ++column) {
         m_view->resizeColumnToContents(column);
         m_view->setColumnWidth(column, std::min(m_view->columnWidth(column), 200));

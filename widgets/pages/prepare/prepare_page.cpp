@@ -177,7 +177,7 @@ void PreparePage::showSteps()
 {
     const Preparation& preparation = workspace().settings().preparation;
     const std::size_t column = m_table->dataset.predictorIndices().at(m_column->currentIndex());
-    m_steps->showSteps(preparation, m_table->dataset.column(column).sharedAttribute());
+    m_steps->showSteps(preparation, m_table->dataset, column);
     m_clear->setEnabled(!preparation.empty());
 }
 
@@ -249,12 +249,16 @@ void PreparePage::showReports()
         }
         return gone;
     });
+    const RunPtr& run = workspace().currentRun();
+    const bool current = run && !workspace().isStale(*run);
     for (StepReport& report : reports) {
         StepReportView*& view = m_reports[report.step];
         if (view == nullptr) {
             view = new StepReportView;
             m_tabs->setCurrentIndex(m_tabs->addTab(view, qt(report.table.title)));
         }
+        if (report.step == SelectOptions::id)
+            addFoldsKept(report.table, current ? &run->evaluation.foldRankings : nullptr);
         view->showReport(report);
     }
 }

@@ -10,6 +10,14 @@
 #include <algorithm>
 
 namespace thymus {
+namespace {
+
+bool stepSuits(const StepEntry& entry, const Attribute& column)
+{
+    return entry.suits == nullptr || std::invoke(entry.suits, column);
+}
+
+} // namespace
 
 StepList::StepList()
     : m_scope(new QTabBar),
@@ -42,10 +50,16 @@ StepList::StepList()
     setFixedWidth(350);
 }
 
-void StepList::showSteps(const Preparation& preparation, std::shared_ptr<const Attribute> column)
+void StepList::showSteps(const Preparation& preparation, const Dataset& dataset, std::size_t column)
 {
     m_preparation = preparation;
-    m_column = std::move(column);
+    m_column = dataset.column(column).sharedAttribute();
+    m_useful.clear();
+    const std::vector<std::size_t> predictors = dataset.predictorIndices();
+    for (const StepEntry& entry : preparationSteps()) {
+        if (std::ranges::any_of(predictors, [&](std::size_t index) { return stepSuits(entry, dataset.column(index).attribute()); }))
+            m_useful.insert(&entry);
+    }
     m_scope->setTabText(1, plainCaption(tr("Only %1").arg(qt(m_column->name))));
     refill();
 }
@@ -68,9 +82,9 @@ void StepList::refill()
     bool anyShown = false;
     for (const auto& [entry, card] : m_cards) {
         const bool listed = std::ranges::count(order, entry) > 0;
-        const bool suited = !column || (entry->byColumn && (!entry->suits || std::invoke(entry->suits, *m_column)));
+        const bool suited = !column || (entry->byColumn && stepSuits(*entry, *m_column));
         QAction* action = m_menu->actions().at(entry - preparationSteps().data());
-        action->setVisible(suited);
+        action->setVisible(suited && m_useful.contains(entry));
         action->setEnabled(!listed);
         if (listed && suited)
             card->showStep(m_preparation, column);

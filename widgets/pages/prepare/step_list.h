@@ -3,6 +3,8 @@
 #include "core/filters/preparation.h"
 #include "widgets/forms/parts.h"
 
+#include <set>
+
 class QMenu;
 class QTabBar;
 
@@ -18,7 +20,7 @@ public:
     StepList();
 
     /// `column` is the one that may get steps of its own.
-    void showSteps(const Preparation& preparation, std::shared_ptr<const Attribute> column);
+    void showSteps(const Preparation& preparation, const Dataset& dataset, std::size_t column);
     /// By the step's id.
     void showEffects(const std::map<std::string, std::string>& effects);
 
@@ -32,6 +34,8 @@ private:
 
     Preparation m_preparation;
     std::shared_ptr<const Attribute> m_column;
+    /// Those that can change some predictor of the table.
+    std::set<const StepEntry*> m_useful;
     QTabBar* m_scope;
     QLabel* m_none;
     QVBoxLayout* m_list;
