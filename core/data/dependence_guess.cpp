@@ -24,6 +24,7 @@ constexpr std::size_t fewGroups = 5;
 constexpr std::size_t manyGroups = 25;
 constexpr double classResemblanceInGroups = 0.8;
 constexpr double predictorResemblanceInGroups = 0.5;
+constexpr double resemblanceOfNearCopies = 0.8;
 
 // Time.
 constexpr std::size_t leastTimes = 20;
@@ -244,6 +245,17 @@ std::optional<DependenceGuess> guessDependence(const Dataset& table, const std::
         }
     }
     return std::nullopt;
+}
+
+bool groupsAreNearCopies(const Dataset& table, std::span<const RowIndex> groups)
+{
+    RowPairs siblings;
+    for (RowIndex row = 0; row < groups.size(); ++row) {
+        if (groups[row] != row)
+            siblings.emplace_back(groups[row], row);
+    }
+    return groups.size() - siblings.size() >= manyGroups &&
+           resembleInMost(table, table.predictorIndices(), sampledPairs(siblings), resemblanceOfNearCopies);
 }
 
 bool rowsAreInTimeOrder(const Dataset& table, std::span<const RowIndex> copies)

@@ -17,6 +17,9 @@ struct DependenceGuess {
 std::optional<DependenceGuess> guessDependence(const Dataset& table, const std::vector<std::size_t>& candidates,
                                                const RunContext& context);
 
+/// `groups` gives the first row of each row's group.
+bool groupsAreNearCopies(const Dataset& table, std::span<const RowIndex> groups);
+
 /// Whether each row continues the one above it, as readings of a sensor do. `copies` is from `findCopies`.
 bool rowsAreInTimeOrder(const Dataset& table, std::span<const RowIndex> copies);
 

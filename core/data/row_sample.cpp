@@ -1,6 +1,8 @@
 #include "core/data/row_sample.h"
 
 #include "core/base/random.h"
+#include "core/data/copies.h"
+#include "core/data/row_ties.h"
 
 #include <algorithm>
 #include <numeric>
@@ -34,19 +36,25 @@ DataView sampleOfRows(const DataView& rows, std::size_t limit, std::uint64_t see
 
 DataView originalRows(const DataView& rows)
 {
-    constexpr RowIndex unmet = std::numeric_limits<RowIndex>::max();
     const std::span<const RowIndex> sources = rows.sourceRows();
-    std::vector<RowIndex> places(sources.empty() ? 0 : std::ranges::max(sources) + std::size_t{1}, unmet);
+    const RowTies* ties = rows.ties() != nullptr && rows.ties()->nearCopies ? rows.ties() : nullptr;
+    if (ties == nullptr && std::ranges::adjacent_find(sources, std::greater_equal()) == sources.end())
+        return rows;
+    std::vector<std::uint64_t> origins(sources.begin(), sources.end());
+    for (std::size_t row = 0; ties != nullptr && row < origins.size(); ++row)
+        origins[row] = std::uint64_t{ties->groups[sources[row]]} << 32 | static_cast<std::uint32_t>(rows.labels()[row]);
+    std::vector<RowIndex> places = firstEqualRows(origins);
     std::vector<RowIndex> firsts;
     std::vector<double> weights;
-    for (RowIndex row = 0; row < sources.size(); ++row) {
-        RowIndex& place = places[sources[row]];
-        if (place == unmet) {
-            place = static_cast<RowIndex>(firsts.size());
+    for (RowIndex row = 0; row < places.size(); ++row) {
+        if (places[row] == row) {
+            places[row] = static_cast<RowIndex>(firsts.size());
             firsts.push_back(row);
             weights.push_back(0);
+        } else {
+            places[row] = places[places[row]];
         }
-        weights[place] += rows.weights()[row];
+        weights[places[row]] += rows.weights()[row];
     }
     return firsts.size() == sources.size() ? rows : rows.subset(firsts).withWeights(std::move(weights));
 }

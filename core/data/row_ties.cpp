@@ -76,6 +76,7 @@ RowTies findTies(const Dataset& table, const RunContext& context)
     if (group) {
         ties.by.group = table.column(*group).name();
         ties.groups = groupsOf(table.column(*group));
+        ties.nearCopies = groupsAreNearCopies(table, ties.groups);
     }
     if (time) {
         ties.by.time = table.column(*time).name();
@@ -93,6 +94,7 @@ RowTies findTies(const Dataset& table, const RunContext& context)
     // Copies that lie within one group are together already.
     for (std::size_t row = 0; row < copies.size() && !ties.by.copies; ++row)
         ties.by.copies = !group || ties.groups[row] != ties.groups[copies[row]];
+    ties.nearCopies = group ? ties.nearCopies : ties.by.copies;
     if (ties.by.copies)
         ties.groups = mergedGroups(std::move(ties.groups), copies);
     return ties;

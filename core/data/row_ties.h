@@ -30,6 +30,8 @@ struct RowTies {
     std::vector<RowIndex> groups = {};
     /// For each row. Empty if the order does not matter.
     std::vector<double> times = {};
+    /// The rows of a group are equal or nearly so, and together tell little more than one of them.
+    bool nearCopies = false;
 };
 
 /// From the Group and Time roles or, without them, from any column and from the order of the rows; and from copies.

@@ -115,6 +115,15 @@ private slots:
         QVERIFY(treeAccuracy(rows, "split") < 0.72);
     }
 
+    void siblingsDoNotMakeAModelSureOfNoise()
+    {
+        for (const Dataset& table : {visits("patient"), copied(300)}) {
+            const Experiment experiment{{Spec::parse("aiswnb"), Spec::parse("interaction")}, {}, {.folds = 5}};
+            for (const LearnerResult& result : evaluate(tied(table), experiment, RunContext()).results)
+                QVERIFY2(result.metrics.logLoss < 0.8, qPrintable(QString::number(result.metrics.logLoss)));
+        }
+    }
+
     void aFewCopiesCount() { QVERIFY(findTies(copied(20), RunContext()).by.copies); }
 
     void ordinaryTablesKeepPlainFolds()
