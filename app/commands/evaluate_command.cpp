@@ -7,6 +7,7 @@
 #include "app/commands/run_output.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/eval/stored_rows.h"
 #include "core/eval/training.h"
 #include "core/io/opened_table.h"
 #include "core/io/table_reader.h"
@@ -100,6 +101,7 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
                 earlier->runs.push_back(run);
             return earlier.value_or(project);
         });
+        warnOfStoredRows(run->models, call.context());
     }
     arguments.output.deliver(
         *run, project.settings,

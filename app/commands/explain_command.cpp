@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/eval/training.h"
 #include "core/explain/calculation.h"
+#include "core/explain/similar_rows.h"
 #include "core/explain/tree_text.h"
 #include "core/explain/word_ranking.h"
 #include "core/explain/word_shares.h"
@@ -149,8 +150,15 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
         throw Error(phrase("%1 does not score rows term by term, so there is no calculation to show. Use predict for "
                            "its probabilities.",
                            displayName(trained.spec)));
+    const WeightiestRows similar = weightiestRows(*trained.model, rows, row, contrast);
     if (call.wantsJson()) {
         Json answer = calculationJson(schema, *calculation);
+        for (const SimilarRow& one : similar.rows) {
+            answer["similar_rows"].push_back({{"row", one.source + 1},
+                                              {"class", schema.classes()[one.label]},
+                                              {"similarity", one.similarity},
+                                              {"points", pointsOf(one, contrast)}});
+        }
         answer.update({{"row", row + 1}, {"predicted", schema.classes()[predicted]}});
         call.printJson(std::move(answer));
         return;
@@ -159,6 +167,8 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
                       formatFixed(probabilities[predicted], 4)) +
                "\n\n" + tableAsText(calculationTable(schema, *calculation)) + '\n' +
                tableAsText(posteriorTable(schema, *calculation)));
+    if (!similar.rows.empty())
+        call.print('\n' + tableAsText(similarRowsTable(schema, similar, contrast)));
 }
 
 } // namespace

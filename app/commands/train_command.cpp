@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/eval/stored_rows.h"
 #include "core/eval/training.h"
 #include "core/io/edits/edit_recipe.h"
 #include "core/io/table_reader.h"
@@ -93,6 +94,7 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
     else if (!arguments.trace.empty())
         call.context().warn(phrase("%1 was fitted in one step, so there is no trace to write.", displayName(spec)));
     writeModelFile(arguments.output, trained);
+    warnOfStoredRows({&trained, 1}, call.context());
     printTrained(trained, arguments, call);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/boosting/adaboost.h"
+#include "core/learners/hybrid/hybrid.h"
 #include "core/learners/immune/aiswnb.h"
 #include "core/learners/interaction/interaction.h"
 #include "core/learners/logistic/logistic.h"
@@ -30,6 +31,7 @@ const Catalogue& catalogue()
         addNaiveBayes(all);
         addImmuneSearch(all);
         addInteraction(all);
+        addHybrid(all);
         addPipeline(all);
         addTextTerms(all);
         addWeightings(all);

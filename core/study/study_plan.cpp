@@ -198,7 +198,7 @@ std::vector<StudyPreset> studyPresets()
             {"usual",
              phrase("Usual comparison"),
              {parsedSpecs({"aiswnb", "nb", "tree", "forest", "logistic", "knn", "svm"}), {}, usualFolds}},
-            {"accurate", phrase("Most accurate"), {parsedSpecs({"interaction", "forest", "svm"}), {}, usualFolds}},
+            {"accurate", phrase("Most accurate"), {parsedSpecs({"hybrid", "interaction", "forest", "svm"}), {}, usualFolds}},
             {"aiswnb", phrase("Wu and others (2015): AISWNB"), {parsedSpecs(wu), {}, {.repeats = 10}}, true},
             {"xie",
              phrase("Xie, Chen and Ding (2016): kernels"),

@@ -1,5 +1,7 @@
 #include "widgets/workspace/project_manager.h"
 
+#include "core/eval/stored_rows.h"
+
 #include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
@@ -130,7 +132,11 @@ void ProjectManager::save(const std::filesystem::path& path, std::function<void(
     const bool sameFile = m_known && std::filesystem::equivalent(m_known->path, path, absent);
     const auto known = sameFile ? m_known : std::make_shared<KnownFile>(KnownFile{path});
     const auto added = std::make_shared<std::vector<RunPtr>>();
-    const auto write = [known, project, added](const RunContext&) { *added = known->write(project); };
+    const auto write = [known, project, added](const RunContext& context) {
+        *added = known->write(project);
+        for (const RunPtr& run : project.runs)
+            warnOfStoredRows(run->models, context);
+    };
     m_writers.start(
         known->path, write, [this, known, project, added, generation = m_generation, then = std::move(then)] {
             addRecentFile(QString::fromStdString(known->path.string()));

@@ -57,6 +57,26 @@ private slots:
         QCOMPARE(densities.series.size(), 11U);
     }
 
+    void aHybridListsItsSimilarRowsAndSaysThatItHoldsThem()
+    {
+        WindowDriver user;
+        explain(user, iris(), {{"hybrid", {}}});
+        openTab(user, "One row");
+        QVERIFY(user.find<Chart>()->figure().y.categories.contains("Similar rows"));
+        const QList<TablePanel*> panels = user.window.findChildren<TablePanel*>();
+        const auto similar = std::ranges::find_if(panels, [](auto* panel) { return panel->table().title == "Similar rows"; });
+        QVERIFY(similar != panels.end() && (*similar)->isVisible());
+        QCOMPARE((*similar)->table().rows.size(), 8U);
+        QCOMPARE((*similar)->table().header.size(), 8U);
+
+        user.showPage("predict");
+        user.clickAndChoose("Save model", user.file("model.json"));
+        VERIFY_CONTAINS(user.visibleText(), "can hold values of training rows");
+        VERIFY_CONTAINS(runThymus({"explain", user.file("model.json"), iris(), "--row", "1"}).output, "Training row");
+        VERIFY_CONTAINS(runThymus({"train", iris(), "--learner", "hybrid", "-o", user.file("other.json")}).errors,
+                        "can hold values of training rows");
+    }
+
     void whatIfAndOneRowAgreeWithTheHandAndTheCommand()
     {
         WindowDriver user;

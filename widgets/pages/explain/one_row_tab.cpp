@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/explain/calculation.h"
+#include "core/explain/similar_rows.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/number_box.h"
 #include "widgets/forms/scored_text_panel.h"
@@ -33,10 +33,17 @@ public:
                                       10);
         controls->setStretch(6, 1);
         m_details =
-            widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_lines), new Card(m_posterior)}, 12));
+            widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_similar), new Card(m_lines), new Card(m_posterior)}, 12));
         m_text->parentWidget()->hide();
         m_absent->setAlignment(Qt::AlignCenter);
-        QVBoxLayout* layout = columnOf({scrolling(widgetOf(columnOf({m_details, m_absent})))}, 10);
+        m_similar->setVisibleRows(10);
+        m_similar->parentWidget()->hide();
+        QScrollArea* area = scrolling(widgetOf(columnOf({m_details, m_absent})));
+        connect(m_chart, &Chart::clicked, this, [this, area](QPointF point) {
+            if (m_similar->isVisible() && m_chart->figure().y.categories.value(qRound(point.y())) == qt(m_similar->table().title))
+                area->ensureWidgetVisible(m_similar->parentWidget(), 0, 0);
+        });
+        QVBoxLayout* layout = columnOf({area}, 10);
         layout->insertLayout(0, controls);
         setContent(widgetOf(layout));
     }
@@ -58,6 +65,7 @@ private:
         std::optional<Figure> waterfall = {};
         Table lines = {};
         Table posterior = {};
+        Table similar = {};
         Contrast contrast = {};
         WordScores words = {};
     };
@@ -81,6 +89,8 @@ private:
             views.waterfall = waterfallOf(schema, *calculation, row);
             views.lines = calculationTable(schema, *calculation);
             views.posterior = posteriorTable(schema, *calculation);
+            views.similar = similarRowsTable(schema, weightiestRows(subject.model(), subject.rows(), row, contrast),
+                                             contrast, &subject.rows());
             views.contrast = contrast;
             views.words = scoreWords(subject.model(), subject.rows(), row, contrast);
         }
@@ -161,6 +171,8 @@ private:
             m_text->parentWidget()->setVisible(!views.words.texts.empty());
             m_text->showScores(views.words, subject()->schema(), views.contrast);
             m_chart->setFigure(views.waterfall.value_or(Figure()));
+            m_similar->parentWidget()->setVisible(!views.similar.rows.empty());
+            m_similar->setTable(std::move(views.similar));
             m_lines->setTable(std::move(views.lines));
             m_posterior->setTable(std::move(views.posterior));
         });
@@ -174,6 +186,7 @@ private:
     QWidget* m_details = nullptr;
     ScoredTextPanel* m_text = new ScoredTextPanel(160);
     Chart* m_chart = new Chart;
+    TablePanel* m_similar = new TablePanel;
     TablePanel* m_lines = new TablePanel;
     TablePanel* m_posterior = new TablePanel;
 };

@@ -1,5 +1,6 @@
 #include "widgets/pages/predict/predict_page.h"
 
+#include "core/eval/stored_rows.h"
 #include "core/io/images/image_table.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/file_dialogs.h"
@@ -329,7 +330,10 @@ void PredictPage::saveModel()
         return;
     const auto path =
         askSavePath(this, tr("Save model"), tr("%1 model").arg(qt(model->spec.id)), {tr("Models (*.json)")});
-    saveInBackground(this, path, [path, model = *model](const RunContext&) { writeModelFile(path, model); });
+    saveInBackground(this, path, [path, model = *model](const RunContext& context) {
+        writeModelFile(path, model);
+        warnOfStoredRows({&model, 1}, context);
+    });
 }
 
 void PredictPage::exportPredictions()

@@ -1,6 +1,7 @@
 #include "widgets/pages/results/results_page.h"
 
 #include "core/base/text.h"
+#include "core/eval/stored_rows.h"
 #include "core/learners/catalogue.h"
 #include "core/report/point_files.h"
 #include "core/report/result_tables.h"
@@ -143,7 +144,10 @@ void ResultsPage::saveModel()
     const auto path =
         askSavePath(this, tr("Save %1").arg(qt(displayName(model.spec))),
                     pathText(m_run->source.path.stem()) + '-' + qt(model.spec.id), {tr("Models (*.json)")});
-    saveInBackground(this, path, [path, model](const RunContext&) { writeModelFile(path, model); });
+    saveInBackground(this, path, [path, model](const RunContext& context) {
+        writeModelFile(path, model);
+        warnOfStoredRows({&model, 1}, context);
+    });
 }
 
 } // namespace thymus
