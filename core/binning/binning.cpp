@@ -146,7 +146,9 @@ Code Binning::binOf(const ColumnView& cells, std::size_t row) const
 
 void Binning::apply(const ColumnView& cells, std::span<Code> bins) const
 {
-    if (cells.isNumeric()) {
+    if (cells.attribute().absent) {
+        std::ranges::fill(bins, missingCode);
+    } else if (cells.isNumeric()) {
         constexpr std::size_t together = 8;
         constexpr std::size_t lookAhead = 128;
         std::size_t row = 0;

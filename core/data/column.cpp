@@ -74,7 +74,7 @@ bool Column::isMissing(std::size_t row) const
 
 std::string Column::cellText(std::size_t row) const
 {
-    if (isMissing(row))
+    if (isMissing(row) || m_attribute->absent)
         return {};
     if (isNumeric())
         return valueText(m_attribute->type, m_numbers[row]);

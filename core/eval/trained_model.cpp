@@ -1,6 +1,7 @@
 #include "core/eval/trained_model.h"
 
 #include "core/base/text.h"
+#include "core/data/value_ranges.h"
 #include "core/eval/plan.h"
 #include "core/eval/tuning.h"
 #include "core/io/edits/edit_recipe.h"
@@ -25,6 +26,7 @@ Json TrainedModel::toJson() const
             {"schema", schema->toJson()},
             {"model", saveModel(*model)},
             {"decision", decision.toJson()},
+            {"ranges", rangesToJson(ranges)},
             {"missing_markers", missingMarkers},
             {"edits", edits ? edits->toJson() : Json()},
             {"tuning", tuning ? tuning->toJson() : Json()}};
@@ -33,7 +35,7 @@ Json TrainedModel::toJson() const
 TrainedModel TrainedModel::fromJson(const Json& json)
 {
     const auto schema = std::make_shared<const Schema>(Schema::fromJson(json.at("schema")));
-    return {Spec::parse(json.at("learner").get<std::string>()),
+    TrainedModel trained{Spec::parse(json.at("learner").get<std::string>()),
             specsFromJson(json.at("preparation")),
             schema,
             loadModel(json.at("model"), schema),
@@ -43,6 +45,8 @@ TrainedModel TrainedModel::fromJson(const Json& json)
                 ? nullptr
                 : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning"))),
             json.value("edits", Json()).is_null() ? nullptr : EditRecipe::fromJson(json["edits"])};
+    trained.ranges = rangesFromJson(json.value("ranges", Json()), *schema);
+    return trained;
 }
 
 void writeModelFile(const std::filesystem::path& path, const TrainedModel& model)

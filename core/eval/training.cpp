@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/data/value_ranges.h"
 #include "core/eval/plan.h"
 #include "core/eval/tuning.h"
 #include "core/learners/pipeline.h"
@@ -62,8 +63,10 @@ TrainedModel trainModel(const DataView& data, const Preparation& preparation, co
         trained.tuning = tuning;
         return trained;
     }
-    return {spec, preparation, data.sharedSchema(), fitModel(*learner, data, context),
+    TrainedModel trained{spec, preparation, data.sharedSchema(), fitModel(*learner, data, context),
             Decision{defaultPositiveClass(data.classWeights())}};
+    trained.ranges = valueRangesOf(data);
+    return trained;
 }
 
 Code defaultPositiveClass(std::span<const double> classWeights)

@@ -1,6 +1,7 @@
 #include "core/filters/column_filter.h"
 
 #include "core/base/parallel.h"
+#include "core/data/absent_column.h"
 
 #include <nlohmann/json.hpp>
 
@@ -46,6 +47,8 @@ ColumnPtr changedNumbers(const ColumnView& cells, const AttributePtr& attribute,
 /// Null if no cell changes, so that the column, and its order, stay shared.
 ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, const AttributePtr& attribute)
 {
+    if (cells.attribute().absent)
+        return absentColumn(*attribute, cells.size());
     if (const auto* binning = std::get_if<Binning>(&change)) {
         Buffer<Code> bins(cells.size());
         binning->apply(cells, bins);

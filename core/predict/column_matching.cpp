@@ -4,6 +4,7 @@
 #include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/data/absent_column.h"
 #include "core/io/columns/spellings.h"
 #include "core/io/columns/written_numbers.h"
 #include "core/io/edits/edit_recipe.h"
@@ -90,10 +91,8 @@ Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, C
 ColumnPtr matchedColumn(const Dataset& table, const std::shared_ptr<const Attribute>& attribute, ColumnMatch& match,
                         const std::string& fileName)
 {
-    if (!match.fileColumn && attribute->isNumeric())
-        return std::make_shared<const Column>(attribute, Buffer<double>(table.rowCount(), missingNumber));
     if (!match.fileColumn)
-        return std::make_shared<const Column>(attribute, Buffer<Code>(table.rowCount(), missingCode));
+        return absentColumn(*attribute, table.rowCount());
 
     const ColumnPtr& column = table.columns()[*match.fileColumn];
     if (column->attribute() == *attribute)
@@ -107,9 +106,22 @@ ColumnPtr matchedColumn(const Dataset& table, const std::shared_ptr<const Attrib
     return std::make_shared<const Column>(attribute, translatedCodes(*column, *attribute, match));
 }
 
-bool isInTrouble(const ColumnMatch& match)
+void inspectCells(const Column& column, const ValueRanges::value_type& range, ColumnMatch& match)
 {
-    return !match.fileColumn || match.unseenCells > 0;
+    for (std::size_t row = 0; row < column.size() && !match.hasValues; ++row)
+        match.hasValues = !column.isMissing(row);
+    if (!range || range->first == range->second)
+        return;
+    const double width = range->second - range->first;
+    const auto isFar = [low = range->first - width, high = range->second + width](double number) {
+        return number < low || number > high;
+    };
+    match.farCells = std::ranges::count_if(column.numbers(), isFar);
+    if (match.farCells == 0)
+        return;
+    const ColumnType type = column.attribute().type;
+    match.farExample = valueText(type, *std::ranges::find_if(column.numbers(), isFar));
+    match.trainingRange = phrase("%1 to %2", valueText(type, range->first), valueText(type, range->second));
 }
 
 void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::string& fileName,
@@ -134,7 +146,7 @@ void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::s
         throw Error(phrase("%1 lacks what the model needs: %2. Add or rename the columns, or choose to treat them as "
                            "missing (--allow-missing-columns).",
                            fileName, names));
-    context.warn(phrase("%1 lacks these predictors, which count as missing in every row: %2.", fileName, names));
+    context.warn(phrase("%1 lacks these predictors, so they add no evidence: %2.", fileName, names));
 }
 
 } // namespace
@@ -150,14 +162,33 @@ void ColumnMatches::add(const ColumnMatches& later)
         *this = later;
         return;
     }
-    const auto addUnseen = [](ColumnMatch& match, const ColumnMatch& more) {
+    const auto addCounts = [](ColumnMatch& match, const ColumnMatch& more) {
         match.unseenCells += more.unseenCells;
+        match.hasValues = match.hasValues || more.hasValues;
+        if (match.farCells == 0) {
+            match.farExample = more.farExample;
+            match.trainingRange = more.trainingRange;
+        }
+        match.farCells += more.farCells;
         for (const std::string& label : more.unseenLabels)
             addUnseenExample(match, label);
     };
     for (std::size_t index = 0; index < predictors.size(); ++index)
-        addUnseen(predictors[index], later.predictors[index]);
-    addUnseen(target, later.target);
+        addCounts(predictors[index], later.predictors[index]);
+    addCounts(target, later.target);
+    rowCount += later.rowCount;
+}
+
+bool ColumnMatches::isBlank(const ColumnMatch& match) const
+{
+    // A few rows may well all lack a value.
+    constexpr std::size_t leastRows = 5;
+    return match.fileColumn && !match.hasValues && rowCount >= leastRows && match.name != target.name;
+}
+
+bool ColumnMatches::isInTrouble(const ColumnMatch& match) const
+{
+    return !match.fileColumn || match.unseenCells > 0 || match.farCells > 0 || isBlank(match);
 }
 
 void ColumnMatches::warn(const std::string& fileName, const RunContext& context) const
@@ -166,6 +197,14 @@ void ColumnMatches::warn(const std::string& fileName, const RunContext& context)
         if (match.unseenCells > 0)
             context.warn(phrase("%1: \"%2\" has values that the model has not seen (cells: %3, such as %4).", fileName,
                                 match.name, match.unseenCells, joined(match.unseenLabels)));
+        if (match.farCells > 0)
+            context.warn(phrase("%1: \"%2\" has values far outside its training range of %3 (cells: %4, such as %5). "
+                                "Check its unit: predictions for those rows are not reliable.",
+                                fileName, match.name, match.trainingRange, match.farCells, match.farExample));
+        if (isBlank(match))
+            context.warn(phrase("%1: \"%2\" is blank in every row, and a model can take a blank as evidence. If it was "
+                                "not measured, remove the column and allow missing columns.",
+                                fileName, match.name));
     }
     if (target.unseenCells > 0)
         context.warn(
@@ -191,19 +230,25 @@ std::vector<std::string> ColumnMatches::unusedColumns() const
 
 std::size_t ColumnMatches::columnsInTrouble() const
 {
-    return (target.unseenCells > 0 ? 1 : 0) + std::ranges::count_if(predictors, isInTrouble);
+    return (target.unseenCells > 0 ? 1 : 0) + std::ranges::count_if(predictors, [this](const ColumnMatch& match) { return isInTrouble(match); });
 }
 
 std::string ColumnMatches::summary() const
 {
     std::size_t found = 0;
     std::size_t unseen = target.unseenCells;
+    std::vector<std::string> far;
+    std::vector<std::string> blank;
     for (const ColumnMatch& match : predictors) {
+        if (match.farCells > 0 || isBlank(match))
+            (match.farCells > 0 ? far : blank).push_back(match.name);
         found += match.fileColumn ? 1 : 0;
         unseen += match.unseenCells;
     }
     return phrase("Predictors found by name: %1 of %2. Other columns kept: %3. Cells with unseen values: %4.", found,
-                  predictors.size(), unusedColumns().size(), unseen);
+                  predictors.size(), unusedColumns().size(), unseen) +
+           (far.empty() ? "" : ' ' + phrase("Far outside the training range: %1.", listedBriefly(far))) +
+           (blank.empty() ? "" : ' ' + phrase("Blank in every row: %1.", listedBriefly(blank)));
 }
 
 Table ColumnMatches::matchTable() const
@@ -215,10 +260,14 @@ Table ColumnMatches::matchTable() const
     std::vector<ColumnMatch> matches = predictors;
     if (target.fileColumn)
         matches.push_back(target);
-    std::ranges::stable_partition(matches, isInTrouble);
+    std::ranges::stable_partition(matches, [this](const ColumnMatch& match) { return isInTrouble(match); });
     for (const ColumnMatch& match : matches) {
-        lines.rows.push_back({match.name, match.fileColumn ? fileColumns[*match.fileColumn] : phrase("(absent)"),
-                              joined(match.unseenLabels), std::to_string(match.unseenCells)});
+        const std::string values =
+            match.farCells > 0 ? phrase("Such as %1; training had %2", match.farExample, match.trainingRange)
+            : isBlank(match)   ? phrase("(blank in every row)")
+                               : joined(match.unseenLabels);
+        lines.rows.push_back({match.name, match.fileColumn ? fileColumns[*match.fileColumn] : phrase("(absent)"), values,
+                              std::to_string(isBlank(match) ? rowCount : match.unseenCells + match.farCells)});
     }
     for (const std::string& name : unusedColumns())
         lines.rows.push_back({phrase("(not used)"), name, {}, {}});
@@ -238,6 +287,7 @@ MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::sh
         context.throwIfStopped();
         const auto& attribute = index < predictors ? schema->predictors[index] : schema->target;
         columns[index] = matchedColumn(dataset, attribute, matches[index], fileName);
+        inspectCells(*columns[index], index < options.ranges.size() ? options.ranges[index] : std::nullopt, matches[index]);
     });
     std::vector<Code> labels(columns.back()->codes().begin(), columns.back()->codes().end());
     std::ranges::replace(labels, unseenCode, missingCode);
@@ -247,7 +297,7 @@ MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::sh
 
     DataView rows(std::move(schema), std::move(columns), std::move(labels),
                   {dataset.weights().begin(), dataset.weights().end()});
-    return {{dataset.columnNames(), std::move(matches), std::move(target)}, std::move(rows), std::move(table)};
+    return {{dataset.columnNames(), std::move(matches), std::move(target), dataset.rowCount()}, std::move(rows), std::move(table)};
 }
 
 MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<const Schema> schema,

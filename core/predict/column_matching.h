@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/data_view.h"
+#include "core/data/value_ranges.h"
 #include "core/io/output/table.h"
 #include "core/io/table_reader.h"
 
@@ -13,6 +13,8 @@ struct MatchOptions {
     bool allowMissingColumns = false;
     /// The model's, which make its columns from the file's.
     std::shared_ptr<const EditRecipe> edits = {};
+    /// Of the training rows, if they are known.
+    ValueRanges ranges = {};
 
     /// The columns to look for in the file.
     Schema rawSchema(const Schema& schema) const;
@@ -27,27 +29,37 @@ struct ColumnMatch {
     std::size_t unseenCells = 0;
     /// The first few such labels.
     std::vector<std::string> unseenLabels = {};
+    bool hasValues = false;
+    /// Numbers that lie further outside the training range than it is wide, with one of them and that range as text.
+    std::size_t farCells = 0;
+    std::string farExample = {};
+    std::string trainingRange = {};
 };
 
 struct ColumnMatches {
     std::vector<std::string> fileColumns;
     std::vector<ColumnMatch> predictors;
     ColumnMatch target;
+    std::size_t rowCount = 0;
 
     /// Takes in the next rows of the same file.
     void add(const ColumnMatches& later);
-    /// Of unseen labels.
+    /// Of unseen labels, blank columns and numbers far outside the training range.
     void warn(const std::string& fileName, const RunContext& context) const;
 
     /// The names of the file's columns that the model does not use.
     std::vector<std::string> unusedColumns() const;
-    /// Absent predictors, and columns with unseen labels.
+    /// Absent predictors, and columns that `warn` names.
     std::size_t columnsInTrouble() const;
     bool hasTrouble() const { return columnsInTrouble() > 0; }
     /// One sentence on how the columns matched.
     std::string summary() const;
     /// A line for each column, those in trouble first.
     Table matchTable() const;
+
+private:
+    bool isBlank(const ColumnMatch& match) const;
+    bool isInTrouble(const ColumnMatch& match) const;
 };
 
 struct MatchedRows : ColumnMatches {

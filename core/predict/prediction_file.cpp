@@ -126,6 +126,7 @@ MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& 
 {
     MatchOptions matching = options;
     matching.edits = model.edits;
+    matching.ranges = model.ranges;
     return readMatching(path, model.schema, readOptionsFor(model, readOptions), matching, context);
 }
 

@@ -140,7 +140,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
         reading.sheet.clear();
         reading.types.clear();
         reading.edits.clear();
-        const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe};
+        const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe, .ranges = valueRangesOf(rows)};
         evaluationOptions.testRows =
             readMatching(experiment.plan.testFile, rows.sharedSchema(), reading, matching, context.child(0)).rows;
         if (rows.ties() != nullptr && !rows.ties()->by.group.empty())

@@ -39,7 +39,7 @@ std::optional<Explanation> BayesModel::explain(const DataView& rows, std::size_t
         std::vector<std::string> values;
         for (const std::size_t predictor : term.predictors()) {
             const ColumnView cells = one.predictor(predictor);
-            values.push_back(cells.isMissing(0) ? phrase("(missing)") : cells.cellText(0));
+            values.push_back(cells.isMissing(0) || cells.attribute().absent ? phrase("(missing)") : cells.cellText(0));
         }
         std::vector<double> evidence(m_parts.prior.size());
         term.addEvidence(one, 1, evidence);

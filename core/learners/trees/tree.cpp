@@ -31,6 +31,16 @@ TreeNode storedTreeNode(const Json& json, const Schema& schema)
 
 } // namespace
 
+std::size_t Tree::childWithoutColumn(const TreeNode& node) const
+{
+    // The side that keeps the node's answer; failing that the side of known cells, and then one with further tests.
+    const auto merit = [&](std::size_t side) {
+        const TreeNode& child = nodes[node.firstChild + side];
+        return std::tuple(child.label == node.label, side == 0 && node.threshold == anyNumber, !child.isLeaf());
+    };
+    return node.firstChild + (merit(1) > merit(0) ? 1 : 0);
+}
+
 std::vector<std::uint32_t> Tree::leavesOf(const DataView& rows) const
 {
     // Rows go down together, a node at a time: the loads of one test do not wait for each other, and no
@@ -53,6 +63,10 @@ std::vector<std::uint32_t> Tree::leavesOf(const DataView& rows) const
             continue;
         }
         const ColumnView cells = rows.predictor(node.predictor);
+        if (cells.attribute().absent) {
+            visits.push_back({static_cast<std::uint32_t>(childWithoutColumn(node)), begin, end});
+            continue;
+        }
         std::size_t middle = begin;
         for (std::size_t place = begin; place < end; ++place) {
             const std::size_t child = childOf(node, cells, order[place]);

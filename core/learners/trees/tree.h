@@ -45,6 +45,8 @@ struct Tree {
         return node.firstChild + ((std::isnan(value) ? node.missingGoesFirst : value <= node.threshold) ? 0 : 1);
     }
 
+    /// Where rows go that lack the node's predictor altogether. Unlike a blank, that must say nothing about the class.
+    std::size_t childWithoutColumn(const TreeNode& node) const;
     /// The leaf of each row.
     std::vector<std::uint32_t> leavesOf(const DataView& rows) const;
     /// For each node; the root has depth 0.

@@ -72,7 +72,8 @@ public:
         for (std::size_t index = 0; !m_tree.nodes[index].isLeaf();) {
             const TreeNode& node = m_tree.nodes[index];
             const ColumnView cells = rows.predictor(node.predictor);
-            const std::size_t child = Tree::childOf(node, cells, row);
+            const std::size_t child =
+                cells.attribute().absent ? m_tree.childWithoutColumn(node) : Tree::childOf(node, cells, row);
             // A predictor that the path tests again stays one line.
             auto part = std::ranges::find(parts, node.predictor, [](const auto& known) { return known.predictors[0]; });
             if (part == parts.end()) {

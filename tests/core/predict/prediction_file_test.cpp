@@ -7,6 +7,8 @@
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
+#include <nlohmann/json.hpp>
+
 #include <QTemporaryDir>
 
 namespace thymus::test {
@@ -50,6 +52,56 @@ private slots:
         QVERIFY(!file.input.hasTrouble());
         QCOMPARE(file.input.unusedColumns(), std::vector<std::string>{"note"});
         QVERIFY(!file.scores());
+    }
+
+    void anAbsentColumnIsNoEvidence()
+    {
+        // Most ill rows have no lab value, and no well row lacks one. By z alone, 0 is well and 4 is ill.
+        std::vector<double> lab;
+        std::vector<std::string> word;
+        std::vector<double> z;
+        std::vector<std::string> classes;
+        for (int row = 0; row < 400; ++row) {
+            const bool ill = row % 4 == 0;
+            const bool blank = ill && row % 16 != 0;
+            lab.push_back(blank ? missingNumber : row % 7);
+            word.emplace_back(blank ? "" : row % 3 == 0 ? "p" : "q");
+            z.push_back((ill ? 2 : 0) + row * 37 % 101 / 33.0);
+            classes.emplace_back(ill ? "ill" : "well");
+        }
+        const std::filesystem::path path = m_folder.filePath("absent.csv").toStdString();
+        writeFile(path, "z\n0.5\n4.5\n");
+        for (const ColumnPtr& gappy : {numericColumn("lab", lab), nominalColumn("lab", word)}) {
+            const DataView rows(tableOf({gappy, numericColumn("z", z), nominalColumn("class", classes)}));
+            for (const Preparation& steps : {Preparation(), Preparation{Spec::parse("discretize")}}) {
+                for (const char* spec : {"aiswnb", "interaction", "hybrid", "tree", "forest", "tan:missing=value"}) {
+                    const TrainedModel trained = trainModel(rows, steps, Spec::parse(spec), RunContext());
+                    const Matrix ill =
+                        predictRows(trained, readRowsFor(trained, path, {}, {true}, RunContext()), RunContext())
+                            .probabilities;
+                    QVERIFY2(ill(0, 0) < 0.3 && ill(1, 0) > 0.5, spec);
+                }
+            }
+        }
+    }
+
+    void blankColumnsAndFarValuesAreNamed()
+    {
+        const DataView rows(tableOf({numericColumn("age", {20, 30, 40, 50}), numericColumn("lab", {1, 2, 3, 4}),
+                                     nominalColumn("class", {"a", "a", "b", "b"})}));
+        const TrainedModel trained =
+            TrainedModel::fromJson(trainModel(rows, {}, Spec::parse("nb"), RunContext()).toJson());
+        const auto warningsFor = [&](std::string_view csv, std::size_t troubled) {
+            const std::filesystem::path path = m_folder.filePath("far.csv").toStdString();
+            writeFile(path, csv);
+            const RunContext context;
+            const bool counted = readRowsFor(trained, path, {}, {}, context).columnsInTrouble() == troubled;
+            return counted ? QString::fromStdString(joined(context.warnings())) : "wrong count";
+        };
+        QCOMPARE(warningsFor("age,lab\n80,\n-10,\n", 0), "");
+        VERIFY_CONTAINS(warningsFor("age,lab\n360,1\n480,2\n25,3\n", 1),
+                        "\"age\" has values far outside its training range of 20 to 50 (cells: 2, such as 360)");
+        VERIFY_CONTAINS(warningsFor("age,lab\n21,\n22,\n23,\n24,\n25,\n", 1), "\"lab\" is blank in every row");
     }
 
     void unseenValuesAreCountedAndAddNothing()
