@@ -29,7 +29,8 @@ public:
 
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override
     {
-        const DataView prepared = m_preparation.apply(rows.slice(row, row + 1));
+        const DataView raw = rows.slice(row, row + 1);
+        const DataView prepared = m_preparation.apply(raw);
         std::optional<Explanation> explanation = m_model->explain(prepared, 0);
         if (!explanation)
             return explanation;
@@ -41,6 +42,8 @@ public:
                                     [&](std::size_t raw) { return rows.schema().predictors[raw]->isText(); }) &&
                 !prepared.schema().predictors[used.front()]->isSparse())
                 part.predictors.clear();
+            for (const std::size_t predictor : used)
+                roundComputedNumber(part.value, raw, prepared, predictor);
             if (used.size() != 1 || part.predictors.size() != 1)
                 continue;
             const std::string original = rows.predictor(part.predictors.front()).cellText(row);
@@ -84,6 +87,19 @@ private:
             predictor = sources.front();
         }
         return predictors;
+    }
+
+    /// A number that a step worked out has 17 digits, which nobody wants to read.
+    void roundComputedNumber(std::string& text, const DataView& raw, const DataView& prepared, std::size_t predictor) const
+    {
+        const ColumnView cell = prepared.predictor(predictor);
+        if (cell.attribute().type != ColumnType::Numeric || cell.isMissing(0))
+            return;
+        const std::string whole = cell.cellText(0);
+        constexpr std::size_t longestKept = 9;
+        const std::size_t place = whole.size() > longestKept ? text.find(whole) : std::string::npos;
+        if (place != std::string::npos && whole != raw.predictor(m_preparation.sourcesOf(predictor).front()).cellText(0))
+            text.replace(place, whole.size(), formatSignificant(cell.number(0), 6));
     }
 
     FittedPreparation m_preparation;

@@ -84,6 +84,7 @@ private slots:
         const ModelPtr projected = makePipeline({Spec::parse("pca")}, Spec::parse("nb"))->fit(rows, RunContext());
         const Contribution first = projected->explain(rows, 0).value().contributions.at(0);
         QCOMPARE(first.name, "PC1");
+        QCOMPARE(first.value, "-2.26454");
         QVERIFY(first.predictors.empty());
     }
 

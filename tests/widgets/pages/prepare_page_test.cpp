@@ -113,6 +113,8 @@ private slots:
         VERIFY_CONTAINS(user.visibleText(), "Cells changed: 150, in 1 of 4 predictors.");
         user.choose("Discretization", "Equal width");
         QCOMPARE(user.workspace().settings().preparation.at(0).text(), "discretize:column=sepal_length,method=width");
+        addStep(user, "Scaling");
+        QVERIFY(figureTitled(page, "Before").guides.empty());
     }
 
     void exportEqualsTheCommandsAndRefusalsAreInline()

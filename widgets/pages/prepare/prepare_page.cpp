@@ -3,6 +3,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/explain/distribution.h"
+#include "core/filters/principal_components.h"
+#include "core/filters/scaling.h"
 #include "core/filters/selection.h"
 #include "core/io/table_reader.h"
 #include "core/report/preparation_tables.h"
@@ -59,7 +61,9 @@ std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t
                  .x = {.hidden = true},
                  .y = {.hidden = true}}};
     Figure after = preparedColumnFigure(PreparePage::tr("After"), table.after, table.hasClass, output, context);
-    if (const auto cuts = table.fitted.cuts(output)) {
+    // After these steps, cut points are in other units than the first chart's.
+    const bool rescaled = table.log.effects.contains(ScaleOptions::id) || table.log.effects.contains(PcaOptions::id);
+    if (const auto cuts = table.fitted.cuts(output); cuts && !rescaled) {
         for (const double cut : *cuts)
             before.guides.push_back({Qt::Vertical, cut, {&Theme::text}});
         before.hint += ' ' + (cuts->empty() ? PreparePage::tr("No cut was worth making.")
