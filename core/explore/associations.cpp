@@ -14,7 +14,6 @@ namespace thymus {
 namespace {
 
 constexpr std::size_t associationColumns = 100;
-constexpr std::size_t associationLabels = 50;
 /// Pairs times rows: about a second's work.
 constexpr std::size_t associationCells = 300'000'000;
 
@@ -38,7 +37,7 @@ AssociatedCells associatedCells(const Column& column, std::span<const RowIndex> 
 {
     AssociatedCells cells;
     if (!column.isNumeric()) {
-        const RowGroups all = RowGroups::of(column, associationLabels);
+        const RowGroups all = RowGroups::of(column, mostTabulatedLabels);
         cells.groups.names = all.names;
         for (const RowIndex row : rows)
             cells.groups.codes.push_back(all.codes[row]);
@@ -137,11 +136,13 @@ Table CrossTab::table() const
     Table table{.title = phrase("%1 by %2", down.columnName, across.columnName), .header = {down.columnName}};
     table.header.insert(table.header.end(), across.names.begin(), across.names.end());
     table.header.push_back(phrase("Total"));
+    constexpr std::size_t mostWithShares = 7;
+    const bool withShares = counts.columns() <= mostWithShares;
     const auto addLine = [&](const std::string& name, std::span<const double> cells) {
         const auto total = static_cast<std::size_t>(std::accumulate(cells.begin(), cells.end(), 0.0));
         std::vector<std::string>& line = table.rows.emplace_back(std::vector{name});
         for (const double count : cells)
-            line.push_back(countWithShare(static_cast<std::size_t>(count), total));
+            line.push_back(withShares ? countWithShare(static_cast<std::size_t>(count), total) : formatFixed(count, 0));
         line.push_back(std::to_string(total));
         return total;
     };

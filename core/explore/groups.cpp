@@ -34,8 +34,9 @@ RowGroups groupsOfLabels(const Column& column, std::size_t most)
 }
 
 /// Its values, or else its ranges, as labels.
-Column numbersAsLabels(const Column& column, std::size_t most)
+Column numbersAsLabels(const Column& column)
 {
+    constexpr std::size_t most = 12;
     std::set<double> values;
     for (std::size_t row = 0; row < column.size() && values.size() <= most; ++row) {
         if (!column.isMissing(row))
@@ -59,7 +60,7 @@ Column numbersAsLabels(const Column& column, std::size_t most)
 
 RowGroups RowGroups::of(const Column& column, std::size_t most)
 {
-    return column.isNumeric() ? groupsOfLabels(numbersAsLabels(column, most), most) : groupsOfLabels(column, most);
+    return column.isNumeric() ? groupsOfLabels(numbersAsLabels(column), most) : groupsOfLabels(column, most);
 }
 
 RowGroups RowGroups::single(std::size_t rowCount)

@@ -4,6 +4,9 @@
 
 namespace thymus {
 
+/// A table of results pools the rarest labels of a column that has more.
+inline constexpr std::size_t mostTabulatedLabels = 50;
+
 /// A table's rows, split by the values of one column.
 struct RowGroups {
     std::string columnName;
@@ -11,8 +14,8 @@ struct RowGroups {
     /// For each row; `missingCode` if its cell is missing.
     Buffer<Code> codes;
 
-    /// At most `most` groups, none of them empty. The rarest labels are pooled. Numbers with more distinct values
-    /// than that are cut at their quartiles.
+    /// At most `most` groups, none of them empty. The rarest labels are pooled. Numbers with many distinct values
+    /// are cut at their quartiles.
     static RowGroups of(const Column& column, std::size_t most);
     static RowGroups single(std::size_t rowCount);
 

@@ -16,8 +16,7 @@ constexpr std::size_t mostGroupsAcross = 7;
 Exploration exploreBoxes(const Dataset& dataset, const ColumnPtr& column, const ColumnPtr& by,
                          const RunContext& context)
 {
-    const RowGroups groups = by ? RowGroups::of(*by, by->isNumeric() ? mostGroupsDown : 2 * mostGroupsDown)
-                                : RowGroups::single(dataset.rowCount());
+    const RowGroups groups = by ? RowGroups::of(*by, mostTabulatedLabels) : RowGroups::single(dataset.rowCount());
     const std::vector<Spread> spreads = spreadsByGroup(*column, groups, context);
     return {boxTable(*column, groups, spreads), boxFigure(column, groups, spreads)};
 }
@@ -35,9 +34,8 @@ Exploration exploreCrossTab(const Dataset& /*dataset*/, const ColumnPtr& column,
     if (!by)
         throw Error(
             phrase("A cross-tabulation needs two columns, and no column is the class. Choose one to group by."));
-    CrossTab crossTab(RowGroups::of(*column, mostGroupsDown), RowGroups::of(*by, mostGroupsAcross));
-    Table table = crossTab.table();
-    return {std::move(table), crossTabFigure(std::move(crossTab))};
+    return {CrossTab(RowGroups::of(*column, mostTabulatedLabels), RowGroups::of(*by, mostTabulatedLabels)).table(),
+            crossTabFigure({RowGroups::of(*column, mostGroupsDown), RowGroups::of(*by, mostGroupsAcross)})};
 }
 
 Exploration exploreMissing(const Dataset& dataset, const ColumnPtr& /*column*/, const ColumnPtr& /*by*/,
@@ -65,7 +63,7 @@ Exploration exploreOutliers(const Dataset& dataset, const ColumnPtr& /*column*/,
 Exploration exploreStatistics(const Dataset& dataset, const ColumnPtr& /*column*/, const ColumnPtr& by,
                               const RunContext& context)
 {
-    return {statisticsTable(dataset, by ? std::optional(RowGroups::of(*by, mostGroupsAcross)) : std::nullopt, context)};
+    return {statisticsTable(dataset, by ? std::optional(RowGroups::of(*by, mostTabulatedLabels)) : std::nullopt, context)};
 }
 
 ColumnPtr exploredColumn(const Dataset& dataset, const Spec& view, const std::string& key)

@@ -21,6 +21,16 @@ std::optional<Dataset> datasetOfRun(const Run& run, const RunContext& context)
     }
 }
 
+Table shortenedForReport(Table table)
+{
+    constexpr std::size_t mostLines = 300;
+    if (table.rows.size() > mostLines) {
+        table.note += ' ' + phrase("The first %1 of %2 lines are shown.", mostLines, table.rows.size());
+        table.rows.resize(mostLines);
+    }
+    return table;
+}
+
 } // namespace
 
 std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<std::string>& views,
@@ -41,7 +51,7 @@ std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<st
             Exploration found = explore(*dataset, Spec::parse(view), context);
             if (found.figure)
                 blocks.emplace_back(std::move(found.figure->figure));
-            blocks.emplace_back(std::move(found.table));
+            blocks.emplace_back(shortenedForReport(std::move(found.table)));
         } catch (const Error& refusal) {
             context.warn(phrase("The view \"%1\" is left out of the report. %2", view, refusal.what()));
         }

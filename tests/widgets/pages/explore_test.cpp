@@ -79,6 +79,14 @@ private slots:
         QCOMPARE(viewOf("iris", "crosstab:column=sepal_length").table.rows.at(0).at(0), "(-inf, 5.1]");
     }
 
+    void manyValuesGiveTheSameCramersVInBothViews()
+    {
+        const Matrix values = viewOf("credit-g", "associations").figure.value().figure.heatMap.value().cells;
+        const Table table = viewOf("credit-g", "crosstab:column=housing,by=purpose").table;
+        VERIFY_CONTAINS(table.note.c_str(), "df = 18");
+        VERIFY_CONTAINS(table.note.c_str(), "V = " + QString::number(values(3, 14), 'f', 3));
+    }
+
     void outliers()
     {
         const Exploration found = viewOf("diabetes", "outliers");

@@ -78,8 +78,14 @@ void ExploreTab::setTable(const Dataset& dataset)
     m_dataset = dataset;
     m_job.stop();
     showRefusal({});
-    if (dataset.columnCount() > 0)
-        start();
+    if (dataset.columnCount() == 0)
+        return;
+    if (exploreViews()[m_view->currentIndex()].subject == ExploreView::Subject::NumericColumn &&
+        std::ranges::none_of(dataset.columns(), &Column::isNumeric)) {
+        const auto suited = std::ranges::find(exploreViews(), ExploreView::Subject::AnyColumn, &ExploreView::subject);
+        m_view->setCurrentIndex(static_cast<int>(suited - exploreViews().begin()));
+    }
+    start();
 }
 
 Spec ExploreTab::wantedView() const
