@@ -233,16 +233,15 @@ bool namesIdentifier(std::string_view name)
 
 bool namesCode(std::string_view name)
 {
-    static const WordSet anywhere{"zip", "zipcode", "postcode", "postal", "postalcode", "postleitzahl", "plz", "cep",
-                                  "pincode", "kodepos", "邮编", "邮政编码"};
-    static const WordSet atEnd{"code", "fips", "naics", "isbn", "sku", "barcode", "代码", "编码"};
+    static const WordSet atEnd{"barcode", "cep",      "code",         "fips",    "icd",        "icd9", "icd10",
+                               "isbn",    "kodepos",  "naics",        "pincode", "plz",        "sku",  "postalcode",
+                               "postcode", "postal", "postleitzahl", "zip", "zip5", "zipcode", "代码", "编码", "邮编", "邮政编码"};
     static const WordSet atStart{"kode", "codigo", "código"};
-    static const WordSet amounts{"of", "by", "per", "in", "count", "income", "population", "distance", "size"};
+    // As in "lines of code" and "income by zip".
+    static const WordSet links{"of", "by", "per", "in"};
     const std::vector<std::string> words = nameWords(name);
-    const auto has = [&](const WordSet& set) {
-        return std::ranges::any_of(words, [&](const std::string& word) { return set.contains(word); });
-    };
-    return (has(anywhere) || atEnd.contains(words.back()) || atStart.contains(words.front())) && !has(amounts);
+    const bool linked = words.size() > 2 && std::ranges::any_of(words, [](const auto& word) { return links.contains(word); });
+    return (atEnd.contains(words.back()) || atStart.contains(words.front())) && !linked;
 }
 
 bool holdsFewCodes(std::string_view name, std::span<const double> numbers, const NumberRange& range)

@@ -9,10 +9,11 @@ namespace thymus {
 
 /// What a file says about a column, so that it need not be guessed.
 struct Declaration {
-    /// Labels of a declared type keep their spellings.
     std::optional<ColumnType> type = {};
     std::optional<Role> role = {};
     std::vector<std::string> missing = {};
+    /// Its labels are declared, so no two of them are merged.
+    bool keepsSpellings = false;
     /// In an ARFF file.
     std::string datePattern = {};
 };

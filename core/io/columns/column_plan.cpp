@@ -108,7 +108,7 @@ CellPlan planCells(const ColumnRules& rules, const SampleEvidence& evidence)
         rules.forced.value_or(ColumnType::Date) == ColumnType::Date &&
         std::ranges::none_of(rules.missing, [](const std::string& word) { return parseYearFirstDate(word).has_value(); }))
         return {.kind = CellPlan::Kind::Numbers, .dates = true};
-    const bool mayBeCodes = !evidence.fractional && namesCode(rules.attribute.name);
+    const bool mayBeCodes = namesCode(rules.attribute.name);
     if (rules.forced ? rules.forced != ColumnType::Numeric : mayBeCodes || !evidence.suggestsNumbers())
         return {};
     // As labels, all of the column's cells get a say before its unit or its decimal mark is chosen.
@@ -188,7 +188,7 @@ TablePlan planColumns(const OpenedTable& table, const ReadOptions& options, std:
                               .fromArff = arff,
                               .datePattern = declared.datePattern,
                               .forced = declared.type,
-                              .merge = arff || declared.type ? ColumnRules::Merge::None : ColumnRules::Merge::Words,
+                              .merge = arff || declared.keepsSpellings ? ColumnRules::Merge::None : ColumnRules::Merge::Words,
                               .missing = options.missing,
                               .notMissing = options.notMissing,
                               .separator = table.format.settings.separator});

@@ -18,11 +18,18 @@ bool isAllNines(double number)
            formatNumber(number).find_first_not_of("-9.") == std::string::npos;
 }
 
-/// Also the 97, 998 and 777 of surveys, and the ends of a machine's integers.
+/// As instruments write them: -200, -1000.
+bool isRoundAndNegative(double number)
+{
+    return number < 0 && std::fmod(number, 100) == 0 && formatNumber(-number).find_first_not_of('0', 1) == std::string::npos;
+}
+
+/// Also the 97, 998 and 777 of surveys, and the ends of a machine's numbers.
 bool isSpelledLikeCode(double number)
 {
     static const std::set<double> customary{-1, -999.25, -32'768, 32'767, 65'535, -2'147'483'648.0, 2'147'483'647};
-    if (customary.contains(number) || isAllNines(number))
+    const bool fillValue = std::abs(number) == 1e20 || std::abs(number) == 1e30 || std::abs(number) == 1e99;
+    if (customary.contains(number) || fillValue || isRoundAndNegative(number) || isAllNines(number))
         return true;
     if (std::abs(number) < 77 || number != std::floor(number))
         return false;
@@ -98,7 +105,12 @@ MissingCodes findMissingCodes(std::span<const double> numbers, const NumberRange
 
     MissingCodes codes;
     for (const auto& [code, count] : nearestFirst) {
-        if (isFarOff(code, rest, varied) && (count > 1 || isAllNines(code)) && count * 2 <= present) {
+        // Among ages, -1 is not far off, but it is the only negative number and it repeats.
+        const bool onlyNegative = varied && count >= 3 && code < 0 && rest.low >= std::max(0.0, code + 9) &&
+                                  counts.begin()->first == code;
+        const bool farOff = isFarOff(code, rest, varied) && (count > 1 || isAllNines(code)) &&
+                            (!isRoundAndNegative(code) || (varied && gapTo(rest, code) * 2 > rest.high - rest.low));
+        if ((farOff || (onlyNegative && code >= -9)) && count * 2 <= present) {
             codes.sure.push_back(code);
             continue;
         }

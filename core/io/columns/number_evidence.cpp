@@ -34,7 +34,8 @@ bool TickEvidence::showsTicks() const
 {
     // Decimals such as 1,5 and 2,5 rise too, but what follows their comma seldom stands alone or in front.
     const bool sameOptions = m_later.count() > 1 && (m_later & m_first).count() * 2 > m_later.count();
-    return m_possible && (m_longList || (m_rising && sameOptions));
+    const bool anyOrder = m_later.count() > 2 && m_later == m_first;
+    return m_possible && (m_longList || anyOrder || (m_rising && sameOptions));
 }
 
 void NumberEvidence::add(std::string_view cell, std::size_t count)

@@ -29,7 +29,7 @@ public:
         if (!forced && !holdsNumbers())
             return false;
         if (!forced && m_evidence.numbers > 0 &&
-            (m_evidence.showsCodes() || (!m_evidence.fractional && namesCode(m_rules.attribute.name)))) {
+            (m_evidence.showsCodes() || namesCode(m_rules.attribute.name))) {
             m_column.typed.holdsCodes = !m_evidence.zeroPadded;
             return false;
         }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace thymus {
 namespace {
@@ -80,7 +81,9 @@ bool isTimeUnit(std::string_view unit)
 std::optional<Quantity> parseClock(std::string_view text)
 {
     static const QRegularExpression clock(
-        R"(^(?:(\d{1,5}) days?,? )?(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?([.,]\d+)?)? ?(?:([ap])\.?m\.?)?$)",
+        R"(^(?:(\d{1,5}) days?,? )?(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?([.,]\d+)?)? ?(?:([ap])\.?m\.?)?)"
+        // A time of day is local, so its zone is left out.
+        R"( ?(?:Z|(?<=:\d\d:\d\d)[-+]\d\d(?::?\d\d)?|UTC|WI(?:B|TA?)|[A-Z]{2,3}T|h|hrs|Uhr)?$)",
         QRegularExpression::CaseInsensitiveOption);
     const QRegularExpressionMatch match = clock.match(QString::fromUtf8(text));
     const auto field = [&](int index) { return match.captured(index).replace(',', '.').toDouble(); };
@@ -97,22 +100,26 @@ std::optional<Quantity> parseClock(std::string_view text)
 /// Takes a number and its unit off the start of the text.
 std::optional<Quantity> takeQuantity(std::string_view& text, char decimal)
 {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,- "));
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,- ", text.starts_with('+') ? 1 : 0));
     const std::optional<double> value = digits.ends_with('-') ? std::nullopt : parseWrittenNumber(digits, decimal);
     if (!value)
         return std::nullopt;
     text.remove_prefix(digits.size());
     const bool open = text.starts_with('+');
     text = trimmed(text.substr(open ? 1 : 0));
-    if (text.starts_with("\u00A0"))
-        text.remove_prefix(2);
     // A digit may end a unit, as in kg/m2. After a known unit it starts the next part, as in 1h30.
     std::string_view unit = text.substr(0, text.find_first_of(" 0123456789"));
-    if (unit.size() + 1 == text.size() && (unit == "m" || !unitSize(unit)))
+    const bool compound = unit == "sq" || unit == "sq." || unit == "square" || unit == "fl" ||
+                          text.find(" per ") != std::string_view::npos || text.find("10^") != std::string_view::npos;
+    if (compound || (unit.size() + 1 == text.size() && (unit == "m" || !unitSize(unit))))
         unit = text;
     text = trimmed(text.substr(unit.size()));
+    if (unit.ends_with(',') && !text.empty())
+        unit.remove_suffix(1);
+    if (text == "old")
+        text = {};
 
-    constexpr std::size_t longestUnit = 16;
+    constexpr std::size_t longestUnit = 24;
     if (unit.size() > longestUnit || unit.find_first_of(":-,;+()<>=_") != std::string_view::npos ||
         (unit.starts_with('/') && unit.find_first_of("0123456789") != std::string_view::npos))
         return std::nullopt;
@@ -140,6 +147,33 @@ std::optional<Quantity> parseSum(std::string_view text, char decimal)
     return sum;
 }
 
+/// ISO 8601 writes a duration as P1DT2H30M.
+std::optional<Quantity> parseIsoDuration(std::string_view text)
+{
+    std::string parts = asciiLowered(text.substr(1));
+    const std::size_t time = parts.find('t');
+    if (time == std::string::npos || parts.find('m') < time)
+        return std::nullopt;
+    if (const std::size_t minutes = parts.find('m'); minutes != std::string::npos)
+        parts.insert(minutes + 1, "in");
+    const std::optional<Quantity> duration = parseSum(parts.erase(time, 1), '.');
+    return duration && isTimeUnit(duration->unit) ? duration : std::nullopt;
+}
+
+/// Such as USD 5 or $1.5M. The currency is its unit.
+std::optional<Quantity> parseMoney(std::string_view text, char decimal)
+{
+    static const std::set<std::string_view> currencies{"$",   "€",   "£",   "¥",   "₹",   "Rs",  "Rs.", "RM",  "US$", "AUD",
+                                                       "BRL", "CAD", "CHF", "CNY", "EUR", "GBP", "IDR", "INR", "JPY", "USD"};
+    const std::string_view currency = text.substr(0, text.find_first_of(" 0123456789"));
+    std::optional<Quantity> amount =
+        currencies.contains(currency) ? parseSum(trimmed(text.substr(currency.size())), decimal) : std::nullopt;
+    if (!amount || !amount->unit.empty())
+        return std::nullopt;
+    amount->unit = currency;
+    return amount;
+}
+
 } // namespace
 
 std::optional<Quantity> parseQuantity(std::string_view text, char decimal)
@@ -150,6 +184,10 @@ std::optional<Quantity> parseQuantity(std::string_view text, char decimal)
     text = shownCell(trimmed(text));
     if (text.empty() || text.size() > longestQuantity)
         return std::nullopt;
+    for (const std::string_view space : {"\u00A0", "\u202F"}) {
+        if (const std::size_t at = text.find(space); at != std::string_view::npos)
+            return parseQuantity(std::string(text).replace(at, space.size(), " "), decimal);
+    }
     for (const std::string_view sign : {"<=", ">=", "<", ">", "≤", "≥", "＜", "＞"}) {
         if (!text.starts_with(sign))
             continue;
@@ -159,16 +197,10 @@ std::optional<Quantity> parseQuantity(std::string_view text, char decimal)
         limit->isLimit = true;
         return limit;
     }
-    // ISO 8601 writes a duration as PT1H30M.
-    if (text.starts_with("PT")) {
-        std::string parts = asciiLowered(text.substr(2));
-        if (const std::size_t minutes = parts.find('m'); minutes != std::string::npos)
-            parts.insert(minutes + 1, "in");
-        const std::optional<Quantity> duration = parseSum(parts, '.');
-        return duration && isTimeUnit(duration->unit) ? duration : std::nullopt;
+    if (std::string_view("0123456789-+.,").find(text[0]) == std::string_view::npos) {
+        const std::optional<Quantity> other = text[0] == 'P' ? parseIsoDuration(text) : parseMoney(text, decimal);
+        return other && std::isfinite(other->value) ? other : std::nullopt;
     }
-    if (std::string_view("0123456789-.,").find(text[0]) == std::string_view::npos)
-        return std::nullopt;
     const bool mayBeClock = text.find(':') != std::string_view::npos || (text.back() | 0x20) == 'm';
     const std::optional<Quantity> clock = mayBeClock ? parseClock(text) : std::nullopt;
     const std::optional<Quantity> quantity = clock ? clock : parseSum(text, decimal);

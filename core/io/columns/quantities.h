@@ -17,7 +17,7 @@ struct Quantity {
     int clockFields = 0;
 };
 
-/// A written number, 37%, 57.4 kg, 1h 30m, 5'11", 1.2k, <0.5, 10+, 9:30 pm, 2 days 03:00:00 or PT1H30M.
+/// A written number, 37%, 57.4 kg, 1h 30m, 5'11", 1.2k, USD 5, <0.5, 10+, 9:30 pm, 2 days 03:00:00 or PT1H30M.
 std::optional<Quantity> parseQuantity(std::string_view text, char decimal);
 
 /// Nothing if its unit measures something else. A number without a unit has the wanted one.

@@ -4,9 +4,11 @@
 #include "core/io/csv/csv_sample.h"
 #include "core/io/csv/csv_syntax.h"
 
-#include <QRegularExpression>
+#include <QString>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace thymus {
 namespace {
@@ -16,74 +18,86 @@ struct OrangeHeader {
     std::vector<std::string> names = {};
     std::vector<Declaration> declarations = {};
     TextPart body = {};
+    bool hasClass = false;
 };
 
-bool matchesWhole(const std::string& cell, const char* pattern)
+/// A time may be a date or a time of day, which its cells show.
+const std::map<std::string, std::optional<ColumnType>>& orangeTypes()
 {
-    return QRegularExpression(QRegularExpression::anchoredPattern(pattern)).match(QString::fromStdString(cell)).hasMatch();
+    using enum ColumnType;
+    static const std::map<std::string, std::optional<ColumnType>> types{
+        {"c", Numeric}, {"continuous", Numeric}, {"numeric", Numeric}, {"d", Nominal}, {"discrete", Nominal},
+        {"categorical", Nominal}, {"s", Text}, {"string", Text}, {"text", Text}, {"t", {}}, {"time", {}}, {"", {}}};
+    return types;
 }
 
-/// By the first letter of continuous, discrete, string or time.
-std::optional<ColumnType> orangeType(char letter)
+/// The first letter of class, meta, ignore or weight, or 0 for none. Nothing if the cell holds other words.
+std::optional<char> orangeFlag(const std::string& cell)
 {
-    // A time may be a date or a time of day, which its cells show.
-    static const std::map<char, ColumnType> types{{'c', ColumnType::Numeric}, {'d', ColumnType::Nominal}, {'s', ColumnType::Text}};
-    return types.contains(letter) ? std::optional(types.at(letter)) : std::nullopt;
+    static const std::set<QString> words{"c", "class", "m", "meta", "i", "ignore", "w", "weight"};
+    char flag = 0;
+    for (const QString& word : QString::fromStdString(cell).remove("\\ ").split(' ', Qt::SkipEmptyParts)) {
+        if (words.contains(word))
+            flag = word[0].toLatin1();
+        else if (!word.contains('='))
+            return std::nullopt;
+    }
+    return flag;
 }
 
-/// By the first letter of class, meta, ignore or weight. Only one column can be the class, and no measurement.
-void declareOrange(OrangeHeader& header, std::optional<ColumnType> type, char flag)
+/// `type` is a word or a list of labels. Only one column can be the class, and no measurement.
+void declareOrange(OrangeHeader& header, const std::string& type, char flag)
 {
-    const bool taken = std::ranges::count(header.declarations, Role::Class, &Declaration::role) > 0;
-    const Role role = flag == 'c' && !taken && type != ColumnType::Numeric ? Role::Class : Role::Ignored;
-    header.declarations.push_back({type, flag == 0 ? std::nullopt : std::optional(role), {"~"}});
+    const bool listed = !orangeTypes().contains(type);
+    Declaration declared{listed ? ColumnType::Nominal : orangeTypes().at(type), {}, {"~"}, listed};
+    if (flag != 0) {
+        const bool isClass = flag == 'c' && declared.type != ColumnType::Numeric && !std::exchange(header.hasClass, true);
+        declared.role = isClass ? Role::Class : Role::Ignored;
+    }
+    header.declarations.push_back(std::move(declared));
 }
 
-bool takeThreeLines(const Sample& lines, OrangeHeader& header)
+/// `lines` start with the names.
+bool takeThreeLines(std::span<const SampleRecord> lines, OrangeHeader& header)
 {
-    constexpr const char* typeWords = "c|continuous|numeric|d|discrete|categorical|s|string|text|t|time";
-    const auto isType = [](const std::string& cell) { return matchesWhole(cell, typeWords); };
-    const auto isList = [](const std::string& cell) { return cell.find(' ') != std::string::npos; };
-    const auto isFlags = [](const std::string& cell) {
-        return matchesWhole(cell, R"(((c|class|m|meta|i|ignore|w|weight|\S+=(\\ |\S)*)( +|$))*)");
-    };
-    if (lines.size() < 3 || lines[1].line != 2 || lines[1].extent() > header.names.size())
+    if (lines.size() < 3 || lines[1].extent() > header.names.size())
         return false;
     std::vector<std::string> types = lines[1].cells;
+    const auto isType = [](const std::string& cell) { return !cell.empty() && orangeTypes().contains(cell); };
+    const auto fits = [&](const std::string& cell) { return cell.empty() || isType(cell) || cell.find(' ') != std::string::npos; };
+    if (!std::ranges::all_of(types, fits))
+        return false;
     // A blank third line is not in the sample.
-    std::vector<std::string> flags = lines[2].line == 3 ? lines[2].cells : std::vector<std::string>();
+    const bool hasFlags = std::ranges::all_of(lines[2].cells, [](const std::string& cell) { return orangeFlag(cell).has_value(); });
+    std::vector<std::string> flags = hasFlags ? lines[2].cells : std::vector<std::string>();
     types.resize(header.names.size());
     flags.resize(header.names.size());
     // Rows of single letters, or a blank line among sentences, are no header.
-    const bool plain = std::ranges::any_of(flags, [](const std::string& flag) { return flag.empty() || flag.size() > 1; });
+    const bool worded = std::ranges::any_of(flags, [](const std::string& flag) { return flag.size() != 1; });
     const bool typed = std::ranges::any_of(types, isType) || std::ranges::count(flags, "class") > 0;
-    if (!std::ranges::all_of(types, [&](const std::string& cell) { return cell.empty() || isList(cell) || isType(cell); }) ||
-        !plain || !typed || !std::ranges::all_of(flags, isFlags))
+    if ((!hasFlags && !lines[2].afterBlank) || !worded || !typed)
         return false;
-    for (std::size_t column = 0; column < types.size(); ++column) {
-        const std::string& type = types[column];
-        const char letter = isList(type) || type == "categorical" ? 'd' : type == "numeric" ? 'c' : type == "text" ? 's' : type[0];
-        char flag = 0;
-        for (const QString& word : QString::fromStdString(flags[column]).split(' ', Qt::SkipEmptyParts))
-            flag = flag == 0 && matchesWhole(word.toStdString(), "c|class|m|meta|i|ignore|w|weight") ? word[0].toLatin1() : flag;
-        declareOrange(header, orangeType(letter), flag);
-    }
-    const bool hasFlags = lines[2].line == 3;
-    header.body = {.offset = hasFlags ? lines[2].end : lines[2].begin, .firstLine = hasFlags ? lines[2].nextLine : lines[2].line};
+    for (std::size_t column = 0; column < types.size(); ++column)
+        declareOrange(header, types[column], orangeFlag(flags[column]).value_or(0));
+    const SampleRecord& last = lines[hasFlags ? 2 : 1];
+    header.body = {.offset = last.end, .firstLine = last.nextLine};
     return true;
 }
 
 bool takePrefixes(const SampleRecord& line, OrangeHeader& header)
 {
-    const auto isPrefixed = [](const std::string& name) {
-        return name.find('#') <= 2 && matchesWhole(name, "([cmi][CDST]?|[CDST][cmi]?)#.+");
+    const auto prefixOf = [](const std::string& name) {
+        const std::size_t size = name.find_first_not_of("cmiCDST");
+        return size >= 1 && size <= 2 && size + 1 < name.size() && name[size] == '#' ? name.substr(0, size + 1) : "";
     };
-    if (std::ranges::count_if(header.names, isPrefixed) < 2)
+    if (std::ranges::count_if(header.names, [&](const std::string& name) { return !prefixOf(name).empty(); }) < 2)
         return false;
     for (std::string& name : header.names) {
-        const std::string prefix = isPrefixed(name) ? name.substr(0, name.find('#') + 1) : "";
-        const auto letterOf = [&](const char* letters) { return prefix[std::min(prefix.find_first_of(letters), prefix.size())]; };
-        declareOrange(header, orangeType(static_cast<char>(letterOf("CDST") | 0x20)), letterOf("cmi"));
+        const std::string prefix = prefixOf(name);
+        const auto letterOf = [&](const char* letters) {
+            return prefix.substr(std::min(prefix.find_first_of(letters), prefix.size()), 1);
+        };
+        declareOrange(header, asciiLowered(letterOf("CDST")), letterOf("cmi")[0]);
         name.erase(0, prefix.size());
     }
     header.body = {.offset = line.end, .firstLine = line.nextLine};
@@ -92,21 +106,29 @@ bool takePrefixes(const SampleRecord& line, OrangeHeader& header)
 
 std::optional<OrangeHeader> orangeHeader(const TableSource& source)
 {
-    const ReadOptions& options = source.options;
-    if (!options.header.empty() || options.skipLines >= 0)
+    constexpr std::size_t linesSearched = 8;
+    if (source.options.header == "no" || source.options.skipLines > 0)
         return std::nullopt;
     Buffer<char> scratch;
     const std::string_view head = headOf(source.bytes, source.offset, scratch);
-    OrangeHeader header{{head.find('\t') < head.find('\n') ? '\t' : ','}};
-    const Sample lines = sampleRecords(head, header.dialect, 1, 3);
-    if (lines.empty() || lines[0].line != 1)
-        return std::nullopt;
-    header.names = lines[0].cells;
-    if (!takeThreeLines(lines, header) && !takePrefixes(lines[0], header))
-        return std::nullopt;
-    header.body.offset += source.offset;
-    header.body.size = source.bytes.size() - header.body.offset;
-    return header;
+    for (const char separator : {'\t', ',', ';'}) {
+        if (head.find(separator) == std::string_view::npos)
+            continue;
+        const Sample lines = sampleRecords(head, {separator}, 1, linesSearched);
+        // Narrower lines above the names are titles.
+        const auto names = std::ranges::max_element(lines, {}, &SampleRecord::filled);
+        if (names == lines.end() || names->filled() < 2)
+            continue;
+        OrangeHeader header{{separator}, names->cells};
+        if (takeThreeLines({names, lines.end()}, header) || takePrefixes(*names, header)) {
+            header.body.offset += source.offset;
+            header.body.size = source.bytes.size() - header.body.offset;
+            header.names.resize(names->extent());
+            header.declarations.resize(names->extent());
+            return header;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace

@@ -20,21 +20,29 @@ Error notJsonRecords()
                         "it with orient=\"records\"."));
 }
 
-/// Python writes NaN, which JSON lacks.
-std::string withNullForNan(std::string_view text)
+/// Without what people and programs add to JSON: Python's NaN and Infinity, comments, and the fences of Markdown.
+std::string strictJson(std::string_view text)
 {
     std::string result;
-    bool inString = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (!inString && text.substr(at).starts_with("NaN")) {
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view rest = text.substr(at);
+        std::size_t size = 1;
+        if (rest[0] == '"') {
+            for (; size < rest.size() && rest[size] != '"'; ++size)
+                size += rest[size] == '\\' ? 1 : 0;
+            result += rest.substr(0, ++size);
+        } else if (rest.starts_with("NaN")) {
             result += "null";
-            at += 2;
-        } else if (inString && text[at] == '\\') {
-            result += text.substr(at++, 2);
+            size = 3;
+        } else if (rest.starts_with("Infinity") || rest.starts_with("-Infinity")) {
+            result += R"("inf")";
+            size = rest.find('y') + 1;
+        } else if (rest[0] == '#' || rest.starts_with("//") || rest.starts_with("```")) {
+            size = std::ranges::find_if(rest, isLineEnd) - rest.begin();
         } else {
-            inString = inString != (text[at] == '"');
-            result += text[at];
+            result += rest[0] == '\r' && !rest.starts_with("\r\n") ? '\n' : rest[0];
         }
+        at += size;
     }
     return result;
 }
@@ -173,7 +181,7 @@ std::map<std::string, RecordText> gatherRecords(std::string_view text, const Run
 
 bool isJson(const TableSource& source)
 {
-    std::string start = source.start(256);
+    std::string start = strictJson(source.start(1024));
     std::erase_if(start, [](char byte) { return byte == ' ' || byte == '\t' || isLineEnd(byte); });
     return start.starts_with("{\"") || start.starts_with("[{") || start.starts_with("[[") || start.starts_with("[\"") ||
            start == "[]";
@@ -187,9 +195,7 @@ OpenedTable openJson(const TableSource& source)
     const std::string_view text = source.bytes.read(source.offset, source.bytes.size(), scratch);
     if (!isUtf8(text))
         throw NotUtf8();
-    std::map<std::string, RecordText> tables = text.find("NaN") == std::string_view::npos
-                                                   ? gatherRecords(text, source.context)
-                                                   : gatherRecords(withNullForNan(text), source.context);
+    std::map<std::string, RecordText> tables = gatherRecords(strictJson(text), source.context);
     if (tables.empty())
         throw notJsonRecords();
     if (tables.size() == 1)

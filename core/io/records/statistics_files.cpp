@@ -101,7 +101,8 @@ public:
             records.addColumn(variable.name);
             rows = std::max({rows, variable.numbers.size(), variable.texts.size()});
             labels.push_back(labelsFor(variable));
-            declarations.push_back({labels.back() != nullptr ? std::optional(ColumnType::Nominal) : std::nullopt});
+            const Declaration labelled{.type = ColumnType::Nominal, .keepsSpellings = true};
+            declarations.push_back(labels.back() != nullptr ? labelled : Declaration());
         }
         for (std::size_t row = 0; row < rows; ++row) {
             m_source.context.throwIfStopped();

@@ -76,12 +76,13 @@ private slots:
             {"57.4 kg", "kg", 57.4}, {"900g", "kg", 0.9}, {"2 lbs", "kg", 0.90718474}, {"5'11\"", "cm", 180.34},
             {"22.5 kg/m2", "kg/m2", 22.5}, {"-3 °C", "°C", -3}, {"<0.5", "", 0.5}, {"≥ 90", "", 90}, {"10+ years", "month", 120},
             {"1.2k", "", 1200}, {"09:30", "h", 9.5}, {"12:15 AM", "h", 0.25}, {"9 pm", "h", 21}, {"26:30:36", "h", 26.51},
-            {"1h 30m", "min", 90}, {"1h30", "h", 1.5}, {"2m 30s", "s", 150}, {"1 days 06:00:00", "h", 30}, {"PT1H30M", "h", 1.5}};
+            {"1h 30m", "min", 90}, {"1h30", "h", 1.5}, {"2m 30s", "s", 150}, {"1 days 06:00:00", "h", 30}, {"PT1H30M", "h", 1.5},
+{"P1DT2H", "h", 26}, {"4:30\u202FPM", "h", 16.5}, {"09:30 WIB", "h", 9.5}, {"09:30:00+07:00", "h", 9.5}, {"2 years, 6 months", "year", 2.5}, {"1,200 sq ft", "sq ft", 1200}, {"20 years old", "year", 20}, {"+3 °C", "°C", 3}, {"USD 6,940", "USD", 6940}, {"$1.5M", "$", 1.5e6}};
         for (const auto& [text, unit, value] : cases) {
             const std::optional<Quantity> quantity = parseQuantity(text, '.');
             QVERIFY2(quantity && std::abs(valueIn(*quantity, unit).value_or(0) - value) < 1e-9, text);
         }
-        for (const char* text : {"10-19", "10-19 years", "12 Main Street", "3:1", "1/2", "2024-01-31", "<", "13 pm", "5 to 9", "A12"})
+        for (const char* text : {"10-19", "10-19 years", "09:00-10:00", "12 Main Street", "3:1", "1/2", "2024-01-31", "<", "13 pm", "5 to 9", "A12"})
             QVERIFY2(!parseQuantity(text, '.'), text);
         QVERIFY(!valueIn({5, "kg"}, "cm"));
     }
@@ -120,6 +121,8 @@ private slots:
         QCOMPARE(understood(tableWith("pay", "49000|11990|17499|80500|20000", 6), 1), "# 49000");
         QCOMPARE(understood(tableWith("x", "1234567890123456704|1234567890123456705", 4), 2), "n 1234567890123456704|1234567890123456705");
         QCOMPARE(understood(tableWith("Q3", "1,4|2|4|1,2|3", 4), 1), "n 1,4");
+        QCOMPARE(understood(tableWith("Q3", "3,1|2|1,2|2,3", 4), 1), "n 3,1");
+        QCOMPARE(understood(tableWith("ICD code", "250.01|401.9", 4), 1), "n 250.01");
         QCOMPARE(understood(tableWith("Q3", "4,1,2|2|4,1", 4), 1), "n 4,1,2");
         QCOMPARE(understood(tableWith("x", "1,5|2|2,5|4|5", 4, ';'), 1), "# 1.5");
         QCOMPARE(understood(tableWith("store_id", "100|250|300", 4), 1, optionsOf({{"type", "store_id=numeric"}})), "# 100");
@@ -138,12 +141,14 @@ private slots:
     void farOffCodesAreMissing()
     {
         const QString ages = series("%1", 18, 90, 3);
-        for (const QString code : {"-999", "-99.9", "999", "9999.0", "-999.25"})
+        for (const QString code : {"-999", "-99.9", "999", "9999.0", "-999.25", "-200", "1e20"})
             QCOMPARE(understood(tableWith("x", code + '|' + ages, 2), 2), "# |18");
         QCOMPARE(understood(tableWith("x", "98|99|1|2|3|4|5", 3), 3), "# ||1");
         QCOMPARE(understood(tableWith("x", "-999|" + series("%1", 0, 90'000, 3000)), 2), "# |0");
         for (const QString value : {"99", "1000", "-5", "-1"})
             QCOMPARE(understood(tableWith("x", value + '|' + ages, 2), 1), "# " + value);
+        QCOMPARE(understood(tableWith("x", "-1|" + ages, 3), 2), "# |18");
+        QCOMPARE(understood(tableWith("x", series("%1", -300, 2000, 100), 3), 1), "# -300");
         QCOMPARE(understood(tableWith("x", "-1|0|1", 9), 1), "# -1");
 
         const std::string table = tableWith("x", "-999|" + ages);
