@@ -6,7 +6,7 @@ namespace thymus::test {
 
 void writeZip(const std::filesystem::path& path, const std::map<std::string, std::string>& parts)
 {
-    zip_t* archive = zip_open(path.string().c_str(), ZIP_TRUNCATE, nullptr);
+    zip_t* archive = zip_open(path.string().c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
     for (const auto& [name, text] : parts)
         zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
     zip_close(archive);

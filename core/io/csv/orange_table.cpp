@@ -4,7 +4,7 @@
 #include "core/io/csv/csv_sample.h"
 #include "core/io/csv/csv_syntax.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <algorithm>
 #include <set>

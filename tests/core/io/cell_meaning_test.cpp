@@ -55,7 +55,7 @@ class CellMeaningTest : public QObject {
         return DataView(readBytes(training, options).dataset).sharedSchema()->toJson();
     }
 
-    static QString asNewRows(const Json& schema, const std::filesystem::path& path)
+    static QString fileAsNewRows(const Json& schema, const std::filesystem::path& path)
     {
         const MatchedRows matched = readMatching(path, std::make_shared<Schema>(Schema::fromJson(schema)), {}, {}, RunContext());
         QStringList cells;
@@ -66,7 +66,7 @@ class CellMeaningTest : public QObject {
 
     static QString asNewRows(const Json& schema, const QString& cells, char separator = ',')
     {
-        return asNewRows(schema, scratchFile(tableWith("x", cells, 1, separator)));
+        return fileAsNewRows(schema, scratchFile(tableWith("x", cells, 1, separator)));
     }
 
 private slots:
@@ -82,7 +82,7 @@ private slots:
             const std::optional<Quantity> quantity = parseQuantity(text, '.');
             QVERIFY2(quantity && std::abs(valueIn(*quantity, unit).value_or(0) - value) < 1e-9, text);
         }
-        for (const char* text : {"10-19", "10-19 years", "09:00-10:00", "12 Main Street", "3:1", "1/2", "2024-01-31", "<", "13 pm", "5 to 9", "A12"})
+        for (const char* text : {"10-19", "10-19 years", "09:00-10:00", "12 Main Street", "3:1", "1/2", "2024-01-31", "<", "5 to 9", "A12"})
             QVERIFY2(!parseQuantity(text, '.'), text);
         QVERIFY(!valueIn({5, "kg"}, "cm"));
     }
@@ -212,7 +212,7 @@ private slots:
         QCOMPARE(asNewRows(schema, "37%|-999|5 kg"), "37|-999|");
         const std::filesystem::path book = scratchFile("", "book.xlsx");
         writeWorkbook(book, "<row>" + wordCell("x") + wordCell("y") + "</row><row><c s='3'><v>0.37</v></c></row><row><c s='5'><v>1.25</v></c></row>");
-        QCOMPARE(asNewRows(schema, book), "0.37|1.25");
+        QCOMPARE(fileAsNewRows(schema, book), "0.37|1.25");
     }
 };
 

@@ -168,6 +168,7 @@ private slots:
         QVERIFY(std::filesystem::exists(path));
         QCOMPARE(flattened(readTable(path, {}, RunContext()).dataset), "x,class|1,a");
         QCOMPARE(fileHash(path, RunContext()), textHash("x,class\n1,a\n"));
+        std::filesystem::remove(path);
     }
 
     void namesRowNamesAndRepeats()
