@@ -330,8 +330,8 @@ private slots:
                 setrlimit(RLIMIT_FSIZE, &usual);
                 std::signal(SIGXFSZ, handler);
             });
-            user.window.projectManager().writeRecoveryCopy();
-            user.settle();
+            user.train();
+            user.showPage("report");
             problems << user.problem();
             user.clickAndChoose("Export PDF…", user.file("report.pdf"));
             problems << user.problem();
