@@ -20,10 +20,7 @@ namespace {
 void warnOfSharedGroups(const Dataset& training, const std::string& group, const std::string& testFile, const ReadOptions& reading,
                         const RunContext& context)
 {
-    ReadOptions plain = reading;
-    plain.shuffle = true;
-    plain.className = training.column(*training.classIndex()).name();
-    const Dataset test = readTable(testFile, plain, context.withOwnWarnings()).dataset;
+    const Dataset test = readTableColumns(testFile, reading, {}, context.withOwnWarnings()).dataset;
     const std::optional<std::size_t> index = test.find(group);
     if (!index)
         return;

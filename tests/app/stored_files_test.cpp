@@ -44,6 +44,7 @@ private slots:
         QCOMPARE(run.evaluation.results.at(0).metrics.confusion.correct(), 35.0);
         QCOMPARE(run.traces.at(0).back().points.size(), 4U);
         QCOMPARE(project.settings.decision.falseNegativeCost, 3.0);
+        QCOMPARE(project.settings.decisionOf(*project.runs.at(0)), project.settings.decision);
     }
 
     void studyOpensWholeWithoutItsCellsOrData()

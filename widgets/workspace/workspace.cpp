@@ -2,6 +2,7 @@
 
 #include "core/data/labels.h"
 #include "core/eval/training.h"
+#include "core/filters/step_settings.h"
 #include "core/io/table_reader.h"
 #include "widgets/workspace/live_run.h"
 
@@ -162,6 +163,16 @@ void Workspace::setReadOptions(const QString& description, const ReadOptions& op
         if (options.classCuts != settings.source.options.classCuts)
             settings.decision = {};
         settings.source.options = options;
+        // Steps that name a column follow it when it is renamed.
+        const std::vector<std::string> before = m_table->dataset.columnNames();
+        const std::vector<std::string> after = m_readAhead->dataset.columnNames();
+        for (Spec& step : settings.preparation) {
+            const auto named = step.parameters.find(columnKey);
+            if (named == step.parameters.end() || before.size() != after.size())
+                continue;
+            if (const auto found = std::ranges::find(before, named->second); found != before.end())
+                named->second = after[found - before.begin()];
+        }
     });
     m_readAhead.reset();
 }

@@ -6,12 +6,14 @@
 #include "core/base/text.h"
 #include "core/data/labels.h"
 #include "core/data/table_limits.h"
+#include "core/io/columns/label_set.h"
 #include "core/io/columns/spellings.h"
 #include "core/io/columns/written_dates.h"
 
 #include <QStringList>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -100,6 +102,12 @@ RecodedColumn recodedNumbers(const Column& column, double from, double to)
 
 } // namespace
 
+Code addLabel(LabelSet& labels, std::string_view text)
+{
+    std::array<char, sizeof(std::uint64_t)> padded{};
+    return labels.add(text.size() < padded.size() ? std::string_view(padded.data(), text.copy(padded.data(), text.size())) : text);
+}
+
 std::optional<double> parseTypedValue(ColumnType type, std::string_view text)
 {
     text = trimmed(text);
@@ -159,15 +167,14 @@ ColumnPtr respelledColumn(const ColumnPtr& column, const Attribute& like)
         return column;
     const NameIndex known(like.labels, wordKey);
     std::vector<std::string> labels;
-    std::unordered_map<std::string_view, Code> codeOfSpelling;
+    LabelSet spellings;
     std::vector<Code> places;
     for (const std::string& label : column->attribute().labels) {
         const std::optional<std::size_t> found = known.find(label);
         const std::string& spelling = found ? like.labels[*found] : label;
-        const auto [entry, isNew] = codeOfSpelling.try_emplace(spelling, static_cast<Code>(labels.size()));
-        if (isNew)
+        places.push_back(addLabel(spellings, spelling));
+        if (spellings.size() > labels.size())
             labels.push_back(spelling);
-        places.push_back(entry->second);
     }
     Attribute attribute = column->attribute();
     attribute.labels = std::move(labels);
@@ -224,14 +231,14 @@ ColumnPtr concatenatedColumn(const Column& first, const Column& second)
         return std::make_shared<Column>(first.sharedAttribute(), std::move(numbers));
     }
     std::vector<std::string> labels = first.attribute().labels;
-    std::unordered_map<std::string_view, Code> known(labels.size());
-    for (const std::string& label : first.attribute().labels)
-        known.emplace(label, static_cast<Code>(known.size()));
+    LabelSet known;
+    known.reserve(labels.size());
+    for (const std::string& label : labels)
+        addLabel(known, label);
     std::vector<Code> places;
     for (const std::string& label : second.attribute().labels) {
-        const auto found = known.find(label);
-        places.push_back(found == known.end() ? static_cast<Code>(labels.size()) : found->second);
-        if (found == known.end())
+        places.push_back(addLabel(known, label));
+        if (known.size() > labels.size())
             labels.push_back(label);
     }
     Buffer<Code> codes = copyOfCells(first.codes());

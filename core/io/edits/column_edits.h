@@ -6,6 +6,11 @@
 // New columns from old ones. Each throws an `Error` that names the column.
 namespace thymus {
 
+class LabelSet;
+
+/// As `LabelSet::add`, for text that is not padded.
+Code addLabel(LabelSet& labels, std::string_view text);
+
 /// A value typed for a numeric or date column; `missingNumber` for a blank, and none if it is not of that type.
 std::optional<double> parseTypedValue(ColumnType type, std::string_view text);
 

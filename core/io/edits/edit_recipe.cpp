@@ -27,6 +27,10 @@ std::vector<ColumnPtr> replayedColumns(const AppliedEdit& step, const Dataset& t
     if (edit.kind == TableEdit::Kind::Recode)
         return {recodedColumn(input, edit.subject, edit.value).column};
 
+    if (std::error_code absent; !std::filesystem::exists(edit.subject, absent)) {
+        throw Error(phrase("The model joins %1, which is no longer there. Put it back, or add these columns to the new rows: %2.",
+                           edit.subject, listedBriefly(step.writes)));
+    }
     Findings findings;
     ReadOptions options;
     options.missing = step.missingMarkers;

@@ -148,11 +148,19 @@ std::string describeEdit(const TableEdit& edit)
     case EditKind::Rename:
         return phrase("Rename %1 to %2", edit.column, edit.value);
     case EditKind::Recode:
-        return phrase("Recode %1 as %2 in %3", describedValue(edit.subject), describedValue(edit.value), edit.column);
+        return describeRecoding(edit.column, {edit.subject}, edit.value);
     case EditKind::Derive:
         return phrase("Compute %1 = %2", edit.column, edit.subject);
     }
     return {};
+}
+
+std::string describeRecoding(const std::string& column, std::vector<std::string> values, const std::string& newValue)
+{
+    std::ranges::transform(values, values.begin(), describedValue);
+    if (values.size() == 1)
+        return phrase("In %1, recode %2 as %3", column, values[0], describedValue(newValue));
+    return phrase("In %1, merge into %2 the values %3", column, describedValue(newValue), listedBriefly(values, 20));
 }
 
 std::string describeMissingCode(const std::string& assignment)

@@ -24,6 +24,8 @@ TableEdit parseEdit(const EditOption& option, std::string_view text);
 std::vector<std::string> editArguments(const TableEdit& edit);
 /// Such as "Keep rows where age > 18".
 std::string describeEdit(const TableEdit& edit);
+/// For several values that become one.
+std::string describeRecoding(const std::string& column, std::vector<std::string> values, const std::string& newValue);
 /// For an entry of `ReadOptions::missingIn`.
 std::string describeMissingCode(const std::string& assignment);
 std::string describeClassCuts(const std::string& column, const std::string& cuts);

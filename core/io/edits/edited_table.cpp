@@ -207,7 +207,7 @@ private:
                                          phrase("The edit \"%1\" changes nothing: no row has that value.", describeEdit(m_edit))});
         }
         put(index, std::move(recoded.column));
-        return {m_edit, {attribute.name}, {attribute.name}, true, changed == 1 ? phrase("1 cell") : phrase("%1 cells", changed)};
+        return {m_edit, {attribute.name}, {attribute.name}, true, {}, changed};
     }
 
     AppliedEdit derive()
@@ -230,9 +230,30 @@ private:
 
 } // namespace
 
-std::string AppliedEdit::text() const
+std::vector<EditEntry> editEntries(std::span<const AppliedEdit> applied)
 {
-    return describeEdit(edit) + (effect.empty() ? "" : " (" + effect + ')');
+    std::vector<EditEntry> entries;
+    for (std::size_t first = 0; first < applied.size(); first += entries.back().edits.size()) {
+        const AppliedEdit& step = applied[first];
+        const TableEdit& edit = step.edit;
+        if (edit.kind != TableEdit::Kind::Recode) {
+            entries.push_back({first, {step}, describeEdit(edit) + (step.effect.empty() ? "" : " (" + step.effect + ')')});
+            continue;
+        }
+        std::vector<AppliedEdit> merged;
+        std::vector<std::string> values;
+        std::size_t cells = 0;
+        for (const AppliedEdit& next : applied.subspan(first)) {
+            if (next.edit != TableEdit{edit.kind, edit.column, next.edit.subject, edit.value})
+                break;
+            merged.push_back(next);
+            values.push_back(next.edit.subject);
+            cells += next.recodedCells;
+        }
+        entries.push_back({first, merged, describeRecoding(edit.column, values, edit.value) + ' ' +
+                                              (cells == 1 ? phrase("(1 cell)") : phrase("(%1 cells)", cells))});
+    }
+    return entries;
 }
 
 bool AppliedEdit::isCurrent() const
@@ -323,7 +344,7 @@ std::vector<std::string> describeEdits(const ReadOptions& options, const EditedT
     std::vector<std::string> texts(options.missingIn.size());
     std::ranges::transform(options.missingIn, texts.begin(), describeMissingCode);
     if (edited != nullptr)
-        std::ranges::transform(edited->applied, std::back_inserter(texts), &AppliedEdit::text);
+        std::ranges::transform(editEntries(edited->applied), std::back_inserter(texts), &EditEntry::text);
     if (!options.classCuts.empty())
         texts.push_back(describeClassCuts(options.className, options.classCuts));
     return texts;

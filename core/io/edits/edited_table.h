@@ -18,15 +18,24 @@ struct AppliedEdit {
     bool replaces = false;
     /// Such as "12 rows removed". It may be empty.
     std::string effect = {};
+    std::size_t recodedCells = 0;
     /// Of an edit that reads a file: when that was last changed, and the cells taken as missing in it.
     std::filesystem::file_time_type fileWritten = {};
     std::vector<std::string> missingMarkers = {};
 
-    /// The description with the effect.
-    std::string text() const;
     /// False if it read a file that has changed since.
     bool isCurrent() const;
 };
+
+/// A line in the list of edits: one edit, or several that merge values into the same one.
+struct EditEntry {
+    std::size_t first = 0;
+    std::vector<AppliedEdit> edits;
+    /// With the effect.
+    std::string text;
+};
+
+std::vector<EditEntry> editEntries(std::span<const AppliedEdit> applied);
 
 /// The edits that the named columns depend on. `names` becomes the columns that those start from.
 std::vector<AppliedEdit> editsBehind(std::span<const AppliedEdit> edits, std::set<std::string>& names);

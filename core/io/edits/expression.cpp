@@ -4,6 +4,8 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/labels.h"
+#include "core/io/columns/label_set.h"
+#include "core/io/edits/column_edits.h"
 #include "core/io/edits/expression_text.h"
 
 #include <QString>
@@ -12,7 +14,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <unordered_map>
 
 namespace thymus {
 namespace {
@@ -185,41 +186,30 @@ void evaluateRows(const Dataset& table, const ResolvedExpression& expression, co
     });
 }
 
-/// Gives each new text the next code.
-struct TextCoder {
-    std::unordered_map<std::string, Code> codes;
-    std::vector<std::string> labels;
-
-    Code codeOf(std::string text)
-    {
-        const auto [entry, isNew] = codes.try_emplace(std::move(text), static_cast<Code>(labels.size()));
-        if (isNew)
-            labels.push_back(entry->first);
-        return entry->second;
-    }
-};
-
 /// `codes` are those of each row's block. Numbers among the texts become labels too.
-ColumnPtr computedLabels(const std::string& name, std::vector<TextCoder> blocks, Buffer<Code> codes,
+ColumnPtr computedLabels(const std::string& name, const std::vector<LabelSet>& blocks, Buffer<Code> codes,
                          std::span<const double> numbers)
 {
-    TextCoder all;
+    LabelSet all;
     for (std::size_t block = 0; block < blocks.size(); ++block) {
         std::vector<Code> places;
-        for (std::string& label : blocks[block].labels)
-            places.push_back(all.codeOf(std::move(label)));
+        for (std::size_t code = 0; code < blocks[block].size(); ++code)
+            places.push_back(all.add(blocks[block].label(code)));
         const std::size_t begin = block * expressionBlockRows;
         recode(std::span(codes).subspan(begin, std::min(expressionBlockRows, codes.size() - begin)), places);
     }
     for (std::size_t row = 0; row < codes.size(); ++row) {
         if (!std::isnan(numbers[row]))
-            codes[row] = all.codeOf(formatNumber(numbers[row]));
+            codes[row] = addLabel(all, formatNumber(numbers[row]));
     }
+    std::vector<std::string> labels(all.size());
+    for (std::size_t code = 0; code < labels.size(); ++code)
+        labels[code] = all.label(code);
     constexpr std::size_t fewLabels = 50;
-    const bool isText = all.labels.size() > std::max(fewLabels, codes.size() / 2);
+    const bool isText = labels.size() > std::max(fewLabels, codes.size() / 2);
     if (!isText)
-        recode(codes, sortNaturally(all.labels));
-    return std::make_shared<Column>(Attribute{name, isText ? ColumnType::Text : ColumnType::Nominal, std::move(all.labels)},
+        recode(codes, sortNaturally(labels));
+    return std::make_shared<Column>(Attribute{name, isText ? ColumnType::Text : ColumnType::Nominal, std::move(labels)},
                                     std::move(codes));
 }
 
@@ -230,21 +220,21 @@ ColumnPtr computeColumn(const Dataset& table, const std::string& expression, con
 {
     Buffer<double> numbers(table.rowCount(), missingNumber);
     Buffer<Code> codes(table.rowCount(), missingCode);
-    std::vector<TextCoder> blocks(blockCount(table.rowCount(), expressionBlockRows));
+    std::vector<LabelSet> blocks(blockCount(table.rowCount(), expressionBlockRows));
     evaluateRows(table, resolveExpression(table, expression), context, [&](std::size_t row, sqlite3_value* value) {
         const int type = sqlite3_value_type(value);
         if (type == SQLITE_TEXT) {
             const std::string_view text = trimmed(reinterpret_cast<const char*>(sqlite3_value_text(value)));
             if (!text.empty())
-                codes[row] = blocks[row / expressionBlockRows].codeOf(std::string(text));
+                codes[row] = addLabel(blocks[row / expressionBlockRows], text);
         } else if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
             if (const double number = sqlite3_value_double(value); std::isfinite(number))
                 numbers[row] = number;
         }
     });
-    if (std::ranges::all_of(blocks, [](const TextCoder& block) { return block.labels.empty(); }))
+    if (std::ranges::all_of(blocks, [](const LabelSet& block) { return block.size() == 0; }))
         return std::make_shared<Column>(Attribute{name}, std::move(numbers));
-    return computedLabels(name, std::move(blocks), std::move(codes), numbers);
+    return computedLabels(name, blocks, std::move(codes), numbers);
 }
 
 std::vector<RowIndex> rowsWhere(const Dataset& table, const std::string& condition, const RunContext& context)

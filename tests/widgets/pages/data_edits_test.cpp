@@ -108,7 +108,13 @@ private slots:
         user.type("New name", "bought");
         user.click("Apply");
         QCOMPARE(user.table().column(*user.table().classIndex()).name(), "bought");
+        QCOMPARE(user.find<QTableView>("Columns")->currentIndex().row(), 3);
 
+        user.editColumn(1, "Rename or merge values");
+        user.find<QListWidget>("Values")->selectAll();
+        user.type("New value", "any");
+        user.click("Apply");
+        user.click("Remove: In town, merge into \"any\" the values \"Oslo\", \"Rome\", \"Roma\" (6 cells)");
         user.editColumn(1, "Rename or merge values");
         user.find<QListWidget>("Values")->setCurrentRow(2);
         user.type("New value", "Rome");
@@ -122,6 +128,16 @@ private slots:
         user.editColumn(2, "Add the parts of the date");
         QCOMPARE(user.cells(7), "Sat,Thu,Thu,Mon,Mon,Tue");
         VERIFY_CONTAINS(user.visibleText(), "Edits (7)");
+    }
+
+    void aStepFollowsARenamedColumn()
+    {
+        User user;
+        user.workspace().edit({}, [](Settings& settings) { settings.preparation = {Spec::parse("discretize:column=size")}; });
+        user.editColumn(0, "Rename");
+        user.type("New name", "rooms");
+        user.click("Apply");
+        QCOMPARE(user.workspace().settings().preparation.at(0).text(), "discretize:column=rooms");
     }
 
     void rowsAreEditedAsTheyAreShown()

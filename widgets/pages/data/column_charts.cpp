@@ -5,6 +5,7 @@
 #include "widgets/plots/chart.h"
 
 #include <QGridLayout>
+#include <QScrollArea>
 
 #include <algorithm>
 #include <numeric>
@@ -44,7 +45,7 @@ ColumnStatistics statisticsOf(const TableProfile& profile, std::size_t index)
     };
     rows.emplace_back(ColumnInspector::tr("Range"),
                       ColumnInspector::tr("%1 to %2").arg(text(summary.minimum), text(summary.maximum)));
-    rows.emplace_back(ColumnInspector::tr("Middle half"),
+    rows.emplace_back(ColumnInspector::tr("Q1 to Q3"),
                       ColumnInspector::tr("%1 to %2").arg(text(order.lowerQuartile), text(order.upperQuartile)));
     rows.emplace_back(ColumnInspector::tr("Median"), text(order.median));
     if (!dates) {
@@ -73,13 +74,14 @@ ColumnInspector::ColumnInspector() : m_chart(new Chart), m_statistics(new QGridL
 {
     setAccessibleName(tr("Selected column"));
     setMinimumWidth(320);
+    m_statistics->setContentsMargins(0, 0, 4, 0);
     m_statistics->setVerticalSpacing(5);
     m_statistics->setColumnStretch(1, 1);
     m_chart->setMaximumHeight(460);
-    body()->addWidget(m_chart, 100);
-    body()->addSpacing(4);
-    body()->addLayout(m_statistics);
-    body()->addStretch(1);
+    m_chart->setMinimumHeight(290);
+    QVBoxLayout* layout = columnOf({m_chart, widgetOf(m_statistics), nullptr}, 12);
+    layout->setStretch(0, 100);
+    body()->addWidget(scrolling(widgetOf(layout)));
 }
 
 void ColumnInspector::showColumn(const ProfilePtr& profile, std::size_t column)

@@ -113,7 +113,15 @@ void ColumnsTab::makeMenus()
 
 void ColumnsTab::setTable(const Dataset& dataset, const ProfilePtr& profile)
 {
+    // After an edit the selection stays on its column, or goes to the one that was added.
+    const std::size_t before = m_model->dataset().columnCount();
+    const QModelIndex current = m_view->currentIndex();
+    const std::size_t count = dataset.columnCount();
+    const std::size_t wanted = count > before ? before : current.data(ColumnsModel::columnRole).toUInt();
+    const bool follows = current.isValid() && wanted < count;
     m_model->setTable(dataset, profile);
+    if (follows && !m_view->currentIndex().isValid())
+        m_view->setCurrentIndex(m_sorted->mapFromSource(m_model->index(static_cast<int>(wanted), 0)));
     if (!m_view->currentIndex().isValid() && m_sorted->rowCount() > 0) {
         const std::vector<std::size_t> predictors = dataset.predictorIndices();
         m_view->setCurrentIndex(

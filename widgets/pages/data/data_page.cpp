@@ -188,7 +188,7 @@ void DataPage::showTable()
 void DataPage::fillCurrentTab()
 {
     const bool exploring = m_tabs->currentWidget() == m_explore;
-    m_inspector->setVisible(!exploring);
+    m_inspector->parentWidget()->setVisible(!exploring);
     if (m_table && exploring)
         m_explore->setTable(m_table->dataset);
     if (m_table && m_tabs->currentWidget() == m_rows)

@@ -78,16 +78,17 @@ void EditQueue::addForRows(const TableEdit& edit, std::vector<RowIndex> rows)
     change(edit.kind == TableEdit::Kind::SetCell ? tr("Correct a cell") : tr("Exclude rows"), addOne);
 }
 
-void EditQueue::remove(const AppliedEdit& removed, std::size_t index)
+void EditQueue::remove(const EditEntry& entry)
 {
-    change(tr("Remove an edit"), [removed, index](ReadOptions& options, const RunContext&) {
-        // An edit above it may have gone meanwhile.
-        auto found = options.edits.begin() + static_cast<std::ptrdiff_t>(index);
-        if (index >= options.edits.size() || *found != removed.edit)
-            found = std::ranges::find(options.edits, removed.edit);
-        if (found == options.edits.end())
+    change(tr("Remove an edit"), [entry](ReadOptions& options, const RunContext&) {
+        // An edit above it may have gone meanwhile, so it is looked for from its place upwards.
+        const auto upToIt = std::span(options.edits).first(std::min(options.edits.size(), entry.first + entry.edits.size()));
+        const auto found = std::ranges::find_end(upToIt, entry.edits, {}, {}, &AppliedEdit::edit);
+        if (found.empty())
             return;
-        options.edits.erase(found);
+        const auto first = options.edits.begin() + (found.begin() - upToIt.begin());
+        options.edits.erase(first, first + std::ssize(entry.edits));
+        const AppliedEdit& removed = entry.edits.front();
         for (const std::string& name : removed.replaces ? std::vector<std::string>() : removed.writes)
             followColumn(options, name, removed.edit.kind == TableEdit::Kind::Rename ? removed.reads[0] : "");
     });

@@ -6,7 +6,7 @@
 namespace thymus {
 
 class Workspace;
-struct AppliedEdit;
+struct EditEntry;
 
 /// Tries each change of the table off the UI thread, and makes it a step that can be undone only if it works.
 class EditQueue : public QObject {
@@ -28,7 +28,7 @@ public:
     void add(const std::vector<TableEdit>& edits, Outcome outcome = {});
     /// For an edit of these rows of the table that is shown now.
     void addForRows(const TableEdit& edit, std::vector<RowIndex> rows);
-    void remove(const AppliedEdit& removed, std::size_t index);
+    void remove(const EditEntry& entry);
     /// Drops the changes that have not been made yet.
     void cancel();
 

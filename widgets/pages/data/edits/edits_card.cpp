@@ -9,10 +9,12 @@
 #include <QScrollArea>
 #include <QScrollBar>
 
+#include <algorithm>
+
 namespace thymus {
 
 EditsCard::EditsCard(EditQueue& queue)
-    : m_queue(queue), m_title(makeLabel({}, "heading")), m_rows(columnOf({}, 2)), m_scroller(scrolling(widgetOf(m_rows)))
+    : m_queue(queue), m_title(makeLabel({}, "heading")), m_rows(columnOf({}, 6)), m_scroller(scrolling(widgetOf(m_rows)))
 {
     setAccessibleName(tr("Edits"));
     body()->addLayout(rowOf({m_title, nullptr, makeLabel(tr("The file itself is not changed"), "hint")}));
@@ -20,7 +22,7 @@ EditsCard::EditsCard(EditQueue& queue)
     body()->setContentsMargins(16, 10, 10, 8);
     body()->setSpacing(4);
     QScrollBar* bar = m_scroller->verticalScrollBar();
-    connect(bar, &QScrollBar::rangeChanged, bar, [bar](int, int end) { bar->setValue(end); });
+    connect(bar, &QScrollBar::rangeChanged, bar, [bar] { bar->setValue(bar->maximum()); }, Qt::QueuedConnection);
     hide();
 }
 
@@ -34,9 +36,8 @@ void EditsCard::refresh()
             m_queue.change(tr("Remove an edit"), [code](ReadOptions& changed, const RunContext&) { std::erase(changed.missingIn, code); });
         });
     }
-    for (std::size_t index = 0; table && table->edited && index < table->edited->applied.size(); ++index) {
-        addRow(table->edited->applied[index].text(), [this, edit = table->edited->applied[index], index] { m_queue.remove(edit, index); });
-    }
+    for (const EditEntry& entry : table && table->edited ? editEntries(table->edited->applied) : std::vector<EditEntry>())
+        addRow(entry.text, [this, entry] { m_queue.remove(entry); });
     if (!options.classCuts.empty()) {
         addRow(describeClassCuts(options.className, options.classCuts), [this] {
             m_queue.workspace().edit(tr("Remove an edit"), [](Settings& settings) { settings.source.options.set("class", ""); });

@@ -5,6 +5,7 @@
 #include "widgets/pages/data/edits/edit_dialog.h"
 #include "widgets/pages/data/table_profile.h"
 
+#include <QFontDatabase>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTableView>
@@ -111,6 +112,7 @@ void askForExpression(QWidget* parent, EditQueue& queue, TableEdit::Kind kind)
                                       ' ' + quoting);
     const QLineEdit* name = derives ? dialog->addField(EditDialog::tr("Name")) : nullptr;
     QLineEdit* expression = dialog->addField(derives ? EditDialog::tr("Expression") : EditDialog::tr("Condition"));
+    expression->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont).family());
     dialog->body()->addLayout(makeInserters(table, expression));
     auto* rows = new TextTableModel(dialog);
     auto* view = new QTableView;
