@@ -29,7 +29,7 @@ std::string oddsRatioText(double value)
 {
     if (!std::isfinite(value))
         return std::isnan(value) ? "–" : "∞";
-    return value >= 0.01 && value < 1e4 ? formatFixed(value, 4) : formatSignificant(value, 4);
+    return value >= 0.01 && value < 1e4 ? formatFixed(value, std::abs(value - 1) < 0.002 ? 5 : 3) : formatSignificant(value, 4);
 }
 
 Table oddsRatioTable(const Schema& schema, const ModelSummary& summary, std::size_t limit)
@@ -43,9 +43,9 @@ Table oddsRatioTable(const Schema& schema, const ModelSummary& summary, std::siz
     const std::string& reference = schema.classes()[first.reference];
     Table table{manyClasses ? phrase("Odds ratios against \"%1\"", reference)
                             : phrase("Odds ratios for \"%1\" against \"%2\"", schema.classes()[first.label], reference),
-                {phrase("Term"), phrase("Coefficient"), phrase("Odds ratio")}};
+                {phrase("Term"), "β", phrase("Odds ratio")}};
     if (withErrors)
-        table.header.insert(table.header.end(), {phrase("95% low"), phrase("95% high"), phrase("Std. error"), "p"});
+        table.header.insert(table.header.end(), {phrase("95% interval"), phrase("SE"), "p"});
     if (manyClasses) {
         table.header.insert(table.header.begin(), phrase("Class"));
         table.textColumns = 2;
@@ -55,7 +55,7 @@ Table oddsRatioTable(const Schema& schema, const ModelSummary& summary, std::siz
         lines.resize(limit);
     }
     const auto sized = [](double value) {
-        return std::abs(value) < 0.01 && value != 0 ? formatSignificant(value, 3)
+        return std::abs(value) < 0.001 && value != 0 ? formatSignificant(value, 2)
                : std::isnan(value)                  ? "–"
                                                     : formatFixed(value, 4);
     };
@@ -64,11 +64,11 @@ Table oddsRatioTable(const Schema& schema, const ModelSummary& summary, std::siz
         std::vector<std::string>& row = table.rows.emplace_back(manyClasses ? 1 : 0, schema.classes()[line.label]);
         row.insert(row.end(), {line.term, sized(line.value), oddsRatioText(odds.ratio)});
         if (withErrors)
-            row.insert(row.end(), {oddsRatioText(odds.low), oddsRatioText(odds.high), sized(line.standardError),
+            row.insert(row.end(), {std::isnan(odds.low) ? "–" : oddsRatioText(odds.low) + " – " + oddsRatioText(odds.high), sized(line.standardError),
                                    pValueText(odds.p)});
     }
     table.note =
-        phrase("One more unit of a number, or one label in place of the other, multiplies the odds by its ratio.");
+        phrase("One more unit of a number, or one label in place of the other, multiplies the odds by its ratio, which is exp(β).");
     if (lines.size() < summary.coefficients.size())
         table.note += ' ' + phrase("The %1 lines with the most effect are shown.", lines.size());
     for (const std::string& note : summary.notes)
@@ -91,10 +91,15 @@ Json oddsRatiosJson(const Schema& schema, const ModelSummary& summary)
     });
 }
 
+std::string tuningScoreName(const Tuning& tuning)
+{
+    return phrase("Mean %1", criterionName(tuning.criterion));
+}
+
 Table tuningTable(const Spec& learner, const Tuning& tuning)
 {
     Table table{phrase("Tuning of %1", displayName(learner)), tuning.keys, {}, tuning.keys.size()};
-    table.header.insert(table.header.end(), {criterionName(tuning.criterion), phrase("Std. dev."), phrase("Chosen")});
+    table.header.insert(table.header.end(), {tuningScoreName(tuning), phrase("Std. dev."), phrase("Chosen")});
     for (const Tuning::Point& point : tuning.points) {
         std::vector<std::string>& row = table.rows.emplace_back(point.values);
         row.insert(row.end(), {scoreText(tuning.criterion, point.score), differenceText(tuning.criterion, point.spread),

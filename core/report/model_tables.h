@@ -16,13 +16,14 @@ struct OddsRatio {
     double p;
 };
 
-/// Four significant digits; a dash for NaN.
+/// With more digits near 1; a dash for NaN.
 std::string oddsRatioText(double value);
 /// Past `limit` lines, those with the most effect.
 Table oddsRatioTable(const Schema& schema, const ModelSummary& summary,
                      std::size_t limit = std::numeric_limits<std::size_t>::max());
 Json oddsRatiosJson(const Schema& schema, const ModelSummary& summary);
 
+std::string tuningScoreName(const Tuning& tuning);
 Table tuningTable(const Spec& learner, const Tuning& tuning);
 
 Table importanceTable(const Spec& learner, const Importance& importance);

@@ -58,7 +58,7 @@ Figure tuningFigure(const Spec& learner, const Tuning& tuning, Ink ink)
         .title = ModelText::tr("Tuning of %1").arg(qt(displayName(learner))),
         .hint = ModelText::tr("The mean score of each value, from cross-validation inside the training rows."),
         .x = {.label = qt(tuning.keys.front()), .categories = qt(values)},
-        .y = {.label = qt(criterionName(tuning.criterion)),
+        .y = {.label = qt(tuningScoreName(tuning)),
               .format = tuning.criterion == Criterion::Accuracy ? Axis::Format::Percent : Axis::Format::Number}};
     Series spreads{.name = ModelText::tr("± 1 standard deviation over the folds"), .ink = ink.faded(0.45), .size = 1};
     Series chosen{.kind = Series::Kind::Points,
@@ -129,9 +129,9 @@ Figure oddsRatioFigure(const Schema& schema, const ModelSummary& summary, Code l
     });
     std::ranges::stable_sort(lines, std::greater(), [](const Coefficient& line) { return line.effect; });
     Figure figure{
-        .title = ModelText::tr("Log odds ratios for \"%1\" against \"%2\"").arg(qt(schema.classes()[label]), reference),
-        .hint = ModelText::tr("A term to the right of 0 raises the odds. The terms with the most effect come first."),
-        .x = {.label = ModelText::tr("Coefficient (log odds ratio)")},
+        .title = ModelText::tr("Effects for \"%1\" against \"%2\"").arg(qt(schema.classes()[label]), reference),
+        .hint = ModelText::tr("The change of the log odds for one label, or for one standard deviation of a number."),
+        .x = {.label = ModelText::tr("Log odds")},
         .guides = {Guide()}};
     Series intervals{.name = ModelText::tr("95% confidence interval"), .ink = ink};
     Series dots{.kind = Series::Kind::Points, .name = ModelText::tr("Estimate"), .ink = ink, .size = 8};
@@ -139,10 +139,11 @@ Figure oddsRatioFigure(const Schema& schema, const ModelSummary& summary, Code l
         const auto y = static_cast<double>(dots.x.size());
         const OddsRatio odds(line);
         figure.y.categories << qt(line.term);
-        dots.add(line.value, y);
+        const double unit = line.value != 0 ? line.effect / std::abs(line.value) : 0;
+        dots.add(unit * line.value, y);
         dots.tips << qt(line.term) + '\n' + ModelText::tr("Odds ratio: %1").arg(qt(oddsRatioText(odds.ratio)));
         if (std::isfinite(std::log(odds.low) + std::log(odds.high)))
-            addWhisker(intervals, {std::log(odds.low), y}, {std::log(odds.high), y});
+            addWhisker(intervals, {unit * std::log(odds.low), y}, {unit * std::log(odds.high), y});
     }
     if (!intervals.x.empty())
         figure.series.push_back(std::move(intervals));

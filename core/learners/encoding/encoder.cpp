@@ -2,6 +2,7 @@
 
 #include "core/base/json_lists.h"
 #include "core/base/parallel.h"
+#include "core/learners/row_weights.h"
 
 #include <numeric>
 #include <optional>
@@ -216,8 +217,9 @@ Encoder Encoder::fromJson(const Json& json, const Schema& schema)
             options};
 }
 
-DataView rowsWithWeight(const DataView& rows)
+DataView rowsWithWeight(const DataView& given)
 {
+    const DataView rows = withUsualScale(given);
     std::vector<RowIndex> kept;
     for (RowIndex row = 0; rows.isWeighted() && row < rows.rowCount(); ++row) {
         if (rows.weights()[row] > 0)

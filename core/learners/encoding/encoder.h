@@ -96,7 +96,7 @@ private:
     double m_meanSquaredDistance = 0;
 };
 
-/// The rows that have any weight: the others would still count as neighbours or as support vectors.
-DataView rowsWithWeight(const DataView& rows);
+/// The rows that have any weight, on the usual scale. The others would still count as neighbours or as support vectors.
+DataView rowsWithWeight(const DataView& given);
 
 } // namespace thymus

@@ -2,6 +2,7 @@
 
 #include "core/base/json_lists.h"
 #include "core/learners/logistic/odds_ratios.h"
+#include "core/learners/text/feature_term.h"
 
 namespace thymus {
 
@@ -75,6 +76,13 @@ std::optional<Explanation> LogisticModel::explain(const DataView& rows, std::siz
                                              .value = cells.cellText(row),
                                              .predictors = {predictor},
                                              .evidence = std::move(evidence)});
+        if (cells.attribute().isSparse()) {
+            const SparseRow text = sparseRow(cells, row);
+            const double scale = Encoder::unitScale(text);
+            explanation.contributions.back().words = evidenceByWord(cells, row, m_prior.size(), [&](std::size_t place, std::size_t c) {
+                return scale * text.value(place) * coefficientsOf(m_encoder.parts()[part].first + text.features[place])[c];
+            });
+        }
     }
     return explanation;
 }

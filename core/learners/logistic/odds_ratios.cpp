@@ -108,11 +108,11 @@ ModelSummary summaryWithOddsRatios(const Encoder& encoder, const LogisticTables&
     }
     if (!redundant.empty())
         summary.notes.push_back(
-            phrase("Left out, because they follow from earlier terms: %1.", listedBriefly(redundant, 6)));
+            phrase("Left out, because they follow from earlier terms: %1.", listedBriefly(redundant, 3)));
     if (!unbounded.empty()) {
         summary.notes.push_back(phrase("No finite estimate exists for these terms, because some rows are separated "
                                        "without error: %1. A regularisation above 0 gives finite values.",
-                                       listedBriefly(unbounded, 6)));
+                                       listedBriefly(unbounded, 4)));
     }
     return summary;
 }

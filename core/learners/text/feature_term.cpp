@@ -59,23 +59,32 @@ std::vector<WordEvidence> FeatureTerm::wordEvidence(const DataView& rows, std::s
 {
     const ColumnView cells = rows.predictor(predictors().front());
     const SparseRow text = sparseRow(cells, row);
+    const double rowScale = scale(text);
+    return evidenceByWord(cells, row, rows.classCount(), [&](std::size_t place, std::size_t c) {
+        return rowScale * (m_presence ? 1 : text.value(place)) * m_table(text.features[place], c);
+    });
+}
+
+std::vector<WordEvidence> evidenceByWord(const ColumnView& cells, std::size_t row, std::size_t classes,
+                                         const std::function<double(std::size_t, std::size_t)>& evidenceAt)
+{
+    const SparseRow text = sparseRow(cells, row);
     FeaturePlaces found = cells.attribute().features->locate(cells.column().sparse().text(cells.rows()[row]));
     std::ranges::sort(found.places, {}, &FeaturePlaces::Place::feature);
     std::vector<WordEvidence> words;
     words.reserve(found.words.size());
     for (const TextSpan word : found.words)
-        words.push_back({word.begin, word.end, std::vector<double>(rows.classCount())});
+        words.push_back({word.begin, word.end, std::vector<double>(classes)});
 
-    const double rowScale = scale(text);
     for (std::size_t place = 0; place < text.size(); ++place) {
         const FeatureId feature = text.features[place];
         const auto occurrences = std::ranges::equal_range(found.places, feature, {}, &FeaturePlaces::Place::feature);
-        const double each = rowScale * (m_presence ? 1 : text.value(place)) / static_cast<double>(occurrences.size());
+        const double each = 1 / static_cast<double>(occurrences.size());
         for (const FeaturePlaces::Place& occurrence : occurrences) {
             const double share = each / (occurrence.lastWord - occurrence.firstWord + 1);
             for (std::size_t word = occurrence.firstWord; word <= occurrence.lastWord; ++word) {
-                for (std::size_t c = 0; c < rows.classCount(); ++c)
-                    words[word].evidence[c] += share * m_table(feature, c);
+                for (std::size_t c = 0; c < classes; ++c)
+                    words[word].evidence[c] += share * evidenceAt(place, c);
             }
         }
     }

@@ -12,7 +12,6 @@ namespace thymus {
 class FeatureTerm : public Term {
 public:
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
-    /// A feature's evidence is shared equally among its occurrences, and each among the words that it covers.
     std::vector<WordEvidence> wordEvidence(const DataView& rows, std::size_t row) const override;
 
 protected:
@@ -35,5 +34,10 @@ private:
     std::vector<double> m_constant;
     std::vector<std::size_t> m_standIns;
 };
+
+/// A feature's evidence is shared equally among its occurrences, and each among the words that it covers.
+/// `evidenceAt(place, class)` is that of a feature of the row.
+std::vector<WordEvidence> evidenceByWord(const ColumnView& cells, std::size_t row, std::size_t classes,
+                                         const std::function<double(std::size_t, std::size_t)>& evidenceAt);
 
 } // namespace thymus

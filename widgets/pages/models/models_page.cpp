@@ -41,7 +41,7 @@ ModelCard::ModelCard(const Spec& spec) : m_tick(new QCheckBox), m_settings(new E
 
     QVBoxLayout* layout = columnOf({makeCaption(qt(entry.summary), "hint"), m_settings, nullptr}, 4);
     layout->insertLayout(
-        0, rowOf({m_tick, nullptr, makeLabel(isBaseline(spec) ? tr("always runs") : qt(entry.id), "hint")}));
+        0, rowOf({m_tick, nullptr, makeLabel(isBaseline(spec) ? tr("always runs") : QString(), "hint")}));
     layout->setContentsMargins(12, 10, 12, 6);
     setLayout(layout);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -162,9 +162,10 @@ QWidget* ModelsPage::makeInspector()
     header->setStretch(0, 1);
     header->setContentsMargins(0, 0, 8, 0);
     card->body()->addLayout(header);
-    QVBoxLayout* content = columnOf({m_summary, m_tuningNote, m_form, m_specText, m_citation, nullptr}, 14);
+    QVBoxLayout* content = columnOf({m_summary, m_form, m_specText, m_citation, nullptr}, 14);
     content->setContentsMargins(0, 0, 4, 0);
     card->body()->addWidget(scrolling(widgetOf(content)), 1);
+    card->body()->addWidget(m_tuningNote);
     return card;
 }
 
