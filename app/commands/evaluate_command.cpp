@@ -13,6 +13,7 @@
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/learners/variants.h"
+#include "widgets/workspace/live_run.h"
 
 #include <algorithm>
 
@@ -71,7 +72,7 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
         std::filesystem::is_regular_file(arguments.project, absent) && !std::filesystem::is_empty(arguments.project))
         readProjectFile(arguments.project);
 
-    const DataSource source{arguments.data, arguments.reading};
+    const DataSource source{arguments.data, arguments.learners.reading(arguments.reading)};
     // The table's text is not kept, which leaves its memory to the models.
     const auto [dataset, edited] = [&] {
         const LoadedTable table = readTable(source.path, source.options, call.context().withOwnWarnings());
@@ -85,9 +86,16 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
     const bool keepsProbabilities =
         keepsModels || arguments.output.wantsFigures() || arguments.decision.choosesThreshold();
     const std::string dataHash = keepsModels ? source.hash(call.context()) : std::string();
-    const auto run =
-        std::make_shared<Run>(runExperiment(dataset, source, experiment.withBaseline(), call.context(),
-                                            {.fitFinalModels = keepsModels, .keepProbabilities = keepsProbabilities, .edited = edited.get()}));
+    // A report compares several searches by their folds, as the window does.
+    const auto isSearch = [](const Spec& spec) { return learnerEntry(spec.id).family == Family::Immune; };
+    const bool recordsFolds = arguments.output.wantsConvergence() || (keepsModels && std::ranges::count_if(experiment.learners, isSearch) > 1);
+    LiveRun recorder(experiment.withBaseline(), dataset.predictorIndices().size());
+    const auto run = std::make_shared<Run>(runExperiment(dataset, source, experiment.withBaseline(), call.context(),
+        {.fitFinalModels = keepsModels, .observer = recordsFolds ? &recorder : nullptr, .keepProbabilities = keepsProbabilities, .edited = edited.get()}));
+    if (recordsFolds) {
+        run->traces.clear();
+        recorder.updateTraces(run->traces);
+    }
     run->dataHash = dataHash;
     run->decision = decision;
 

@@ -26,6 +26,12 @@ std::optional<Experiment> LearnerArguments::preset() const
     return named == presets.end() ? std::nullopt : std::optional(named->experiment);
 }
 
+ReadOptions LearnerArguments::reading(ReadOptions given) const
+{
+    const auto isChosenPaper = [this](const StudyPreset& preset) { return preset.fromPaper && preset.id == m_preset; };
+    return std::ranges::any_of(studyPresets(), isChosenPaper) ? withPaperFolds(std::move(given)) : given;
+}
+
 std::vector<Spec> LearnerArguments::learners(const std::vector<Spec>& usual) const
 {
     std::vector<Spec> learners = preset().value_or(Experiment()).learners;

@@ -2,6 +2,7 @@
 
 #include "app/commands/command.h"
 #include "core/eval/plan.h"
+#include "core/io/read_options.h"
 
 #include <optional>
 
@@ -16,6 +17,8 @@ public:
     std::optional<Experiment> preset() const;
     /// The preset's learners and the typed ones, or else `usual`; then swept and tuned. Throws `UsageError`.
     std::vector<Spec> learners(const std::vector<Spec>& usual) const;
+    /// With plain folds, for a paper's preset.
+    ReadOptions reading(ReadOptions given) const;
     /// As the user wrote them.
     const std::vector<std::string>& typed() const { return m_typed; }
     /// Whether `learners` has just one for each of `typed`.

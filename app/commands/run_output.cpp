@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/report/convergence.h"
 #include "core/report/point_files.h"
 #include "core/report/result_tables.h"
 #include "widgets/plots/exploration.h"
@@ -50,6 +51,7 @@ void RunOutput::addTo(const Command& command)
 {
     command.output("--roc", m_roc, phrase("Write the ROC curves as .png, .svg, .pdf or .csv"));
     command.namedOutputs("--figure", m_figures, phrase("KIND=FILE, for any of: %1", joined(keysOf(resultCharts()))));
+    m_convergence.addTo(command);
     command.output("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
     command.output("--report", m_report, phrase("Write a report as .pdf or .html"));
     command.output("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
@@ -67,6 +69,7 @@ void RunOutput::check(const std::string& input) const
     checkOutputPath(m_roc, input, figureFormats);
     for (const std::string& request : m_figures)
         checkOutputPath(figureRequest(request).file, input, figureFormats);
+    m_convergence.check(input);
     checkOutputPath(m_table, input, {".csv", ".xlsx", ".tex", ".md", ".html"});
     checkOutputPath(m_report, input, {".pdf", ".html"});
     std::error_code absent;
@@ -85,6 +88,7 @@ void RunOutput::check(const std::string& input) const
 
 void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& context) const
 {
+    m_convergence.write(run);
     const bool rocPoints = extensionOf(m_roc) == ".csv";
     if (rocPoints)
         writeRocCsv(m_roc, run.evaluation, context);
@@ -116,7 +120,7 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
 
 std::string RunOutput::onlyReport() const
 {
-    if (wantsFigures() || !m_pack.empty() || !m_table.empty())
+    if (wantsFigures() || wantsConvergence() || !m_pack.empty() || !m_table.empty())
         throw UsageError(phrase("Write the tables and the diagram of a study with --export."));
     return m_report;
 }
@@ -130,14 +134,19 @@ void RunOutput::deliver(const Run& run, const Settings& settings, const std::vec
                             learner < importances.size() && importances[learner].testedRows > 0 ? &importances[learner]
                                                                                                 : nullptr};
     };
+    const std::vector<Convergence> searches = wantsConvergence() ? convergencesOf(run) : std::vector<Convergence>();
     if (call.wantsJson()) {
         Json answer = runAsJson(run, settings.decisionOf(run), typed);
         for (std::size_t learner = 0; learner < answer["results"].size(); ++learner)
             detailsOf(learner).addTo(answer["results"][learner]);
+        for (const Convergence& search : searches)
+            answer["results"][search.learner]["convergence"] = convergenceJson(search);
         call.printJson(std::move(answer));
         return;
     }
     call.print(runAsText(run, settings.decisionOf(run)));
+    if (!searches.empty())
+        call.print('\n' + tableAsText(convergenceTable(run, searches)));
     for (std::size_t learner = 0; learner < run.experiment.learners.size(); ++learner)
         call.print(detailsOf(learner).text(run.experiment.learners[learner]));
 }

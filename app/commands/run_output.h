@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "app/commands/convergence_output.h"
 #include "core/eval/importance.h"
 #include "core/project/project.h"
 
@@ -13,6 +14,7 @@ public:
     /// Refuses a file that could not be written, or that is the input, before any work is done.
     void check(const std::string& input) const;
     bool wantsFigures() const { return !m_roc.empty() || !m_figures.empty(); }
+    bool wantsConvergence() const { return m_convergence.isWanted(); }
     bool wantsReport() const { return !m_report.empty() || !m_pack.empty(); }
     /// The report, if no other file is asked for. Throws `UsageError` if one is.
     std::string onlyReport() const;
@@ -26,6 +28,7 @@ private:
 
     std::string m_roc;
     std::vector<std::string> m_figures;
+    ConvergenceOutput m_convergence;
     std::string m_report;
     std::string m_pack;
     std::string m_table;

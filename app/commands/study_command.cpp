@@ -29,7 +29,7 @@ struct StudyArguments {
 
 StudyPlan requestedStudy(const StudyArguments& arguments, int seed)
 {
-    StudyPlan plan{{}, arguments.reading};
+    StudyPlan plan{{}, arguments.learners.reading(arguments.reading)};
     Experiment& experiment = plan.experiment;
     experiment = arguments.learners.preset().value_or(experiment);
     experiment.learners = arguments.learners.learners(withBaselineLast(defaultLearners()));

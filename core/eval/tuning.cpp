@@ -39,11 +39,11 @@ double meanOfScores(const std::vector<double>& values)
                           : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-Criterion tuningCriterion(const Spec& spec, const DataView& /*training*/)
+Criterion tuningCriterion(const Spec& spec, const DataView& training)
 {
     const auto given = spec.parameters.find(tuneByKey);
     const auto place = std::ranges::find(criterionKeys(), given == spec.parameters.end() ? "" : given->second);
-    return place == criterionKeys().end() ? Criterion::Accuracy
+    return place == criterionKeys().end() ? suitedCriterion(training.classWeights())
                                           : static_cast<Criterion>(place - criterionKeys().begin());
 }
 

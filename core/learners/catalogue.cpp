@@ -21,7 +21,7 @@ std::string familyName(Family family)
     case Family::Bayes:
         return phrase("Bayes models");
     case Family::Immune:
-        return phrase("Immune search");
+        return phrase("Immune search and other optimisers");
     case Family::Weighted:
         return phrase("Attribute weighting");
     case Family::KernelWeighted:

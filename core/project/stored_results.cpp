@@ -81,6 +81,8 @@ Json traceJson(const Trace& trace)
             {"series", listOf(layout.series, seriesJson)},
             {"reference", layout.reference ? Json(*layout.reference) : Json()},
             {"reference_label", layout.referenceLabel},
+            {"ceiling", layout.ceiling ? Json(*layout.ceiling) : Json()},
+            {"unit_effects", packed(layout.unitEffects)},
             {"weight_names", trace.weightNames},
             {"points", listOf(trace.points, pointJson)}};
 }
@@ -97,9 +99,13 @@ Trace storedTrace(const Json& json)
     json.at("weight_names").get_to(trace.weightNames);
     if (!json.at("reference").is_null())
         layout.reference = json.at("reference").get<double>();
+    if (!json.value("ceiling", Json()).is_null())
+        layout.ceiling = json.at("ceiling").get<double>();
+    if (json.contains("unit_effects"))
+        layout.unitEffects = unpacked<float>(json.at("unit_effects"));
     layout.series = fromList(json.at("series"), [](const Json& series) {
         const std::size_t style =
-            storedIndex(series.at(2), static_cast<std::size_t>(TraceSeries::Style::Secondary) + 1);
+            storedIndex(series.at(2), static_cast<std::size_t>(TraceSeries::Style::Aside) + 1);
         return TraceSeries{series.at(0), series.at(1), static_cast<TraceSeries::Style>(style), series.at(3)};
     });
     trace.points = fromList(json.at("points"), [&](const Json& item) {

@@ -2,9 +2,11 @@
 
 #include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/eval/tuning.h"
 #include "core/filters/preparation.h"
 #include "core/report/step_citations.h"
 #include "core/io/output/table.h"
+#include "core/learners/variants.h"
 
 #include <algorithm>
 #include <sstream>
@@ -107,6 +109,10 @@ std::string modelsParagraph(const Run& run)
     std::vector<std::string> models;
     std::ranges::transform(run.experiment.learners, std::back_inserter(models), creditedName);
     std::string text = phrase("These models were evaluated with Thymus %1: %2.", THYMUS_VERSION, joined(models, "; "));
+    if (std::ranges::any_of(run.experiment.learners, isTuned)) {
+        text += ' ' + phrase("Where a setting lists several values, one was chosen inside each training set by a further "
+                             "cross-validation of up to %1 folds (nested cross-validation).", tuningFolds);
+    }
     std::vector<std::string> steps;
     const Preparation& preparation = run.experiment.preparation;
     for (const Spec& step : arrangedSteps(preparation, runningOrder(preparation))) {

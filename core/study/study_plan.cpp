@@ -184,6 +184,12 @@ std::vector<Spec> withBaselineLast(std::vector<Spec> learners)
     return learners;
 }
 
+ReadOptions withPaperFolds(ReadOptions options)
+{
+    options.shuffle = options.shuffle || (options.group.empty() && options.time.empty());
+    return options;
+}
+
 std::vector<StudyPreset> studyPresets()
 {
     // The paper imputes, and cuts numbers into ten bins of equal width, for all of its methods.

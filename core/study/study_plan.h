@@ -53,5 +53,7 @@ struct StudyPreset {
 };
 
 std::vector<StudyPreset> studyPresets();
+/// The papers use WEKA's plain folds. A group or time column that the user named still holds.
+ReadOptions withPaperFolds(ReadOptions options);
 
 } // namespace thymus

@@ -37,12 +37,12 @@ QString pointText(const Figure& figure, const Series& series, std::size_t point)
 QString cellText(const Figure& figure, QPointF point)
 {
     const HeatMap& heat = *figure.heatMap;
-    const auto column = static_cast<std::size_t>(std::lround(point.x() - heat.firstX));
-    const auto row = static_cast<std::size_t>(std::lround(point.y()));
+    const auto column = static_cast<std::size_t>(std::lround((point.x() - heat.firstX) / heat.stepX));
+    const auto row = static_cast<std::size_t>(std::lround((point.y() - heat.firstY) / heat.stepY));
     if (row >= heat.cells.rows() || column >= heat.cells.columns() || std::isnan(heat.cells(row, column)))
         return {};
-    return QStringList{axisValueText(figure.y, std::round(point.y())),
-                       axisValueText(figure.x, heat.firstX + static_cast<double>(column)),
+    return QStringList{axisValueText(figure.y, heat.yOf(static_cast<double>(row))),
+                       axisValueText(figure.x, heat.xOf(static_cast<double>(column))),
                        axisValueText({heat.label}, heat.cells(row, column))}
         .join('\n');
 }

@@ -81,10 +81,10 @@ FigureRanges rangesOf(const Figure& figure)
     for (const Guide& guide : figure.guides)
         (guide.orientation == Qt::Vertical ? x : y).add(guide.value);
     if (const std::optional<HeatMap>& heat = figure.heatMap) {
-        x.add(heat->firstX - 0.5);
-        x.add(heat->firstX + static_cast<double>(heat->cells.columns()) - 0.5);
-        y.add(-0.5);
-        y.add(static_cast<double>(heat->cells.rows()) - 0.5);
+        x.add(heat->xOf(-0.5));
+        x.add(heat->xOf(static_cast<double>(heat->cells.columns()) - 0.5));
+        y.add(heat->yOf(-0.5));
+        y.add(heat->yOf(static_cast<double>(heat->cells.rows()) - 0.5));
     }
     return {x.on(figure.x, !figure.heatMap), y.on(figure.y, !figure.heatMap), rightY.on(figure.rightY, true)};
 }

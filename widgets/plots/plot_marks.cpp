@@ -132,12 +132,12 @@ void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, 
     // QCPColorMap takes its cell size from the distance between cells, so a lone row or column is doubled.
     const int across = heat.cells.columns() == 1 ? 2 : 1;
     const int down = heat.cells.rows() == 1 ? 2 : 1;
-    const auto centres = [](double first, std::size_t count) {
-        return count == 1 ? QCPRange(first - 0.25, first + 0.25)
-                          : QCPRange(first, first + static_cast<double>(count) - 1);
+    const auto centres = [](double first, double step, std::size_t count) {
+        return count == 1 ? QCPRange(first - 0.25 * step, first + 0.25 * step)
+                          : QCPRange(first, first + step * (static_cast<double>(count) - 1));
     };
     map->data()->setSize(static_cast<int>(heat.cells.columns()) * across, static_cast<int>(heat.cells.rows()) * down);
-    map->data()->setRange(centres(heat.firstX, heat.cells.columns()), centres(0, heat.cells.rows()));
+    map->data()->setRange(centres(heat.firstX, heat.stepX, heat.cells.columns()), centres(heat.firstY, heat.stepY, heat.cells.rows()));
     for (int row = 0; row < map->data()->valueSize(); ++row) {
         for (int column = 0; column < map->data()->keySize(); ++column)
             map->data()->setCell(column, row, heat.cells(row / down, column / across));

@@ -1,5 +1,6 @@
 #include "widgets/plots/trace_figures.h"
 
+#include "core/learners/immune/search_trace.h"
 #include "widgets/forms/parts.h"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ public:
         std::iota(m_terms.begin(), m_terms.end(), 0);
         if (m_terms.size() > view.weightLimit) {
             std::ranges::stable_sort(m_terms, std::greater(), [&](std::size_t term) {
-                return term < end.weights.size() && !std::isnan(end.weights[term]) ? end.weights[term] : 0.0F;
+                const float unit = term < trace.layout.unitEffects.size() ? trace.layout.unitEffects[term] : 1;
+                return term < end.weights.size() && !std::isnan(end.weights[term]) ? unit * end.weights[term] : 0.0F;
             });
             m_terms.resize(view.weightLimit);
             std::ranges::sort(m_terms);
@@ -86,7 +88,7 @@ public:
     {
         return m_terms.size() == m_trace.weightNames.size()
                    ? QString()
-                   : ' ' + QObject::tr("The largest %1 of %2.").arg(m_terms.size()).arg(m_trace.weightNames.size());
+                   : ' ' + QObject::tr("The leading %1 of %2.").arg(m_terms.size()).arg(m_trace.weightNames.size());
     }
 
     /// NaN for a term that has not entered yet.
@@ -113,13 +115,15 @@ void fitValueAxis(Axis& axis, const Trace& trace, bool secondary, bool closeUp)
         low = high = *layout.reference;
     for (std::size_t index = 0; index < layout.series.size(); ++index) {
         const Style style = layout.series[index].style;
-        if (style == Style::Low || (closeUp && style == Style::Thin) || (style == Style::Secondary) != secondary)
+        if (style == Style::Low || style == Style::Aside || (closeUp && style == Style::Thin) || (style == Style::Secondary) != secondary)
             continue;
         for (const TracePoint& point : trace.points) {
             low = std::min(low, point.values[index]);
             high = std::max(high, point.values[index]);
         }
     }
+    if (layout.ceiling && !secondary)
+        high = std::max(high, *layout.ceiling);
     if (low < high && std::isfinite(high - low)) {
         axis.minimum = low == 0 ? 0 : low - (high - low) * 0.08;
         axis.maximum = high + (high - low) * 0.06;
@@ -130,6 +134,32 @@ void markStep(Figure& figure, const TraceView& view)
 {
     if (view.markedStep)
         figure.guides.push_back({Qt::Vertical, *view.markedStep, {&Theme::text}, Qt::DotLine});
+}
+
+/// Beside each bar, what the weight does. A large weight on weak evidence does nothing.
+void addEffects(Figure& figure, const Trace& trace, const TraceWindow& window)
+{
+    const std::vector<float>& units = trace.layout.unitEffects;
+    if (units.size() != trace.weightNames.size())
+        return;
+    figure.hint = QObject::tr("The number is the weight's effect: its mean change of the log odds.") + window.selectionNote();
+    *figure.x.maximum *= 1.25;
+    std::vector<double> effects;
+    for (const std::size_t term : window.terms())
+        effects.push_back(units[term] * window.now([term](const TracePoint& point) { return TraceWindow::weightAt(point, term); }));
+    for (std::size_t place = 0; place < effects.size(); ++place) {
+        const bool slight = effects[place] < 0.1 * std::ranges::max(effects);
+        figure.annotations.push_back({*figure.x.maximum, static_cast<double>(place), QString::number(effects[place], 'f', 2),
+                                      Qt::AlignRight | Qt::AlignVCenter, {slight ? &Theme::muted : &Theme::text}});
+    }
+    Series& bars = figure.series.front();
+    Series faint{.kind = Series::Kind::Bars, .ink = bars.ink.faded(0.3), .size = bars.size};
+    Series strong = bars;
+    strong.x = strong.y = {};
+    for (std::size_t bar = 0; bar < bars.x.size(); ++bar)
+        (effects[std::lround(bars.y[bar])] < 0.1 * std::ranges::max(effects) ? faint : strong).add(bars.x[bar], bars.y[bar]);
+    bars = std::move(strong);
+    figure.series.insert(figure.series.begin() + 1, std::move(faint));
 }
 
 } // namespace
@@ -152,6 +182,8 @@ Figure convergenceFigure(const Trace& trace, const TraceView& view)
     std::vector<double> lowEdge;
     for (std::size_t index = 0; index < layout.series.size(); ++index) {
         const TraceSeries& described = layout.series[index];
+        if (described.style == Style::Aside)
+            continue;
         Series series = window.history([index](const TracePoint& point) { return point.values[index]; });
         series.name = layout.series.size() <= 12 ? qt(described.label) : QString();
         series.ink = view.ink;
@@ -195,6 +227,10 @@ Figure convergenceFigure(const Trace& trace, const TraceView& view)
                          1.2,
                          Qt::DashLine});
     }
+    if (layout.ceiling) {
+        behind.push_back({.name = QObject::tr("Gradient optimum"), .x = {*figure.x.minimum, *figure.x.maximum}, .y = {*layout.ceiling, *layout.ceiling},
+                          .ink = {&Theme::text}, .size = 1, .dash = Qt::DotLine});
+    }
     for (const auto* group : {&behind, &lines, &heads})
         figure.series.insert(figure.series.end(), group->begin(), group->end());
     markStep(figure, view);
@@ -232,6 +268,46 @@ Figure currentWeightsFigure(const Trace& trace, const TraceView& view)
     figure.series = {bars, chosen};
     if (hasSpread)
         figure.series.push_back(spread);
+    addEffects(figure, trace, window);
+    return figure;
+}
+
+Figure memberWeightsFigure(const Trace& trace, std::span<const float> weights, std::span<const float> best, const QString& bestName, const TraceView& view)
+{
+    const TraceWindow window(trace, view);
+    Figure figure{{}, window.selectionNote().trimmed(), {QObject::tr("Weight"), 0, 1.03 * window.largestWeight(&TracePoint::high)}, window.termAxis()};
+    Series bars{.kind = Series::Kind::Bars, .name = QObject::tr("Chosen"), .ink = view.ink.faded(0.9),
+                .size = std::min(0.68, 0.09 * static_cast<double>(window.terms().size()))};
+    Series marks{.kind = Series::Kind::Points, .name = bestName, .ink = {&Theme::text}, .size = 5};
+    for (std::size_t place = 0; place < window.terms().size(); ++place) {
+        bars.add(weights[window.terms()[place]], static_cast<double>(place));
+        marks.add(best[window.terms()[place]], static_cast<double>(place));
+    }
+    figure.series = {std::move(bars), std::move(marks)};
+    return figure;
+}
+
+Figure diversityFigure(const Trace& trace, const TraceView& view)
+{
+    const TraceWindow window(trace, view);
+    Figure figure{QObject::tr("Diversity"),
+                  QObject::tr("Diversity is the mean standard deviation of a weight. At 0 the population has collapsed to one point."),
+                  window.stepAxis(),
+                  {QObject::tr("Diversity"), 0, 1e-6},
+                  {.label = QObject::tr("Better mutants"), .minimum = 0, .maximum = 1, .format = Axis::Format::Percent}};
+    const auto history = [&](const char* key) {
+        const std::size_t index = seriesPlace(trace, key).value();
+        Series series = window.history([index](const TracePoint& point) { return point.values[index]; });
+        series.name = qt(trace.layout.series[index].label);
+        return series;
+    };
+    for (const TracePoint& point : trace.points)
+        figure.y.maximum = std::max(*figure.y.maximum, 1.05 * point.values[seriesPlace(trace, searchSeries::diversity).value()]);
+    figure.series = {history(searchSeries::improved), history(searchSeries::diversity)};
+    figure.series[0].ink = {&Theme::muted};
+    figure.series[0].size = 1;
+    figure.series[0].onRightAxis = true;
+    figure.series[1].ink = view.ink;
     return figure;
 }
 

@@ -9,6 +9,7 @@
 #include "widgets/forms/parts.h"
 #include "widgets/plots/model_figures.h"
 #include "widgets/plots/result_figures.h"
+#include "widgets/plots/search_figures.h"
 #include "widgets/plots/trace_figures.h"
 #include "widgets/report/explored_blocks.h"
 
@@ -42,6 +43,7 @@ public:
                 {{"significance", tr("Significance")}, &ReportWriter::significance},
                 {{"selection", tr("Attribute selection")}, &ReportWriter::selection},
                 {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
+                {{"searches", tr("Searches compared")}, &ReportWriter::searches},
                 {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
                 {{"repeat", tr("Repeating this run")}, &ReportWriter::repeating},
                 {{"references", tr("References")}, &ReportWriter::references}};
@@ -171,6 +173,16 @@ private:
             figure.printSize.setHeight(340);
             m_blocks.emplace_back(std::move(figure));
         }
+    }
+
+    void searches()
+    {
+        const std::vector<Convergence> found = convergencesOf(m_run);
+        if (found.size() < 2)
+            return;
+        m_blocks.emplace_back(convergenceComparisonFigure(m_run, found, ConvergenceView::Evaluations));
+        m_blocks.emplace_back(convergenceComparisonFigure(m_run, found, ConvergenceView::Gap));
+        m_blocks.emplace_back(convergenceTable(m_run, found));
     }
 
     void tuning()

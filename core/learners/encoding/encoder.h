@@ -56,6 +56,7 @@ public:
     void visit(const Part& part, const DataView& rows, Use use) const
     {
         const ColumnView cells = rows.predictor(part.predictor);
+        const bool hasLabels = !part.labels.empty() && !cells.attribute().absent;
         if (cells.isNumeric()) {
             const double mean = part.mean;
             const double scale = 1 / part.spread;
@@ -72,7 +73,7 @@ public:
             for (std::size_t place = 0; place < words.size(); ++place)
                 use(row, part.first + words.features[place], scale * words.value(place));
         }
-        for (std::size_t row = 0; row < cells.size() && !part.labels.empty(); ++row) {
+        for (std::size_t row = 0; row < cells.size() && hasLabels; ++row) {
             if (const std::int32_t place = part.placeOf(cells.code(row)); place >= 0)
                 use(row, part.first + place, 1.0);
         }

@@ -1,131 +1,18 @@
 #include "core/learners/immune/aiswnb.h"
 
+#include "core/base/names.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/learners/bayes/naive_bayes.h"
-#include "core/learners/immune/immune_search.h"
+#include "core/learners/immune/evolution_options.h"
+#include "core/learners/immune/search_record.h"
+#include "core/learners/immune/search_trace.h"
 #include "core/learners/row_weights.h"
 #include "core/learners/text/word_terms.h"
 
 namespace thymus {
 namespace {
-
-struct AiswnbOptions {
-    enum class Preset { Standard, Quick, Thorough, Paper };
-
-    Preset preset = Preset::Standard;
-    ImmuneOptions search;
-    /// 0 measures affinity on all training rows, leaving each out in turn.
-    int holdOutPercent = 0;
-    double restraint = 3;
-    BayesOptions bayes{.numeric = BayesOptions::Density::Smooth};
-
-    void applyPreset();
-    void declare(Parameters& parameters);
-};
-
-void AiswnbOptions::applyPreset()
-{
-    if (preset == Preset::Quick) {
-        search.population = 20;
-        search.generations = 40;
-    } else if (preset == Preset::Thorough) {
-        search.population = 100;
-        search.generations = 500;
-        search.patience = 50;
-    } else if (preset == Preset::Paper) {
-        search = {.affinity = Affinity::Accuracy,
-                  .mutation = ImmuneOptions::Mutation::Paper,
-                  .generations = 50,
-                  .patience = 10,
-                  .tolerance = 0.001,
-                  .maxWeight = 1};
-        holdOutPercent = 20;
-        restraint = 0;
-        bayes = {.numeric = BayesOptions::Density::Width, .missing = BayesOptions::Missing::Impute};
-    }
-}
-
-void AiswnbOptions::declare(Parameters& parameters)
-{
-    parameters.choice(preset, {"preset", phrase("Preset"), phrase("Sets the defaults of all other parameters.")},
-                      {{Preset::Standard, "standard", phrase("Standard")},
-                       {Preset::Quick, "quick", phrase("Quick")},
-                       {Preset::Thorough, "thorough", phrase("Thorough")},
-                       {Preset::Paper, "paper", phrase("As in the paper")}});
-    applyPreset();
-    parameters.choice(search.affinity, {"affinity", phrase("Affinity"), phrase("What makes one antibody better."), "f"},
-                      {{Affinity::Accuracy, "acc", phrase("Accuracy")},
-                       {Affinity::Auc, "auc", phrase("Area under the ROC curve")},
-                       {Affinity::LogLikelihood, "cll", phrase("Log likelihood")}});
-    parameters.integer(
-        search.population,
-        {"population", phrase("Population"), phrase("How many antibodies (weight vectors) compete."), "L"}, 2, 1000);
-    parameters.integer(search.generations,
-                       {"generations", phrase("Generations"), phrase("The most rounds of cloning and mutation.")}, 0,
-                       10000);
-    parameters.integer(
-        search.patience,
-        {"patience", phrase("Patience"), phrase("Stop after this many generations without gain; 0 never stops early.")},
-        0, 10000);
-    parameters.real(search.tolerance,
-                    {"tolerance", phrase("Minimum gain"), phrase("A smaller rise in affinity is no gain."), "T"}, 0, 1);
-    parameters.real(
-        search.cloneShare,
-        {"clones", phrase("Clone share"), phrase("The worst share is replaced by clones of the best antibody."), "c"},
-        0, 0.9);
-    parameters.choice(search.mutation, {"mutation", phrase("Mutation"), phrase("How an antibody changes.")},
-                      {{ImmuneOptions::Mutation::Differential, "differential", phrase("Differences and noise")},
-                       {ImmuneOptions::Mutation::Paper, "paper", phrase("Towards the best, as in the paper")}});
-    parameters.real(search.maxWeight,
-                    {"max_weight", phrase("Largest weight"), phrase("Weights lie between 0 and this.")}, 1, 10);
-    parameters.real(restraint,
-                    {"restraint", phrase("Regularisation"),
-                     phrase("Draws the weights towards a moderate value, against overfitting."), "λ"},
-                    0, 1000);
-    parameters.integer(holdOutPercent,
-                       {"holdout", phrase("Held-out percent"),
-                        phrase("The training rows set aside to measure affinity; 0 leaves out one row at a time.")},
-                       0, 90);
-    bayes.declare(parameters);
-}
-
-TraceLayout immuneTraceLayout(Affinity affinity, double plainAffinity)
-{
-    const std::string measure = affinity == Affinity::Accuracy ? phrase("Affinity (accuracy)")
-                                : affinity == Affinity::Auc    ? phrase("Affinity (AUC)")
-                                                               : phrase("Affinity (probability of the true class)");
-    return {.stepKey = "generation",
-            .stepLabel = phrase("Generation"),
-            .valueLabel = measure,
-            .hint = phrase(
-                "Higher is better. Affinity is measured on training rows only, less any penalty for extreme weights."),
-            .series = {{"best", phrase("Best antibody")},
-                       {"mean", phrase("Population mean"), TraceSeries::Style::Thin},
-                       {"low", phrase("Population range"), TraceSeries::Style::Low, false},
-                       {"high", phrase("Population range"), TraceSeries::Style::High, false}},
-            .reference = plainAffinity,
-            .referenceLabel = phrase("Naive Bayes (all weights 1)")};
-}
-
-TracePoint generationPoint(int generation, std::span<const Antibody> population, const AffinityMeter& meter)
-{
-    const std::vector<float> best(population.front().weights.begin(), population.front().weights.end());
-    TracePoint point{generation, {}, best, best, best};
-    double sum = 0;
-    for (const Antibody& antibody : population) {
-        sum += meter.readable(antibody.fitness);
-        for (std::size_t term = 0; term < best.size(); ++term) {
-            point.low[term] = std::min(point.low[term], static_cast<float>(antibody.weights[term]));
-            point.high[term] = std::max(point.high[term], static_cast<float>(antibody.weights[term]));
-        }
-    }
-    const double top = meter.readable(population.front().fitness);
-    point.values = {top, std::min(top, sum / static_cast<double>(population.size())),
-                    meter.readable(population.back().fitness), top};
-    return point;
-}
 
 /// Left out, a row of a tiny class has almost nothing to be recognised by. Its loss would be large under any useful
 /// weights, and many such rows would drag all weights down. So they are no antigens, unless most rows are like
@@ -147,7 +34,7 @@ DataView withoutTinyClasses(const DataView& rows)
     return 2 * kept.size() > rows.rowCount() ? rows.subset(kept) : rows;
 }
 
-MarginTable chooseAntigens(const DataView& training, BayesParts& model, const AiswnbOptions& options,
+MarginTable chooseAntigens(const DataView& training, BayesParts& model, const EvolutionOptions& options,
                            const RunContext& context)
 {
     // Rows that were made from another would vouch for it when it is left out.
@@ -173,50 +60,77 @@ MarginTable chooseAntigens(const DataView& training, BayesParts& model, const Ai
     return marginsOf(counted, mixed.slice(0, std::min(aside, limit)), false, context);
 }
 
-void evolveWeights(const AiswnbOptions& options, const DataView& training, BayesParts& model, const RunContext& context)
+WeightBounds boundsOfTerms(const BayesParts& model, const EvolutionOptions& options, const RunContext& context)
+{
+    WeightBounds bounds(model.terms.size(), options.search.maxWeight);
+    const std::vector<std::string> names = options.limits.empty() ? std::vector<std::string>() : model.termNames();
+    for (const WeightLimit& limit : options.limits) {
+        // A step of preparation may have removed the column from some folds only.
+        if (const std::optional<std::size_t> term = findName(names, limit.name))
+            bounds.limit(*term, limit);
+        else
+            context.warn(phrase("The weight of \"%1\" was not fixed or bounded in a fit that has no weight of that name.", limit.name));
+    }
+    return bounds;
+}
+
+/// The record keeps the antigens, so that any weights can be measured later.
+void prepareRecord(SearchRecord& record, const PopulationSearch::Problem& problem, std::shared_ptr<const MarginTable> antigens,
+                   const WeightPenalty& penalty)
+{
+    record = {{}, problem.options, problem.bounds, {}};
+    record.affinities = [antigens = std::move(antigens), penalty, affinity = problem.options.affinity](std::vector<Antibody> points, const RunContext& context) {
+        const AffinityMeter meter(*antigens, affinity, penalty);
+        meter.measure(points, {}, context);
+        std::vector<double> affinities(points.size());
+        std::ranges::transform(points, affinities.begin(), [&](const Antibody& point) { return meter.readable(point.fitness); });
+        return affinities;
+    };
+}
+
+void evolveWeights(const EvolutionOptions& options, const DataView& training, BayesParts& model, const RunContext& context)
 {
     const std::size_t terms = model.terms.size();
     WeightPenalty penalty;
     penalty.add(terms, 0.6 * crowdingFactor(terms), options.restraint);
     if (std::ranges::any_of(training.schema().predictors, &Attribute::isSparse))
         model.prior = priorForWords(model, training, penalty, options.search.maxWeight, context);
-    const MarginTable antigens = chooseAntigens(training, model, options, context);
-    const AffinityMeter meter(antigens, options.search.affinity, penalty);
+    const auto antigens = std::make_shared<const MarginTable>(chooseAntigens(training, model, options, context));
+    const AffinityMeter meter(*antigens, options.search.affinity, penalty);
+    const WeightBounds bounds = boundsOfTerms(model, options, context);
+    const PopulationSearch::Problem problem{meter, bounds, options.search, context};
 
+    std::optional<SearchTracer> tracer;
     GenerationWatcher watcher;
-    if (TraceRecorder* trace = context.trace()) {
-        Antibody plain{model.weights};
-        meter.measure({&plain, 1}, {}, context);
-        trace->begin(immuneTraceLayout(options.search.affinity, meter.readable(plain.fitness)));
-        trace->addWeightNames(model.termNames());
-        watcher = [&meter, trace](int generation, std::span<const Antibody> population) {
-            trace->add(generationPoint(generation, population, meter));
-        };
-    }
+    SearchRecord* record = context.trace() != nullptr ? context.trace()->searchRecord() : nullptr;
+    if (record != nullptr)
+        prepareRecord(*record, problem, antigens, penalty);
+    if (context.trace() != nullptr)
+        watcher = std::bind_front(&SearchTracer::add, &tracer.emplace(*context.trace(), problem, model, training));
     std::vector<std::vector<double>> starts;
-    if (options.search.mutation != ImmuneOptions::Mutation::Paper) {
+    if (options.search.mutation != SearchOptions::Mutation::Paper) {
         for (const double level : {1.0, 0.5, 0.2, 0.05})
             starts.emplace_back(terms, level);
     }
-    ImmuneResult result = immuneSearch(meter, terms, std::move(starts), options.search, watcher, context);
+    SearchResult result = makeSearch(problem)->run(std::move(starts), watcher, record);
+    if (tracer)
+        tracer->finish(*antigens, penalty, result.weights);
     model.weights = std::move(result.weights);
     model.notes.push_back(
         phrase("The search ran for %1 of at most %2 generations.", result.generations, options.search.generations));
 }
 
-LearnerPtr makeAiswnb(Parameters& parameters)
+LearnerPtr makeEvolvedBayes(Optimiser optimiser, Parameters& parameters)
 {
-    AiswnbOptions options;
-    options.declare(parameters);
+    const EvolutionOptions options(optimiser, parameters);
     return makeWeightedBayes(options.bayes, std::bind_front(evolveWeights, options));
 }
 
 Fidelity fidelityOfAiswnb(const Spec& spec)
 {
     Parameters parameters(spec);
-    AiswnbOptions options;
-    options.declare(parameters);
-    return options.search.mutation == ImmuneOptions::Mutation::Paper ? Fidelity::Reconstructed : Fidelity::OwnVariant;
+    const EvolutionOptions options(Optimiser::Immune, parameters);
+    return options.search.mutation == SearchOptions::Mutation::Paper ? Fidelity::Reconstructed : Fidelity::OwnVariant;
 }
 
 } // namespace
@@ -238,9 +152,28 @@ void addImmuneSearch(Catalogue& catalogue)
         .summary = phrase("AISWNB: an artificial immune system evolves how much each column's evidence counts."),
         .citation = aiswnbPaper(),
         .capabilities = {.weightsAttributes = true, .text = TextInput::Evidence},
-        .make = makeAiswnb,
+        .make = std::bind_front(makeEvolvedBayes, Optimiser::Immune),
         .fidelity = fidelityOfAiswnb,
     });
+    const auto add = [&](Optimiser optimiser, const char* id, std::string name, std::string summary, Citation citation) {
+        catalogue.learners.push_back({
+            .id = id,
+            .name = std::move(name),
+            .family = Family::Immune,
+            .summary = std::move(summary),
+            .citation = std::move(citation),
+            .capabilities = {.weightsAttributes = true, .text = TextInput::Evidence},
+            .make = std::bind_front(makeEvolvedBayes, optimiser),
+        });
+    };
+    add(Optimiser::Genetic, "ganb", phrase("GA-weighted Bayes"), phrase("A genetic algorithm searches the same weights."),
+        {{"Eshelman, Larry J.", "Schaffer, J. David"}, "Real-coded genetic algorithms and interval-schemata", "Foundations of Genetic Algorithms 2, 187-202", 1993});
+    add(Optimiser::Swarm, "psonb", phrase("PSO-weighted Bayes"), phrase("Particle swarm optimisation searches the same weights."),
+        {{"Clerc, Maurice", "Kennedy, James"}, "The particle swarm - explosion, stability, and convergence in a multidimensional complex space",
+         "IEEE Transactions on Evolutionary Computation 6(1), 58-73", 2002});
+    add(Optimiser::Differential, "denb", phrase("DE-weighted Bayes"), phrase("Differential evolution searches the same weights."),
+        {{"Storn, Rainer", "Price, Kenneth"}, "Differential evolution - a simple and efficient heuristic for global optimization over continuous spaces",
+         "Journal of Global Optimization 11(4), 341-359", 1997});
 }
 
 } // namespace thymus

@@ -6,7 +6,7 @@ namespace thymus {
 
 Citation aiswnbPaper();
 
-/// Naive Bayes whose attribute weights an artificial immune system evolves.
+/// Naive Bayes whose attribute weights an artificial immune system evolves, and the same with three other optimisers.
 void addImmuneSearch(Catalogue& catalogue);
 
 } // namespace thymus

@@ -49,7 +49,7 @@ void LogisticModel::addEvidence(std::size_t part, const DataView& rows, std::spa
             scores[row * classes + c] += value * coefficients[c];
     });
     const ColumnView cells = rows.predictor(encoded.predictor);
-    for (std::size_t row = 0; row < cells.size() && !encoded.labels.empty(); ++row) {
+    for (std::size_t row = 0; row < cells.size() && !encoded.labels.empty() && !cells.attribute().absent; ++row) {
         const bool known = cells.code(row) == encoded.labels.front() || encoded.placeOf(cells.code(row)) >= 0;
         for (std::size_t c = 0; c < classes && known; ++c)
             scores[row * classes + c] -= m_labelMeans(part, c);

@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/learners/immune/immune_search.h"
+#include "core/learners/immune/population_search.h"
 #include "core/math/information.h"
 #include "core/math/minimise.h"
 
@@ -118,7 +118,7 @@ void WeightFit::followGradient()
 
 void WeightFit::searchByImmunity()
 {
-    const ImmuneOptions options{.maxWeight = m_options.maxWeight};
+    const SearchOptions options{.maxWeight = m_options.maxWeight};
     Random random(m_context.child(m_weights.size()).seed());
     std::vector<std::vector<double>> starts(options.population, m_weights);
     for (std::vector<double>& weights : std::span(starts).subspan(1)) {
@@ -126,10 +126,12 @@ void WeightFit::searchByImmunity()
             weight += 0.1 * random.normal();
     }
     const AffinityMeter meter(m_margins, Affinity::LogLikelihood, m_penalty);
-    const auto watcher = [&](int /*generation*/, std::span<const Antibody> population) {
-        report(-population.front().fitness * m_margins.totalWeight(), population.front().weights);
+    const auto watcher = [&](const Generation& generation) {
+        const Antibody& best = generation.population.front();
+        report(-best.fitness * m_margins.totalWeight(), best.weights);
     };
-    m_weights = immuneSearch(meter, m_weights.size(), std::move(starts), options, watcher, m_context).weights;
+    const WeightBounds bounds(m_weights.size(), m_options.maxWeight);
+    m_weights = makeSearch({meter, bounds, options, m_context})->run(std::move(starts), watcher).weights;
 }
 
 WeightFit::Snapshot WeightFit::snapshot()

@@ -1,7 +1,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/learners/bayes/naive_bayes.h"
-#include "core/learners/immune/immune_search.h"
+#include "core/learners/immune/population_search.h"
 #include "core/math/softmax.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/tables.h"

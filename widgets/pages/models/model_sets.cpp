@@ -1,10 +1,9 @@
 #include "widgets/pages/models/model_sets.h"
 
-#include "core/study/study_plan.h"
-
 #include <algorithm>
 
 namespace thymus {
+namespace {
 
 std::vector<ModelChoice> cardsWithSet(std::vector<ModelChoice> cards, const std::vector<Spec>& learners)
 {
@@ -32,6 +31,18 @@ std::vector<ModelChoice> cardsWithSet(std::vector<ModelChoice> cards, const std:
         *card = {spec, true};
     }
     return cards;
+}
+
+} // namespace
+
+void chooseSet(Settings& settings, const StudyPreset& set)
+{
+    const auto isShownPaper = [&](const StudyPreset& preset) { return preset.fromPaper && showsSet(settings.models, preset.experiment.learners); };
+    if (set.fromPaper)
+        settings.source.options = withPaperFolds(settings.source.options);
+    else if (std::ranges::any_of(studyPresets(), isShownPaper))
+        settings.source.options.shuffle = false;
+    settings.models = cardsWithSet(settings.models, set.experiment.learners);
 }
 
 bool showsSet(const std::vector<ModelChoice>& cards, const std::vector<Spec>& learners)

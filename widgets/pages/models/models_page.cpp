@@ -103,9 +103,9 @@ void ModelsPage::addSetButtons()
     papers->setToolTip(tr("Tick the models that a paper compares"));
     papers->setMenu(new QMenu(papers));
     for (const StudyPreset& preset : studyPresets()) {
-        const auto choose = [this, learners = preset.experiment.learners] {
+        const auto choose = [this, preset] {
             workspace().edit(tr("Choose a set of models"),
-                             [&](Settings& settings) { settings.models = cardsWithSet(settings.models, learners); });
+                             [&](Settings& settings) { chooseSet(settings, preset); });
             invalidate();
         };
         QPushButton* button = papers;

@@ -186,10 +186,12 @@ QWidget* StudySetup::makeLearnersCard()
     m_preset = makeCombo(tr("Preset"), [this](int index) {
         change(tr("Choose a study preset"), [&](StudyPlan& plan) {
             const StudyPreset preset = presets().at(index);
-            if (preset.fromPaper)
+            plan.reading.shuffle = false;
+            plan.experiment.learners = preset.experiment.learners;
+            if (preset.fromPaper) {
                 plan.experiment = preset.experiment;
-            else
-                plan.experiment.learners = preset.experiment.learners;
+                plan.reading = withPaperFolds(plan.reading);
+            }
         });
     });
     m_preset->setPlaceholderText(tr("Choose a preset"));

@@ -1,12 +1,14 @@
 #include "widgets/pages/training/trace_player.h"
 
 #include "widgets/forms/parts.h"
+#include "widgets/pages/training/population_view.h"
 #include "widgets/plots/chart.h"
 
 #include <QSlider>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace thymus {
 
@@ -18,6 +20,7 @@ TracePlayer::TracePlayer()
       m_asLines(makeIconButton("graph-up-arrow", tr("Show as lines"), [this] { draw(); })),
       m_slider(new QSlider(Qt::Horizontal)),
       m_stepLabel(makeLabel({}, "muted")),
+      m_modeLabel(makeLabel({}, "accentHint")),
       m_controls(rowOf({}))
 {
     QPushButton* closeUp = makeIconButton("zoom-in", tr("Zoom in on the best"), [this] {
@@ -56,16 +59,13 @@ QWidget* TracePlayer::makeTransport()
             replay();
         else
             setPlaying(!m_frames.isActive());
+        if (m_search)
+            moveTo(std::floor(m_view.position.value_or(0)));
     });
     m_play->setMinimumWidth(92);
     m_play->setIconSize({18, 14});
-    m_step = makeButton(
-        tr("Step"),
-        [this] {
-            setPlaying(false);
-            moveTo(std::floor(m_view.position.value_or(0)) + 1);
-        },
-        "", "skip-end-fill");
+    m_step = makeButton(tr("Step"), [this] { step(); }, "", "skip-end-fill");
+    m_modeLabel->setMinimumWidth(44);
     m_slider->setAccessibleName(tr("Replay position"));
     connect(m_slider, &QSlider::valueChanged, this, [this](int place) {
         setPlaying(false);
@@ -73,7 +73,7 @@ QWidget* TracePlayer::makeTransport()
     });
     m_stepLabel->setMinimumWidth(140);
 
-    QHBoxLayout* row = rowOf({m_play, m_step, m_slider, m_stepLabel});
+    QHBoxLayout* row = rowOf({m_play, m_step, m_slider, m_modeLabel, m_stepLabel});
     row->setStretch(2, 1);
     row->addLayout(m_controls);
     auto* card = new Card;
@@ -111,18 +111,44 @@ void TracePlayer::linkCharts()
 
 void TracePlayer::showTrace(std::shared_ptr<const Trace> trace, const Ink& ink, bool growing, const QString& absence)
 {
+    const bool wasPopulation = std::exchange(m_search, nullptr) != nullptr;
     m_trace = std::move(trace);
     m_view.ink = ink;
-    m_growing = growing;
+    if (std::exchange(m_growing, growing) != growing)
+        setPlaying(m_frames.isActive());
     m_emptyLabel->setText(absence);
-    if (!m_frames.isActive() || m_trace->points.empty())
+    if (growing && m_frames.isActive())
+        moveTo(lastPosition());
+    else if (!m_frames.isActive() || m_trace->points.empty() || wasPopulation)
         moveTo(m_view.position.value_or(0));
+}
+
+void TracePlayer::showPopulation(const std::shared_ptr<const RecordedSearch>& search, const Ink& ink)
+{
+    if (m_population == nullptr) {
+        m_population = new PopulationView;
+        static_cast<QVBoxLayout*>(layout())->insertWidget(0, m_population, 1);
+    }
+    m_search = search;
+    m_trace = {search, &search->trace};
+    m_view.ink = ink;
+    m_growing = false;
+    m_population->setSearch(search);
+    replay();
+}
+
+void TracePlayer::step()
+{
+    const auto parts = static_cast<double>(m_search ? phasesOf(m_search->record.options).size() : 1);
+    const double shown = m_frames.isActive() ? std::floor(m_view.position.value_or(0)) : m_view.position.value_or(0);
+    setPlaying(false);
+    moveTo((std::floor(shown * parts + 1e-6) + 1) / parts);
 }
 
 void TracePlayer::replay()
 {
     setPlaying(true);
-    moveTo(0);
+    moveTo(m_growing ? lastPosition() : 0);
 }
 
 void TracePlayer::jumpToEnd()
@@ -133,7 +159,7 @@ void TracePlayer::jumpToEnd()
 
 double TracePlayer::lastPosition() const
 {
-    return std::max(0.0, static_cast<double>(m_trace->points.size()) - 1);
+    return std::max(0.0, static_cast<double>(m_search ? m_search->record.steps.size() : m_trace->points.size()) - 1);
 }
 
 void TracePlayer::setPlaying(bool playing)
@@ -147,6 +173,7 @@ void TracePlayer::setPlaying(bool playing)
     const bool atEnd = !m_growing && m_view.position >= lastPosition();
     m_play->setText(playing ? tr("Pause") : atEnd ? tr("Replay") : tr("Play"));
     m_play->setAccessibleName(m_play->text());
+    m_modeLabel->setText(m_growing && playing ? tr("Live") : tr("Replay"));
     m_play->setIcon(themedIcon(playing ? "pause-fill" : atEnd ? "arrow-counterclockwise" : "play-fill"));
 }
 
@@ -154,9 +181,11 @@ void TracePlayer::advance()
 {
     constexpr double secondsForAll = 6;
     constexpr double slowestStepsPerSecond = 6;
-    const double pace = std::max(slowestStepsPerSecond, lastPosition() / secondsForAll);
+    // A population has more to look at.
+    const double pace = std::max(slowestStepsPerSecond, lastPosition() / secondsForAll) / (m_search ? 3 : 1);
     const double before = m_view.position.value_or(0);
-    const double next = std::min(lastPosition(), before + pace * static_cast<double>(m_frameClock.restart()) / 1000);
+    const double played = before + pace * static_cast<double>(m_frameClock.restart()) / 1000;
+    const double next = m_growing ? lastPosition() : std::min(lastPosition(), played);
     if (next >= lastPosition() && !m_growing)
         jumpToEnd();
     else if (next != before && isVisible())
@@ -177,7 +206,10 @@ void TracePlayer::draw()
 {
     const Trace& trace = *m_trace;
     const bool any = !trace.points.empty();
-    m_charts->setVisible(any);
+    m_charts->setVisible(any && !m_search);
+    if (m_population != nullptr)
+        m_population->setVisible(m_search != nullptr);
+    m_modeLabel->setVisible(any);
     m_emptyLabel->setVisible(!any);
     m_play->setEnabled(any);
     m_slider->setEnabled(any);
@@ -196,12 +228,21 @@ void TracePlayer::draw()
     if (!any)
         return;
 
+    m_view.weightLimit = static_cast<std::size_t>(std::clamp((height() - 200) / 13, 12, 40));
+    if (m_search) {
+        TraceView view = m_view;
+        // The phases of a generation are for Step; at speed they would only flicker.
+        if (m_frames.isActive())
+            view.position = place;
+        m_population->showAt(view);
+        return;
+    }
+
     const bool weighted = !trace.weightNames.empty();
     m_weights->parentWidget()->setVisible(weighted);
     m_evolution->parentWidget()->setVisible(weighted);
     m_convergence->setFigure(convergenceFigure(trace, m_view));
     if (weighted) {
-        m_view.weightLimit = static_cast<std::size_t>(std::clamp((m_charts->height() - 140) / 11, 12, 40));
         m_weights->setFigure(currentWeightsFigure(trace, m_view));
         m_evolution->setFigure(m_asLines->isChecked() ? weightLinesFigure(trace, m_view)
                                                       : weightHeatFigure(trace, m_view));

@@ -15,6 +15,8 @@ class QSlider;
 namespace thymus {
 
 class Chart;
+class PopulationView;
+struct RecordedSearch;
 
 /// Three linked charts of one trace, played at a pace that one can watch. The fit never waits for it.
 class TracePlayer : public QWidget {
@@ -23,8 +25,10 @@ class TracePlayer : public QWidget {
 public:
     TracePlayer();
 
-    /// The trace may grow while `growing`; call this again when it has. `absence` is shown if it is empty.
+    /// The trace may grow while `growing`, and then plays at its newest step; call this again when it has. `absence` is shown if it is empty.
     void showTrace(std::shared_ptr<const Trace> trace, const Ink& ink, bool growing, const QString& absence);
+    /// Shows the members of a search in place of the three charts, until the next `showTrace`.
+    void showPopulation(const std::shared_ptr<const RecordedSearch>& search, const Ink& ink);
     /// From the first step.
     void replay();
     void jumpToEnd();
@@ -36,6 +40,7 @@ private:
     void linkCharts();
     void setPlaying(bool playing);
     void moveTo(double position);
+    void step();
     void advance();
     double lastPosition() const;
     void draw();
@@ -43,6 +48,10 @@ private:
     std::shared_ptr<const Trace> m_trace = std::make_shared<Trace>();
     TraceView m_view;
     bool m_growing = false;
+    /// Null unless its population is on show.
+    std::shared_ptr<const RecordedSearch> m_search;
+    /// Made when it is first needed.
+    PopulationView* m_population = nullptr;
     QTimer m_frames;
     QElapsedTimer m_frameClock;
 
@@ -56,6 +65,7 @@ private:
     QPushButton* m_step;
     QSlider* m_slider;
     QLabel* m_stepLabel;
+    QLabel* m_modeLabel;
     QHBoxLayout* m_controls;
 };
 

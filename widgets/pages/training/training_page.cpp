@@ -1,16 +1,21 @@
 #include "widgets/pages/training/training_page.h"
-#include "core/report/verdict.h"
 
 #include "core/base/files.h"
+#include "core/eval/training.h"
+#include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/report/point_files.h"
+#include "core/report/verdict.h"
 #include "widgets/forms/file_dialogs.h"
+#include "widgets/pages/training/comparison_view.h"
 #include "widgets/pages/training/model_chip.h"
+#include "widgets/pages/training/population_view.h"
 #include "widgets/pages/training/trace_player.h"
 #include "widgets/plots/chart.h"
 #include "widgets/plots/result_figures.h"
 
 #include <QScrollArea>
+#include <QTabBar>
 
 #include <utility>
 
@@ -22,9 +27,21 @@ TrainingPage::TrainingPage(Workspace& workspace)
       m_verdict(new Banner),
       m_player(new TracePlayer),
       m_fitChoice(makeCombo(
-          tr("Fold"), [this](int fit) { select(m_learner, static_cast<std::size_t>(fit)); }, 8)),
-      m_exportTrace(makeButton(tr("Export trace"), [this] { exportTrace(); }, "quiet", "download"))
+          tr("Fold"), [this](int fit) {
+              m_userChose = true;
+              select(m_learner, static_cast<std::size_t>(fit));
+          }, 8)),
+      m_exportTrace(makeButton(tr("Export trace"), [this] { exportTrace(); }, "quiet", "download")),
+      m_views(new QTabBar)
 {
+    for (const QString& title : {tr("Progress"), tr("Population"), tr("Compare")})
+        m_views->addTab(title);
+    m_views->setAccessibleName(tr("Views of the search"));
+    m_views->setDrawBase(false);
+    m_views->hide();
+    connect(m_views, &QTabBar::currentChanged, this, &TrainingPage::showView);
+    headerActions()->addWidget(m_views);
+    watch(m_populationJob, tr("Repeating the search"));
     m_keepBest = makeButton(
         tr("Stop and keep best"),
         [this] {
@@ -82,8 +99,8 @@ void TrainingPage::refresh()
     if (!isNew && !wasLive)
         return;
     m_traces = {run, &run->traces};
-    // The run that was being watched plays on from where it is.
-    if (!wasLive || !isNew || m_learners != run->experiment.learners)
+    // The page stays on a fit that the user chose while the run was live.
+    if (!wasLive || !isNew || !m_userChose || m_learners != run->experiment.learners)
         begin(run->experiment);
     showFinished(*run);
 }
@@ -92,6 +109,10 @@ void TrainingPage::begin(const Experiment& experiment)
 {
     m_learners = experiment.learners;
     m_userChose = false;
+    {
+        const QSignalBlocker quiet(m_views);
+        m_views->setCurrentIndex(Progress);
+    }
     m_chips.clear();
     clearLayout(m_chipRow);
     for (std::size_t learner = 0; learner < m_learners.size(); ++learner) {
@@ -124,8 +145,15 @@ void TrainingPage::showLiveProgress()
     for (std::size_t learner = 0; learner < m_chips.size(); ++learner)
         m_chips[learner]->setProgress(m_live->progress(learner));
     const std::size_t known = currentTrace()->points.size();
+    std::vector<std::vector<std::size_t>> before;
+    for (const std::vector<Trace>& fits : *m_liveTraces) {
+        before.emplace_back();
+        for (const Trace& trace : fits)
+            before.back().push_back(trace.points.size());
+    }
     m_live->updateTraces(*m_liveTraces);
-    followBestTrace();
+    if (!m_userChose && currentTrace()->points.size() == known)
+        followGrowth(before);
     if (known == 0 || currentTrace()->points.size() != known)
         showTrace();
 }
@@ -148,7 +176,20 @@ void TrainingPage::showFinished(const Run& run)
     m_verdict->addButton(tr("Export ROC"), [this] { exportRoc(); });
     m_verdict->addButton(tr("See the results"), [this] { workspace().pageRequested("results"); });
     followBestTrace();
-    showTrace();
+    showView();
+}
+
+void TrainingPage::followGrowth(const std::vector<std::vector<std::size_t>>& before)
+{
+    for (std::size_t learner = m_traces->size(); learner-- > 0;) {
+        for (std::size_t fit = (*m_traces)[learner].size(); fit-- > 0;) {
+            const bool known = learner < before.size() && fit < before[learner].size();
+            if ((*m_traces)[learner][fit].points.size() > (known ? before[learner][fit] : 0)) {
+                select(learner, fit);
+                return;
+            }
+        }
+    }
 }
 
 void TrainingPage::followBestTrace()
@@ -170,8 +211,58 @@ void TrainingPage::select(std::size_t learner, std::size_t fit)
     m_learner = learner;
     m_fit = fit;
     m_chips[learner]->setChecked(true);
-    showTrace();
+    showView();
     m_player->replay();
+}
+
+void TrainingPage::showView()
+{
+    const std::vector<Convergence> searches = m_live || !m_run ? std::vector<Convergence>() : convergencesOf(*m_run);
+    const int view = searches.empty() ? Progress : m_views->currentIndex();
+    m_views->setVisible(!searches.empty());
+    m_populationJob.stop();
+    m_player->setVisible(view != Compare);
+    m_fitChoice->setEnabled(view == Progress);
+    if (view == Compare && m_comparison == nullptr)
+        body()->addWidget(m_comparison = new ComparisonView, 1);
+    if (m_comparison != nullptr)
+        m_comparison->setVisible(view == Compare);
+    if (view == Compare) {
+        m_comparison->showRun(m_run, m_learner);
+    } else if (view == Progress) {
+        showTrace();
+    } else if (std::ranges::count(searches, m_learner, &Convergence::learner) > 0) {
+        recordPopulation();
+    } else {
+        m_player->showTrace(std::make_shared<Trace>(), {}, false, tr("%1 has no population. Choose another model above.").arg(qt(displayName(m_learners[m_learner]))));
+    }
+}
+
+void TrainingPage::recordPopulation()
+{
+    // A run keeps too little of a search to draw it, but the same seed gives the same search again.
+    m_fit = m_run->traces[m_learner].size() - 1;
+    showTrace();
+    const auto say = [this](const QString& sentence) { m_player->showTrace(std::make_shared<Trace>(), {}, false, sentence); };
+    if (!workspace().hasDataOf(*m_run)) {
+        say(tr("This view needs the table that the run was made from. Open it, or train again."));
+        return;
+    }
+    say(tr("Repeating the search on all rows…"));
+    const auto repeat = [table = workspace().table(), experiment = m_run->experiment, learner = m_learner](const RunContext& context) {
+        const auto search = std::make_shared<RecordedSearch>();
+        TraceRecorder recorder(&search->record);
+        trainModel(DataView(table->dataset), experiment.preparation, experiment.learners[learner], context.withTrace(&recorder));
+        search->trace = recorder.snapshot();
+        return std::shared_ptr<const RecordedSearch>(search);
+    };
+    const auto show = [this, say](const std::shared_ptr<const RecordedSearch>& search) {
+        if (search->trace.weightNames.size() < 2)
+            say(tr("This view needs at least two weights."));
+        else
+            m_player->showPopulation(search, modelInk(m_learners, m_learner));
+    };
+    m_populationJob.start(repeat, show, m_run->experiment.plan.seed);
 }
 
 std::shared_ptr<const Trace> TrainingPage::currentTrace() const
@@ -196,7 +287,7 @@ void TrainingPage::showTrace()
     const QString name = qt(displayName(m_learners[m_learner]));
     const bool pending = m_live && (!m_live->progress(m_learner).scores || m_fit + 1 == fits);
     m_exportTrace->setEnabled(!trace->points.empty());
-    m_player->showTrace(trace, modelInk(m_learners, m_learner), m_live != nullptr,
+    m_player->showTrace(trace, modelInk(m_learners, m_learner), m_live && (pending || !m_userChose),
                         pending ? tr("Waiting for the first step…")
                                 : tr("%1 is fitted in one step, so there is no search to watch.").arg(name));
 }

@@ -2,8 +2,11 @@
 
 #include "widgets/pages/page.h"
 
+class QTabBar;
+
 namespace thymus {
 
+class ComparisonView;
 class ModelChip;
 class TracePlayer;
 
@@ -15,6 +18,7 @@ public:
     explicit TrainingPage(Workspace& workspace);
 
 private:
+    enum View { Progress, Population, Compare };
     using Traces = std::vector<std::vector<Trace>>;
 
     void refresh() override;
@@ -22,7 +26,11 @@ private:
     void showPlan(const EvaluationPlan& carriedOut);
     void showLiveProgress();
     void showFinished(const Run& run);
+    /// Selects a fit that has grown since `before`, unless the selected one has.
+    void followGrowth(const std::vector<std::vector<std::size_t>>& before);
     void followBestTrace();
+    void showView();
+    void recordPopulation();
     void showTrace();
     void select(std::size_t learner, std::size_t fit);
     std::shared_ptr<const Trace> currentTrace() const;
@@ -47,6 +55,10 @@ private:
     QComboBox* m_fitChoice;
     QPushButton* m_exportTrace;
     QPushButton* m_keepBest;
+    QTabBar* m_views;
+    /// Made when it is first needed.
+    ComparisonView* m_comparison = nullptr;
+    Job m_populationJob;
 };
 
 } // namespace thymus
