@@ -50,11 +50,16 @@ inline constexpr double mostStiffening = 2;
 inline constexpr double lasso = 1.2;
 
 /// Joint terms are chosen and weighted on the same rows, so part of their gain is chance. The model keeps the share
-/// leastTrust + trustPerGain × max(g2, g - chanceGain) of what they changed, where g2 is the share of the loss that
+/// leastTrust + trustPerGain × r × max(g2, g - chanceGain) of what they changed, where g2 is the share of the loss that
 /// pairs removed, and g that of all orders. On a long table it keeps at least 1 - terms / gain in nats.
 inline constexpr double leastTrust = 0.2;
-inline constexpr double trustPerGain = 3;
+inline constexpr double trustPerGain = 4;
 inline constexpr double chanceGain = 0.25;
+/// Chance gives as many pairs a low agreement as a high one. So with S+ and S- the sums of (|z| - lasso)² on the two
+/// sides, r = 1 - mirrorCost × S- / S+. It rises to 1 as the best z of any order goes from `clear` to `sure`.
+inline constexpr double mirrorCost = 3;
+inline constexpr double clearAgreement = 5.5;
+inline constexpr double sureAgreement = 7.5;
 
 // The search stays within these however many rows, predictors, labels and classes there are.
 inline constexpr std::size_t mostCountedCells = 40'000'000;

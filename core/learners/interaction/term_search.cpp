@@ -74,6 +74,21 @@ WeightPenalty jointPenalty(const std::vector<Candidate>& terms, double restraint
     return penalty;
 }
 
+double reliabilityOf(const std::vector<Candidate>& candidates, std::size_t order)
+{
+    double best = 0;
+    double above = 1e-9;
+    double below = 0;
+    for (const Candidate& term : candidates) {
+        const double z = term.agreement.z;
+        best = std::max(best, z);
+        (z > 0 ? above : below) += std::pow(std::max(0.0, std::abs(z) - lasso), 2);
+    }
+    // Longer terms extend chosen ones, so chance favours them and has no mirror image.
+    const double byMirror = order == 2 ? 1 - mirrorCost * below / above : 0;
+    return std::clamp(std::max(byMirror, (best - clearAgreement) / (sureAgreement - clearAgreement)), 0.0, 1.0);
+}
+
 std::function<void(double, std::span<const double>)> startTermTrace(TraceRecorder* trace)
 {
     if (trace == nullptr)
@@ -145,6 +160,8 @@ private:
     PredictorList m_ranked;
     /// The terms of the last order, best first.
     std::vector<PredictorList> m_latest;
+    /// How far the agreements so far stand out from chance, from 0 to 1.
+    double m_reliability = 0;
 };
 
 void TermSearch::forEach(std::size_t count, const std::function<void(std::size_t)>& body) const
@@ -335,6 +352,7 @@ bool TermSearch::addJoint(std::size_t order)
                 {term.plan, m_counter.count(term.plan), &parentLifts[term.parent], &partnerLifts[term.partner]},
                 residuals);
     });
+    m_reliability = std::max(m_reliability, reliabilityOf(candidates, order));
     std::erase_if(candidates, [&](const Candidate& term) { return !(term.agreement.z > rule.leastAgreement); });
     std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& term) { return term.agreement.z; });
     candidates.resize(std::min({candidates.size(), static_cast<std::size_t>(rule.keptShare * m_options.pairs),
@@ -366,7 +384,7 @@ void TermSearch::addJoints()
     const double gain = singles.loss - m_fit.snapshot().loss;
     const auto terms = static_cast<double>(m_fit.weights().size() - singles.weights.size());
     const double evident = std::max({0.0, pairsGain, gain - chanceGain * singles.loss}) / std::max(singles.loss, 1e-9);
-    const double trust = std::max(leastTrust + trustPerGain * evident, gain > terms ? 1 - terms / gain : 0);
+    const double trust = std::max(leastTrust + trustPerGain * m_reliability * evident, gain > terms ? 1 - terms / gain : 0);
     if (trust < 1)
         m_fit.shrinkTowards(singles, trust);
 }

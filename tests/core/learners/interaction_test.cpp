@@ -141,6 +141,24 @@ private slots:
         axis.findSlots(rows, found);
         QCOMPARE(found, (std::vector<Code>{1, 0, 0, 1, 1, missingCode}));
     }
+
+    void jointTermsChosenByChanceDoLittleHarm()
+    {
+        // The columns are independent within each class, so every joint term is noise.
+        double harm = 0;
+        for (const std::uint64_t seed : {1, 2, 3}) {
+            const DataView rows(
+                randomTable({.rows = 2300, .numeric = 0, .nominal = 20, .classes = 6, .signal = 0.15, .seed = seed}));
+            const DataView test = rows.slice(300, 2300);
+            for (const auto& [spec, sign] : {std::pair("interaction", -1), std::pair("interaction:order=1", 1)}) {
+                const ModelPtr model = makeLearner(Spec::parse(spec))->fit(rows.slice(0, 300), RunContext());
+                const Matrix chances = predictProbabilities(*model, test, RunContext());
+                for (std::size_t row = 0; row < test.rowCount(); ++row)
+                    harm += sign * std::log(chances(row, test.labels()[row])) / 6000;
+            }
+        }
+        QCOMPARE_LT(harm, 0.01);
+    }
 };
 
 THYMUS_TEST(InteractionTest)
