@@ -22,9 +22,9 @@ public:
 
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
-        const bool learnsItsBins =
-            m_options.numeric == BayesOptions::Density::Mdl || m_options.numeric == BayesOptions::Density::Smooth;
-        if (!m_weighting && !learnsItsBins) {
+        using enum BayesOptions::Density;
+        const bool smoothsByRowCount = m_options.numeric == Mdl || m_options.numeric == Smooth || m_options.numeric == Kernel;
+        if (!m_weighting && !smoothsByRowCount) {
             BayesParts textbook = fitNaiveBayes(withCountableWeights(training), m_options, context);
             textbook.shownWeights.emplace();
             return std::make_shared<BayesModel>(std::move(textbook));

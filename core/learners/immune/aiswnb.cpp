@@ -3,7 +3,6 @@
 #include "core/base/names.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
-#include "core/data/row_sample.h"
 #include "core/learners/bayes/naive_bayes.h"
 #include "core/learners/immune/evolution_options.h"
 #include "core/learners/immune/search_record.h"
@@ -37,8 +36,7 @@ DataView withoutTinyClasses(const DataView& rows)
 MarginTable chooseAntigens(const DataView& training, BayesParts& model, const EvolutionOptions& options,
                            const RunContext& context)
 {
-    // Rows that were made from another would vouch for it when it is left out.
-    if (const DataView originals = originalRows(training); originals.rowCount() < training.rowCount()) {
+    if (const DataView originals = distinctRows(training); originals.rowCount() < training.rowCount()) {
         const ScaledClasses scaled(originals);
         BayesParts recounted = fitNaiveBayes(scaled.rows(), options.bayes, context);
         return chooseAntigens(scaled.rows(), recounted, options, context);

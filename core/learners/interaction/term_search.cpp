@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/data/row_sample.h"
 #include "core/learners/bayes/table_density.h"
 #include "core/learners/interaction/constants.h"
 #include "core/learners/interaction/trend.h"
@@ -429,8 +428,7 @@ BayesParts searchTerms(const DataView& training, const InteractionOptions& optio
     const std::size_t limit =
         context.shouldWrapUp() ? 10'000
                                : interaction::mostCountedCells / std::max<std::size_t>(training.predictorCount(), 40);
-    // Rows that were made from another would vouch for it when it is left out.
-    const ScaledClasses scaled(originalRows(training));
+    const ScaledClasses scaled(distinctRows(training));
     const DataView rows = shuffledSample(scaled.rows(), limit, context.seed());
     interaction::TermSearch search(rows, options, context);
     search.addSingles();

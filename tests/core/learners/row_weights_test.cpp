@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/data/row_ties.h"
 #include "core/learners/catalogue.h"
 #include "core/learners/pipeline.h"
 #include "core/learners/row_weights.h"
@@ -56,14 +57,39 @@ class RowWeightsTest : public QObject {
 private slots:
     void countsStayAndOtherWeightsGetAMeanOfOne()
     {
-        const DataView rows(randomTable({.rows = 4, .classes = 2}));
-        const auto scaled = [&](std::vector<double> given) {
+        const DataView measured(randomTable({.rows = 4, .classes = 2}));
+        const DataView cells(tableOf({nominalColumn("sex", {"f", "f", "m", "m"}), nominalColumn("class", {"a", "b", "a", "b"})}));
+        const auto scaled = [](const DataView& rows, std::vector<double> given) {
             return weightsOf(withUsualScale(rows.withWeights(std::move(given))));
         };
-        QCOMPARE(scaled({1, 2, 600, 0}), (std::vector<double>{1, 2, 600, 0}));
-        QCOMPARE(scaled({8, 17, 512, 89}), (std::vector<double>{8, 17, 512, 89}));
-        QCOMPARE(scaled({0.001, 0.001, 0.001, 0}), (std::vector<double>{1, 1, 1, 0}));
-        QCOMPARE(scaled({1000, 3000, 2000, 2000}), (std::vector<double>{0.5, 1.5, 1, 1}));
+        QCOMPARE(scaled(measured, {1, 2, 3, 0}), (std::vector<double>{1, 2, 3, 0}));
+        QCOMPARE(scaled(cells, {89, 17, 512, 313}), (std::vector<double>{89, 17, 512, 313}));
+        QCOMPARE(scaled(measured, {1, 7, 88, 160}), (std::vector<double>{1 / 64.0, 7 / 64.0, 88 / 64.0, 2.5}));
+        QCOMPARE(scaled(cells, {0.001, 0.001, 0.001, 0}), (std::vector<double>{1, 1, 1, 0}));
+    }
+
+    void surveyWeightsDoNotCountAsCopies()
+    {
+        const DataView rows = blobs({400, 400}, 0.5);
+        Random random(1);
+        std::vector<double> weights(rows.rowCount());
+        std::ranges::generate(weights, [&] { return static_cast<double>(1 + random.below(300)); });
+        for (const char* spec : {"aiswnb", "interaction", "tan", "network", "grwnb", "tree"}) {
+            const LearnerPtr learner = makeLearner(Spec::parse(spec));
+            const std::vector<int> plain = found(*learner, rows);
+            const std::vector<int> weighted = found(*learner, rows.withWeights(weights));
+            QVERIFY2(weighted[0] + weighted[1] > plain[0] + plain[1] - 32, spec);
+        }
+    }
+
+    void nearCopiesInAGroupCountOnce()
+    {
+        const DataView rows(tableOf({numericColumn("x", {1, 1.01, 9, 5, 5, 5, 1}),
+                                     nominalColumn("class", {"a", "a", "a", "b", "b", "a", "a"})}));
+        QCOMPARE(distinctRows(rows).rowCount(), 7U);
+        const RowTies ties{{.group = "patient"}, {0, 0, 0, 3, 3, 3, 6}};
+        QCOMPARE(weightsOf(distinctRows(rows.withTies(std::make_shared<const RowTies>(ties)))),
+                 (std::vector<double>{2, 1, 2, 1, 1}));
     }
 
     void aHeavierClassMovesOnlyThePrior()
