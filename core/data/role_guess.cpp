@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/data/labels.h"
+#include "core/data/sentence_guess.h"
 #include "core/data/summary.h"
 
 #include <algorithm>
@@ -103,11 +104,13 @@ Useless uselessLabels(const Column& column)
 {
     const Attribute& attribute = column.attribute();
     if (attribute.type == ColumnType::Text) {
+        if (holdsSentences(attribute))
+            return Useless::No;
         const std::span<const std::string> first =
             std::span(attribute.labels).first(std::min<std::size_t>(attribute.labels.size(), 50));
         const auto worded =
-            std::ranges::count_if(first, [](const std::string& label) { return std::ranges::count(label, ' ') >= 2; });
-        return static_cast<std::size_t>(worded) * 2 > first.size() ? Useless::FreeText : Useless::Identifier;
+            std::ranges::count_if(first, [](const std::string& label) { return roughWordCount(label) >= 2; });
+        return static_cast<std::size_t>(worded) * 2 > first.size() ? Useless::Names : Useless::Identifier;
     }
     if (!attribute.declared && isRepeatedIdentifier(identifierName(attribute.name), attribute.labels.size()))
         return Useless::Identifier;

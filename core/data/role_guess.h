@@ -6,7 +6,7 @@
 namespace thymus {
 
 /// Why a column is no use as a predictor.
-enum class Useless { No, Empty, RowNumbers, Identifier, FreeText };
+enum class Useless { No, Empty, RowNumbers, Identifier, Names };
 
 /// Distinct values alone never make a number an identifier: its name or its counting from 1 must say so too.
 Useless guessUseless(const Dataset& table, std::size_t column);

@@ -12,7 +12,7 @@ Json attributeJson(const Attribute& attribute)
 {
     Json json{{"name", attribute.name}, {"type", typeKey(attribute.type)}};
     if (!attribute.isNumeric()) {
-        json["labels"] = attribute.labels;
+        json["labels"] = attribute.isText() ? std::vector<std::string>() : attribute.labels;
         json["declared"] = attribute.declared;
     }
     if (attribute.reading)

@@ -4,6 +4,7 @@
 #include "core/eval/fold_views.h"
 #include "core/eval/training.h"
 #include "core/learners/catalogue.h"
+#include "core/text/column_grams.h"
 
 #include <nlohmann/json.hpp>
 
@@ -18,6 +19,17 @@ namespace {
 
 /// Above this, folds run one at a time: each keeps the cores busy alone, and memory holds one fold's tables.
 constexpr std::size_t maxCellsForParallelFolds = 100'000'000;
+
+/// A byte of text can become three features.
+std::size_t cellsToHold(const DataView& data)
+{
+    std::size_t cells = 0;
+    for (std::size_t predictor = 0; predictor < data.predictorCount(); ++predictor) {
+        const ColumnView column = data.predictor(predictor);
+        cells += column.attribute().isText() ? 3 * textBytesOf(column) : column.size();
+    }
+    return cells;
+}
 
 /// Far under the top score a probability would round to 0, and all such rows would tie. Beyond a gap that no decision
 /// notices, the gap grows by its logarithm, which keeps the order of the rows for the AUC.
@@ -162,7 +174,7 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
             report(1);
             observer.foldFinished(learner, fold);
         };
-        const bool large = data.rowCount() * data.predictorCount() > maxCellsForParallelFolds;
+        const bool large = cellsToHold(data) > maxCellsForParallelFolds;
         parallelBlocks(folds.count(), large ? folds.count() : 1, [&](std::size_t begin, std::size_t end) {
             for (std::size_t fold = begin; fold < end; ++fold)
                 runFold(fold);

@@ -27,7 +27,7 @@ void checkTrainable(const DataView& data, const RunContext& context)
                            data.schema().classes()[std::ranges::find_if(weights, occurs) - weights.begin()], name));
     }
     if (data.predictorCount() == 0) {
-        throw Error(phrase("No column is left to predict \"%1\" from. Identifiers and free text are set aside; "
+        throw Error(phrase("No column is left to predict \"%1\" from. Identifiers and names are set aside; "
                            "make at least one column a predictor.",
                            name));
     }

@@ -6,6 +6,7 @@
 #include "core/io/arff/arff_header.h"
 #include "core/io/csv/csv_table.h"
 #include "core/io/csv/orange_table.h"
+#include "core/io/folders/text_folder.h"
 #include "core/io/images/image_table.h"
 #include "core/io/records/json_records.h"
 #include "core/io/records/sqlite_table.h"
@@ -43,6 +44,7 @@ std::optional<LoadedTable> readFolder(const std::filesystem::path& path, const R
                                       const RunContext& context)
 {
     static const std::vector<FolderReader> readers{
+        {"Text files", holdsTextFiles, readTextFolder},
         {imageFormatName, holdsImages, readImageTable},
     };
     const auto reader = std::ranges::find_if(readers, [&](const FolderReader& one) { return one.recognises(path); });

@@ -95,7 +95,8 @@ ColumnPtr matchedColumn(const Dataset& table, const std::shared_ptr<const Attrib
         return absentColumn(*attribute, table.rowCount());
 
     const ColumnPtr& column = table.columns()[*match.fileColumn];
-    if (column->attribute() == *attribute)
+    // New texts are not matched with those of the training rows.
+    if (column->attribute() == *attribute || (attribute->isText() && column->attribute().isText()))
         return column;
     if (column->isNumeric() != attribute->isNumeric())
         throw Error(phrase("%1: column \"%2\" is %3 here, but was %4 in training.", fileName, column->name(),

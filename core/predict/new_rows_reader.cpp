@@ -62,7 +62,7 @@ void NewRowsReader::planPieces(const Schema& schema)
     constexpr std::size_t labelsForEachPart = 200;
     std::size_t labels = 0;
     for (const auto& predictor : schema.predictors)
-        labels += predictor->labels.size();
+        labels += predictor->isText() ? 0 : predictor->labels.size();
     m_partsInPiece = 1 + labels / labelsForEachPart;
     for (std::size_t column = 0; column < m_roles.size(); ++column) {
         const ColumnType type = m_plan.rules[column].forced.value_or(ColumnType::Text);

@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
+#include "core/io/folders/text_folder.h"
 #include "core/io/formats.h"
 #include "core/io/images/image_folder.h"
 #include "core/learners/catalogue.h"
@@ -33,13 +34,17 @@ std::vector<fs::path> visibleEntriesOf(const fs::path& folder)
     return entries;
 }
 
-bool holdsImageClasses(const fs::path& folder)
+/// Two subfolders of images, or of texts with no table beside them.
+bool holdsClassFolders(const fs::path& folder)
 {
-    const auto holdsImages = [](const fs::path& part) {
-        std::error_code notAFolder;
-        return std::ranges::any_of(fs::directory_iterator(part, notAFolder), isImageFile, &fs::directory_entry::path);
+    const std::vector<fs::path> entries = visibleEntriesOf(folder);
+    const auto twoHold = [&](bool (*isWanted)(const fs::path&)) {
+        return std::ranges::count_if(entries, [&](const fs::path& part) {
+            return std::ranges::any_of(visibleEntriesOf(part), isWanted);
+        }) >= 2;
     };
-    return std::ranges::count_if(visibleEntriesOf(folder), holdsImages) >= 2;
+    const auto isTable = [](const fs::path& path) { return readerByExtension(path) != nullptr && !isTextFile(path); };
+    return twoHold(isImageFile) || (twoHold(isTextFile) && std::ranges::none_of(entries, isTable) && holdsTextFiles(folder));
 }
 
 bool looksLikeDataset(const fs::path& path)
@@ -47,7 +52,7 @@ bool looksLikeDataset(const fs::path& path)
     std::error_code absent;
     // Beside data sets, these are more often notes, models and downloads.
     const std::set<std::string> doubtful{".txt", ".data", ".json", ".db", ".zip"};
-    return fs::is_directory(path, absent) ? holdsImageClasses(path) : readerByExtension(path) != nullptr && !doubtful.contains(extensionOf(path));
+    return fs::is_directory(path, absent) ? holdsClassFolders(path) : readerByExtension(path) != nullptr && !doubtful.contains(extensionOf(path));
 }
 
 std::vector<Spec> parsedSpecs(const std::vector<std::string>& texts)
@@ -148,7 +153,7 @@ StudyPlan StudyPlan::fromJson(const Json& json)
 
 std::vector<fs::path> datasetsInFolder(const fs::path& folder)
 {
-    std::vector<fs::path> entries = holdsImageClasses(folder) ? std::vector<fs::path>() : visibleEntriesOf(folder);
+    std::vector<fs::path> entries = holdsClassFolders(folder) ? std::vector<fs::path>() : visibleEntriesOf(folder);
     std::erase_if(entries, std::not_fn(looksLikeDataset));
     return entries;
 }
@@ -165,7 +170,7 @@ std::vector<fs::path> findDatasets(const std::vector<fs::path>& paths)
             found.push_back(fs::is_directory(path, absent) ? real : path);
     };
     for (const fs::path& path : paths) {
-        if (!fs::is_directory(path, absent) || holdsImageClasses(path)) {
+        if (!fs::is_directory(path, absent) || holdsClassFolders(path)) {
             add(path);
             continue;
         }

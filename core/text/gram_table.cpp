@@ -33,7 +33,7 @@ void appendGramRow(std::span<const Gram> grams, bool counted, StringIndex& names
 {
     hashes.resize(grams.size());
     for (std::size_t index = 0; index < grams.size(); ++index) {
-        hashes[index] = StringIndex::hashOf(grams[index].name);
+        hashes[index] = StringIndex::hashOf(grams[index].name());
         names.prefetch(hashes[index]);
     }
     const std::size_t start = cells.features.size();
@@ -42,7 +42,7 @@ void appendGramRow(std::span<const Gram> grams, bool counted, StringIndex& names
     if (counted)
         cells.values.resize(start + grams.size(), 0);
     for (std::size_t index = 0; index < grams.size(); ++index) {
-        StringIndex::Entry& entry = names.add(grams[index].name, hashes[index]);
+        StringIndex::Entry& entry = names.add(grams[index].name(), hashes[index]);
         const bool first = entry.note <= start;
         cells.features[end] = entry.id;
         end += first ? 1 : 0;

@@ -24,10 +24,14 @@ struct GramKind {
 inline constexpr int maxGramWords = 3;
 
 struct Gram {
-    std::string_view name;
+    /// Not a `string_view`, which a `Buffer` would have to initialise.
+    const char* letters;
+    std::uint32_t size;
     /// The words that it covers.
     std::uint32_t firstWord;
     std::uint32_t lastWord;
+
+    std::string_view name() const { return {letters, size}; }
 };
 
 /// Lists the grams of one text after another, and reuses its memory.

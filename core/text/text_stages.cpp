@@ -13,7 +13,7 @@ std::vector<std::string> stageRow(const std::string& stage, std::string_view tex
     GramFinder finder;
     std::vector<std::string> grams;
     for (const Gram& gram : finder.find(tokenizer.split(text), {.longest = ngrams}))
-        grams.emplace_back(gram.name);
+        grams.emplace_back(gram.name());
     return {stage, joined(grams, " | ")};
 }
 

@@ -143,21 +143,6 @@ Tokenizer::Tokenizer(const TokenRules& rules)
 
 const Tokens& Tokenizer::split(std::string_view text)
 {
-    m_tokens.joined = "<s> ";
-    m_tokens.starts.assign({0, 4});
-    m_tokens.sources.clear();
-    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-        for (end = begin; end < text.size() && !isBlankByte(text[end]);)
-            ++end;
-        if (end > begin)
-            addChunk(text.substr(begin, end - begin), static_cast<std::uint32_t>(begin));
-    }
-    m_tokens.starts.push_back(static_cast<std::uint32_t>(m_tokens.joined.append("</s> ").size()));
-    return m_tokens;
-}
-
-void Tokenizer::addChunk(std::string_view chunk, std::uint32_t offset)
-{
     constexpr std::size_t mostRememberedBytes = 8 << 20;
     if (m_spellings.size() > mostRememberedBytes) {
         m_chunks = {};
@@ -165,17 +150,66 @@ void Tokenizer::addChunk(std::string_view chunk, std::uint32_t offset)
         m_words.clear();
         m_spellings.clear();
     }
-    const std::size_t id = m_chunks.add(chunk);
-    if (id + 1 == m_firstWordOfChunk.size()) {
+    // Without a branch for each byte, which the processor would guess wrong at the end of every word.
+    m_chunkEnds.resize(text.size() + 1);
+    std::uint32_t* const ends = m_chunkEnds.data();
+    std::size_t count = 0;
+    for (std::uint32_t at = 0; at < text.size(); ++at) {
+        ends[count] = at;
+        count += isBlankByte(text[at]) ? 1 : 0;
+    }
+    ends[count++] = static_cast<std::uint32_t>(text.size());
+
+    m_found.clear();
+    m_tokens.sources.clear();
+    for (std::uint32_t chunk = 0, begin = 0; chunk < count; begin = ends[chunk++] + 1) {
+        const std::size_t id = rememberedChunk(text.substr(begin, ends[chunk] - begin));
+        for (std::size_t index = m_firstWordOfChunk[id]; index < m_firstWordOfChunk[id + 1]; ++index) {
+            const auto [spelling, source] = m_words[index];
+            m_found.push_back(spelling);
+            m_tokens.sources.push_back({begin + source.begin, begin + source.end});
+        }
+    }
+    joinFoundWords();
+    return m_tokens;
+}
+
+std::size_t Tokenizer::rememberedChunk(std::string_view chunk)
+{
+    const std::size_t id = m_chunks.add(chunk, StringIndex::hashOf(chunk)).id;
+    if (id + 1 == m_firstWordOfChunk.size()) [[unlikely]] {
         analyseChunk(chunk);
         m_firstWordOfChunk.push_back(m_words.size());
     }
-    for (std::size_t index = m_firstWordOfChunk[id]; index < m_firstWordOfChunk[id + 1]; ++index) {
-        const auto [spelling, source] = m_words[index];
-        m_tokens.joined.append(m_spellings.data() + spelling.begin, spelling.end - spelling.begin);
-        m_tokens.starts.push_back(static_cast<std::uint32_t>(m_tokens.joined.size()));
-        m_tokens.sources.push_back({offset + source.begin, offset + source.end});
+    return id;
+}
+
+void Tokenizer::joinFoundWords()
+{
+    constexpr std::string_view startMark = "<s> ";
+    // Most words are copied as one block of this size, so both strings need that much room at their ends.
+    constexpr std::size_t block = 16;
+    std::size_t size = startMark.size();
+    m_tokens.starts.resize(m_found.size() + 2);
+    m_tokens.starts[0] = 0;
+    for (std::size_t index = 0; index < m_found.size(); ++index) {
+        m_tokens.starts[index + 1] = static_cast<std::uint32_t>(size);
+        size += m_found[index].end - m_found[index].begin;
     }
+    m_tokens.starts.back() = static_cast<std::uint32_t>(size);
+    m_tokens.joined.assign(startMark).resize(size + block);
+    m_spellings.append(block, ' ');
+    for (std::size_t index = 0; index < m_found.size(); ++index) {
+        const auto [begin, end] = m_found[index];
+        char* const place = m_tokens.joined.data() + m_tokens.starts[index + 1];
+        if (end - begin <= block)
+            std::memcpy(place, m_spellings.data() + begin, block);
+        else
+            std::memcpy(place, m_spellings.data() + begin, end - begin);
+    }
+    m_spellings.resize(m_spellings.size() - block);
+    m_tokens.joined.replace(size, block, "</s> ");
+    m_tokens.starts.push_back(static_cast<std::uint32_t>(m_tokens.joined.size()));
 }
 
 void Tokenizer::analyseChunk(std::string_view chunk)

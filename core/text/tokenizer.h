@@ -69,7 +69,8 @@ private:
         TextSpan source;
     };
 
-    void addChunk(std::string_view chunk, std::uint32_t offset);
+    std::size_t rememberedChunk(std::string_view chunk);
+    void joinFoundWords();
     void analyseChunk(std::string_view chunk);
     void breakWords(std::string_view chunk, TextSpan part);
     void addSegment(std::string_view segment, TextSpan source);
@@ -79,6 +80,9 @@ private:
     const TokenRules& m_rules;
     std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> m_stemmer;
     Tokens m_tokens;
+    Buffer<std::uint32_t> m_chunkEnds;
+    /// The spellings of the present text's words.
+    std::vector<TextSpan> m_found;
     // No word crosses a space, so what lies between two spaces, a chunk, is analysed once and remembered.
     StringIndex m_chunks;
     std::vector<std::size_t> m_firstWordOfChunk{0};

@@ -43,6 +43,19 @@ std::vector<std::uint32_t> gramsByFrequency(const GramTable& table, std::size_t 
     return sorted;
 }
 
+/// Drops the places of `features` that have none, with the row's values. Returns how many are left.
+std::size_t closeGaps(FeatureId* features, SparseRow row, float* values)
+{
+    std::size_t count = 0;
+    for (std::size_t place = 0; place < row.size(); ++place) {
+        features[count] = features[place];
+        if (row.values != nullptr)
+            values[count] = row.values[place];
+        count += features[count] != noFeature ? 1 : 0;
+    }
+    return count;
+}
+
 } // namespace
 
 Vocabulary::Vocabulary(const GramTable& table, std::size_t kind, std::span<const Code> texts, const DataView& training,
@@ -121,7 +134,7 @@ FeaturePlaces Vocabulary::locate(std::string_view text) const
     FeaturePlaces found{tokens.sources, {}};
     GramFinder finder;
     for (const Gram& gram : finder.find(tokens, m_kind)) {
-        if (const FeatureId feature = find(gram.name); feature != noFeature)
+        if (const FeatureId feature = find(gram.name()); feature != noFeature)
             found.places.push_back({feature, gram.firstWord, gram.lastWord});
     }
     return found;
@@ -146,13 +159,15 @@ SparseCells Vocabulary::cellsOf(const GramTable& table, std::size_t kind, std::s
     std::size_t end = 0;
     for (const Code text : texts) {
         const SparseRow row = text < 0 ? SparseRow() : table.row(kind, text);
+        FeatureId* const kept = cells.features.data() + end;
+        bool allKnown = true;
         for (std::size_t place = 0; place < row.size(); ++place) {
-            const FeatureId feature = features[row.features[place]];
-            cells.features[end] = feature;
-            if (counted)
-                cells.values[end] = row.values[place];
-            end += feature != noFeature ? 1 : 0;
+            kept[place] = features[row.features[place]];
+            allKnown &= kept[place] != noFeature;
         }
+        if (counted && allKnown)
+            std::copy_n(row.values, row.size(), cells.values.data() + end);
+        end += allKnown ? row.size() : closeGaps(kept, row, cells.values.data() + (counted ? end : 0));
         cells.starts.push_back(end);
     }
     cells.features.resize(end);

@@ -19,10 +19,28 @@ Finding setAsideFinding(const std::string& name, Useless reason)
     if (reason == Useless::Empty)
         return {Finding::Level::Note, phrase("%1 has no values and is set aside.", name), {}, name};
     const std::string text = reason == Useless::RowNumbers ? phrase("%1 numbers the rows and is set aside.", name)
-                             : reason == Useless::FreeText
-                                 ? phrase("%1 looks like free text and is set aside.", name)
+                             : reason == Useless::Names
+                                 ? phrase("%1 looks like names or addresses and is set aside.", name)
                                  : phrase("%1 looks like an identifier and is set aside.", name);
     return {Finding::Level::Note, text, {phrase("Use it"), "use", name}, name};
+}
+
+Finding sentencesFinding(const std::string& name)
+{
+    return {Finding::Level::Note, phrase("%1 holds sentences, so the models learn from its words.", name),
+            {phrase("Set aside"), "ignore", name}, name};
+}
+
+/// An identifier has no words to learn from, so as a predictor it becomes labels, unless it is said to be text.
+bool becomesLabels(const Dataset& table, std::size_t column, const ReadOptions& options, const MarkedRoles& marked)
+{
+    if (!table.column(column).attribute().isText())
+        return false;
+    const ColumnFinder finder(table.columnNames());
+    const auto namesIt = [&](const auto& type) { return finder.require(type.first) == column; };
+    const bool markedText = column < marked.size() && marked[column] == Role::Predictor;
+    return !markedText && std::ranges::none_of(options.types, namesIt) &&
+           guessUseless(table, column) == Useless::Identifier;
 }
 
 Finding classFinding(const Dataset& table, const ClassGuess& guess, Useless reason)
@@ -132,15 +150,18 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, const Mark
     std::vector<Role> roles;
     std::vector<std::size_t> candidates;
     std::vector<std::size_t> unused;
-    Findings setAside;
+    Findings notes;
     for (std::size_t column = 0; column < given.size(); ++column) {
         roles.push_back(given[column].value_or(useless[column] == Useless::No ? Role::Predictor : Role::Ignored));
         if (useless[column] != Useless::No)
-            setAside.push_back(setAsideFinding(table.column(column).name(), useless[column]));
+            notes.push_back(setAsideFinding(table.column(column).name(), useless[column]));
+        const bool sentences = !given[column] && useless[column] == Useless::No && table.column(column).attribute().isText();
+        if (sentences)
+            notes.push_back(sentencesFinding(table.column(column).name()));
         if (!given[column])
-            (useless[column] == Useless::No ? candidates : unused).push_back(column);
+            (useless[column] == Useless::No && !sentences ? candidates : unused).push_back(column);
     }
-    addCapped(findings, setAside);
+    addCapped(findings, notes);
     const bool hasClass = std::ranges::count(roles, Role::Class) > 0;
     if (const auto guess = hasClass ? std::nullopt : guessClass(table, candidates, unused, fromArff)) {
         if (guess->kind != ClassGuess::Kind::Unfit)
@@ -153,7 +174,7 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, const Mark
     for (std::size_t column = 0; column < columns.size(); ++column) {
         if (roles[column] == Role::Class)
             columns[column] = asClass(columns[column]);
-        else if (roles[column] == Role::Predictor && columns[column]->attribute().type == ColumnType::Text)
+        else if (roles[column] == Role::Predictor && becomesLabels(table, column, options, marked))
             columns[column] = asNominal(columns[column], maxTableRows);
     }
     const Dataset assigned(std::move(columns), std::move(roles), {table.weights().begin(), table.weights().end()});

@@ -3,6 +3,8 @@
 #include "core/io/columns/quantities.h"
 #include "core/io/columns/spellings.h"
 #include "core/io/text/typed_cells.h"
+#include "core/data/sentence_guess.h"
+#include "core/data/table_limits.h"
 
 #include <algorithm>
 #include <numeric>
@@ -17,6 +19,15 @@ bool isFreeText(std::size_t distinct, std::size_t present, std::size_t spaces)
     const bool sentences = spaces >= 4 * distinct;
     return (present >= 20 && distinct * 10 >= present * 9) ||
            (distinct * 2 > present && (distinct > 100 || (sentences && distinct >= 5)));
+}
+
+/// Such as messages that were forwarded often: they repeat, but are too many to be categories.
+bool holdsRepeatedSentences(const Attribute& attribute, std::size_t present)
+{
+    const std::size_t distinct = attribute.labels.size();
+    const bool many = distinct > maxTableClasses || (distinct > 100 && distinct * 5 > present) ||
+                      (distinct >= 10 && distinct * 2 > present);
+    return many && isWrittenAsSentences(attribute.labels);
 }
 
 bool isMissingWord(const LabelTyping& column, std::string_view label)
@@ -114,7 +125,7 @@ void takeWords(LabelTyping& column, std::optional<ColumnType> type)
             std::ranges::count(rules.notMissing, label) == 0)
             column.typed.keptMarker = label;
     }
-    const bool text = isFreeText(attribute.labels.size(), present, spaces);
+    const bool text = isFreeText(attribute.labels.size(), present, spaces) || holdsRepeatedSentences(attribute, present);
     attribute.type = type.value_or(text ? ColumnType::Text : ColumnType::Nominal);
     column.context.throwIfStopped();
     const std::vector<Code> sorted =

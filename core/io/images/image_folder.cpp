@@ -5,6 +5,7 @@
 #include "core/base/open_file.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/io/folders/class_folders.h"
 #include "core/io/images/image_features.h"
 
 #include <QFile>
@@ -27,37 +28,6 @@ struct ImageFile {
     std::vector<double> features = {};
     std::string failure = {};
 };
-
-/// Such as .thumbnails, and the "._" copies and __MACOSX folders that archives from macOS leave.
-bool isHiddenEntry(const fs::path& path)
-{
-    return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
-}
-
-/// Links to folders are followed, each folder once.
-void findImages(const fs::path& folder, const std::string& label, std::set<fs::path>& visited,
-                std::vector<ImageFile>& images, const RunContext& context)
-{
-    std::error_code failure;
-    if (!visited.insert(fs::canonical(folder, failure)).second)
-        return;
-    std::set<fs::path> entries;
-    for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure))
-        entries.insert(entry->path());
-    if (failure)
-        context.warn(phrase("Skipped %1: %2.", folder.string(), failure.message()));
-    for (const fs::path& path : entries) {
-        context.throwIfStopped();
-        if (isHiddenEntry(path))
-            continue;
-        if (fs::is_directory(path, failure))
-            findImages(path, label.empty() ? path.filename().string() : label, visited, images, context);
-        else if (isImageFile(path))
-            images.push_back({path, label});
-        if (images.size() > maxImages)
-            throw Error(phrase("There are more than %1 images, which is the most that Thymus reads.", maxImages));
-    }
-}
 
 /// Transparent parts count as white paper.
 void flattenOnWhite(QImage& image)
@@ -128,19 +98,6 @@ void dropUnreadable(std::vector<ImageFile>& images, const RunContext& context)
     std::erase_if(images, [](const ImageFile& image) { return image.features.empty(); });
 }
 
-/// Labels are sorted; an empty text is a missing cell.
-ColumnPtr columnOfTexts(Attribute attribute, const std::vector<std::string>& texts)
-{
-    std::set distinct(texts.begin(), texts.end());
-    distinct.erase("");
-    attribute.labels.assign(distinct.begin(), distinct.end());
-    Buffer<Code> codes;
-    for (const std::string& text : texts)
-        codes.push_back(text.empty() ? missingCode
-                                     : std::ranges::lower_bound(attribute.labels, text) - attribute.labels.begin());
-    return std::make_shared<const Column>(std::move(attribute), std::move(codes));
-}
-
 Dataset tableOfImages(const std::vector<ImageFile>& images)
 {
     std::vector<std::string> texts(images.size());
@@ -178,15 +135,20 @@ Dataset readImageFolder(const fs::path& folder, const RunContext& context)
     std::error_code failure;
     const fs::path root = fs::absolute(folder, failure).lexically_normal();
     std::vector<ImageFile> images;
-    std::set<fs::path> visited;
+    const auto take = [&](const fs::path& path, const std::string& label) {
+        if (isImageFile(path))
+            images.push_back({path, label});
+        if (images.size() > maxImages)
+            throw Error(phrase("There are more than %1 images, which is the most that Thymus reads.", maxImages));
+    };
     if (fs::is_directory(root, failure))
-        findImages(root, "", visited, images, context);
+        visitClassFolders(root, take, context);
     else if (isImageFile(root))
         images.push_back({root, ""});
     else
         throw Error(phrase("This is not a folder."));
     if (images.empty())
-        throw Error(phrase("The folder has no images. Put JPEG or PNG files in a subfolder for each class."));
+        throw Error(phrase("The folder has no images and no texts. Put JPEG, PNG or text files in a subfolder for each class."));
 
     std::atomic<std::size_t> done = 0;
     parallelFor(images.size(), [&](std::size_t index) {

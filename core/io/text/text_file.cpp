@@ -12,7 +12,7 @@ std::string readTextFile(const std::filesystem::path& path, const RunContext& co
     };
     const TextBytes bytes(path);
     std::string text = whole(bytes);
-    if (!encoding.empty() || !isUtf8(text))
+    if (!encoding.empty() || !isUtf8(text) || isWideText(text))
         text = whole(decoded(bytes, encoding.empty() ? guessEncoding(bytes) : encoding, context));
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(byteOrderMark))

@@ -20,8 +20,14 @@ FeatureCounts FeatureCounts::of(const DataView& training, std::size_t predictor,
         const double weight = training.weights()[row];
         const SparseRow text = sparseRow(cells, row);
         counts.texts[label] += weight;
-        for (std::size_t place = 0; place < text.size(); ++place)
-            counts.byClass(text.features[place], label) += presence ? weight : weight * text.value(place);
+        double* const ofClass = counts.byClass.cells().data() + label;
+        if (presence || text.values == nullptr) {
+            for (const FeatureId feature : text.features)
+                ofClass[feature * classes] += weight;
+        } else {
+            for (std::size_t place = 0; place < text.size(); ++place)
+                ofClass[text.features[place] * classes] += weight * text.values[place];
+        }
     }
     return counts;
 }

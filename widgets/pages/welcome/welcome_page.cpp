@@ -21,6 +21,8 @@ WelcomePage::WelcomePage(Workspace& workspace) : Page(workspace, {}), m_recent(c
                makeSampleCard("graph-up-arrow", tr("Watch weights evolve"),
                               tr("German credit: a thousand loan applicants, good or bad. Starts training at once."),
                               {"credit-g.csv"}, true),
+               makeSampleCard("chat-left-text", tr("Texts to classify"),
+                              tr("240 short restaurant reviews, positive or negative."), {"reviews.csv"}),
                makeSampleCard("diagram-3", tr("A hidden variable"),
                               tr("Flu, allergy and a sinus that nobody observed, learned by EM."),
                               {"sinus.csv", "sinus.bif"})},
@@ -51,7 +53,7 @@ QWidget* WelcomePage::makeDropZone()
     QVBoxLayout* layout = columnOf(
         {new IconLabel(36, themedIcon("file-earmark-arrow-up", &Theme::accent)),
          makeLabel(tr("Drop a file here"), "title"),
-         makeLabel(tr("CSV, Excel, ARFF, SPSS, JSON and more, a folder of images or a project. You can also paste a table."), "muted"),
+         makeLabel(tr("CSV, Excel, ARFF, SPSS, JSON and more, a folder of images or texts, or a project. You can also paste a table."), "muted"),
          makeButton(
              tr("Open a file…"), [this] { workspace().openRequested(); }, "primary")},
         10);
