@@ -7,6 +7,7 @@
 #include "core/report/step_citations.h"
 #include "core/io/output/table.h"
 #include "core/learners/variants.h"
+#include "core/report/text_methods.h"
 
 #include <algorithm>
 #include <sstream>
@@ -92,6 +93,8 @@ std::string dataParagraph(const Run& run)
 {
     const Schema& schema = *run.evaluation.schema;
     const auto numeric = std::ranges::count_if(schema.predictors, &Attribute::isNumeric);
+    const auto texts = std::ranges::count_if(schema.predictors, &Attribute::isText);
+    const auto nominal = std::ssize(schema.predictors) - numeric - texts;
     std::string text =
         phrase("The data set %1 has %2 rows and %3 predictors (%4 numeric and %5 nominal). The class is "
                "\"%6\", with the values %7.",
@@ -99,6 +102,11 @@ std::string dataParagraph(const Run& run)
                std::ssize(schema.predictors) - numeric, schema.target->name, listedBriefly(schema.classes()));
     if (!run.edits.empty())
         text += ' ' + phrase("This is after these edits of the file, in order: %1.", joined(run.edits, "; "));
+        phrase("The data set %1 has %2 rows and %3 predictors (%4). The class is \"%5\", with the values %6.",
+               run.source.path.filename().string(), run.rowCount, schema.predictors.size(),
+               texts == 0 ? phrase("%1 numeric and %2 nominal", numeric, nominal)
+                          : phrase("%1 numeric, %2 nominal and %3 text", numeric, nominal, texts),
+               schema.target->name, listedBriefly(schema.classes()));
     if (!run.ignoredColumns.empty())
         text += ' ' + phrase("Set aside: %1.", listedBriefly(run.ignoredColumns));
     return text;
@@ -159,7 +167,10 @@ std::string evaluationParagraph(const Run& run)
 
 std::vector<std::string> methodsText(const Run& run)
 {
-    return {dataParagraph(run), modelsParagraph(run), evaluationParagraph(run)};
+    std::vector paragraphs{dataParagraph(run), modelsParagraph(run),
+                           textMethodsParagraph(*run.evaluation.schema, run.experiment), evaluationParagraph(run)};
+    std::erase(paragraphs, "");
+    return paragraphs;
 }
 
 std::vector<Citation> citationsOf(const Run& run)

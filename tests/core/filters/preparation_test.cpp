@@ -168,9 +168,9 @@ private slots:
                                      nominalColumn("class", {"a", "a", "a", "b", "a", "b", "b", "a", "b"})}));
         };
         for (const StepEntry& entry : preparationSteps()) {
-            const std::vector<ParameterInfo> parameters = describeStep({entry.id, {}});
-            for (const ParameterChoice& method : parameters.front().choices) {
-                const LearnerPtr learner = makePipeline({{entry.id, {{"method", method.key}}}}, Spec::parse("nb"));
+            const ParameterInfo first = describeStep({entry.id, {}}).front();
+            for (const ParameterChoice& method : first.choices) {
+                const LearnerPtr learner = makePipeline({{entry.id, {{first.text.key, method.key}}}}, Spec::parse("nb"));
                 const DataView rows = beside(4.2, "p").slice(0, 8);
                 const DataView other = beside(-1e6, "new").slice(0, 8);
                 const ModelPtr model = learner->fit(rows, RunContext());

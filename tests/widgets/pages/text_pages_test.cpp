@@ -88,13 +88,16 @@ private slots:
 
     void aRunExplainsPredictsAndReopens()
     {
+        const QTemporaryDir folder;
+        {
+            WindowDriver author;
+            author.drop(reviews());
+            author.train();
+            answerFileDialog(folder.filePath("p.thymus"));
+            author.menu("Save project");
+        }
         WindowDriver user;
-        user.drop(reviews());
-        user.train();
-        answerFileDialog(user.file("p.thymus"));
-        user.menu("Save project");
-        user.drop(pathText(sourceFile("resources/samples/iris.csv")));
-        user.drop(user.file("p.thymus"));
+        user.drop(folder.filePath("p.thymus"));
 
         user.showPage("results");
         auto* matrix = user.find<ErrorsPanel>()->findChild<QTableView*>();
