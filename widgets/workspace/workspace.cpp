@@ -87,8 +87,14 @@ void Workspace::openData(const std::filesystem::path& path)
         load(false);
         return;
     }
+    if (!m_settings.source.options.edits.empty())
+        statusMessage(tr("The edits belong to %1. Undo goes back to them.").arg(QString::fromStdString(m_settings.source.path.filename().string())));
     edit(tr("Open %1").arg(QString::fromStdString(whole.filename().string())), [&](Settings& settings) {
         settings.source = {whole, {}};
+        // Edits are work, so a table comes back with those of its latest run.
+        const auto latest = std::find_if(m_runs.rbegin(), m_runs.rend(), [&](const RunPtr& run) { return run->source.path == whole; });
+        if (latest != m_runs.rend() && !(*latest)->source.options.edits.empty())
+            settings.source = (*latest)->source;
         settings.preparation.clear();
         settings.decision = {};
         if (settings.plan.usesTestFile())

@@ -201,6 +201,14 @@ private slots:
         QVERIFY(parseEdit(recode, "income:<=50K=low") == (TableEdit{Recode, "income", "<=50K", "low"}));
     }
 
+    void groupsOfATestFileNeedNoEditedClass()
+    {
+        const QString data = pathText(scratchFile("who,x,y\n1,1,a\n1,2,a\n2,5,b\n2,6,b\n3,1,a\n4,7,b\n"));
+        const CommandResult result = runThymus({"evaluate", data, "--test", data, "--group", "who", "--rename", "y=z", "--learner", "nb"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.errors, "6 rows of the test file have a who");
+    }
+
     void aModelReadsRawRows()
     {
         std::string csv = "w,h,town,score\n";

@@ -215,6 +215,10 @@ private slots:
         QCOMPARE(Json::parse(again.output.toStdString())["results"].back()["log_loss"].get<double>(),
                  run.evaluation.results.back().metrics.logLoss);
 
+        other.drop(pathText(sourceFile("resources/samples/iris.csv")));
+        other.drop(other.file("t.csv"));
+        QVERIFY(other.workspace().hasDataOf(run));
+
         other.write("towns.csv", "coast,town\nno,Rome\nno,Oslo\n");
         other.drop(other.file("t.csv"));
         QVERIFY(other.workspace().isStale(run));

@@ -117,8 +117,9 @@ void ColumnsTab::setTable(const Dataset& dataset, const ProfilePtr& profile)
     const std::size_t before = m_model->dataset().columnCount();
     const QModelIndex current = m_view->currentIndex();
     const std::size_t count = dataset.columnCount();
-    const std::size_t wanted = count > before ? before : current.data(ColumnsModel::columnRole).toUInt();
-    const bool follows = current.isValid() && wanted < count;
+    const bool grew = count > before && std::ranges::equal(m_model->dataset().columns(), std::span(dataset.columns()).first(before), {}, &Column::name, &Column::name);
+    const std::size_t wanted = grew ? before : current.data(ColumnsModel::columnRole).toUInt();
+    const bool follows = current.isValid() && (grew || count == before);
     m_model->setTable(dataset, profile);
     if (follows && !m_view->currentIndex().isValid())
         m_view->setCurrentIndex(m_sorted->mapFromSource(m_model->index(static_cast<int>(wanted), 0)));

@@ -106,7 +106,7 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const
     case Qt::EditRole:
         return qt((m_editable.columnCount() > 0 ? m_editable : m_dataset).column(index.column()).cellText(rowAt(index.row())));
     case Qt::ToolTipRole:
-        return missing ? tr("Missing") : column.isNumeric() ? QString() : plainToolTip(cellText(index).left(1000));
+        return missing ? tr("Missing") : column.isNumeric() ? (m_editable.columnCount() > 0 ? tr("Double-click to correct it") : QString()) : plainToolTip(cellText(index).left(1000));
     case Qt::TextAlignmentRole:
         return static_cast<int>(cellAlignment(column));
     case Qt::BackgroundRole:
