@@ -96,17 +96,13 @@ std::string dataParagraph(const Run& run)
     const auto texts = std::ranges::count_if(schema.predictors, &Attribute::isText);
     const auto nominal = std::ssize(schema.predictors) - numeric - texts;
     std::string text =
-        phrase("The data set %1 has %2 rows and %3 predictors (%4 numeric and %5 nominal). The class is "
-               "\"%6\", with the values %7.",
-               run.source.path.filename().string(), run.rowCount, schema.predictors.size(), numeric,
-               std::ssize(schema.predictors) - numeric, schema.target->name, listedBriefly(schema.classes()));
-    if (!run.edits.empty())
-        text += ' ' + phrase("This is after these edits of the file, in order: %1.", joined(run.edits, "; "));
         phrase("The data set %1 has %2 rows and %3 predictors (%4). The class is \"%5\", with the values %6.",
                run.source.path.filename().string(), run.rowCount, schema.predictors.size(),
                texts == 0 ? phrase("%1 numeric and %2 nominal", numeric, nominal)
                           : phrase("%1 numeric, %2 nominal and %3 text", numeric, nominal, texts),
                schema.target->name, listedBriefly(schema.classes()));
+    if (!run.edits.empty())
+        text += ' ' + phrase("This is after these edits of the file, in order: %1.", joined(run.edits, "; "));
     if (!run.ignoredColumns.empty())
         text += ' ' + phrase("Set aside: %1.", listedBriefly(run.ignoredColumns));
     return text;
