@@ -6,6 +6,7 @@
 #include "core/explain/calculation.h"
 #include "core/explain/tree_text.h"
 #include "core/filters/preparation.h"
+#include "core/io/edits/expression.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/network/files/bif.h"
@@ -185,6 +186,15 @@ void fuzzProject(std::string_view bytes)
     }
 }
 
+void fuzzExpression(std::string_view bytes)
+{
+    const Dataset table({std::make_shared<Column>(Attribute{"x"}, Buffer<double>{1.5, missingNumber}),
+                         std::make_shared<Column>(Attribute{"a b", ColumnType::Nominal, {"p", "1"}}, Buffer<Code>{0, 1}),
+                         std::make_shared<Column>(Attribute{"day", ColumnType::Date}, Buffer<double>{-1e9, 86'400})},
+                        std::vector(3, Role::Ignored));
+    computeColumn(table, std::string(bytes), "y", RunContext());
+}
+
 void fuzzStudy(std::string_view bytes)
 {
     const Study study = readStudyFile(fileHolding(bytes));
@@ -218,6 +228,7 @@ const std::map<std::string, FuzzTarget>& fuzzTargets()
         {"xls", {fuzzTable}}, {"json", {fuzzTable}}, {"ods", {fuzzOds}}, {"sheet", {fuzzSheet}},       {"bif", {fuzzBif}},
         {"xmlbif", {fuzzXmlBif}},     {"spec", {fuzzSpec}},
         {"model", {fuzzModel, true}}, {"project", {fuzzProject, true}},
+        {"expression", {fuzzExpression}},
         {"study", {fuzzStudy, true}}};
     return targets;
 }
