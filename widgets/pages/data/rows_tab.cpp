@@ -134,7 +134,7 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
 
 Qt::ItemFlags RowsModel::flags(const QModelIndex& index) const
 {
-    return QAbstractTableModel::flags(index) | (m_editable.columnCount() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
+    return QAbstractTableModel::flags(index) | (index.isValid() && m_editable.columnCount() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 
 bool RowsModel::setData(const QModelIndex& index, const QVariant& value, int role)
