@@ -84,7 +84,7 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
     const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty() ||
                              std::ranges::any_of(experiment.learners, isTuned);
     const bool keepsProbabilities =
-        keepsModels || arguments.output.wantsFigures() || arguments.decision.choosesThreshold();
+        keepsModels || arguments.output.wantsProbabilities() || arguments.decision.choosesThreshold();
     const std::string dataHash = keepsModels ? source.hash(call.context()) : std::string();
     // A report compares several searches by their folds, as the window does.
     const auto isSearch = [](const Spec& spec) { return learnerEntry(spec.id).family == Family::Immune; };

@@ -6,6 +6,7 @@
 #include "core/eval/training.h"
 #include "core/explain/calculation.h"
 #include "core/explain/similar_rows.h"
+#include "core/explain/textbook.h"
 #include "core/explain/tree_text.h"
 #include "core/explain/word_ranking.h"
 #include "core/explain/word_shares.h"
@@ -24,6 +25,7 @@ struct ExplainArguments {
     NewRowsArguments input;
     int row = 0;
     bool importance = false;
+    bool tables = false;
     std::vector<std::string> texts;
     std::string favoured;
     std::string rival;
@@ -106,6 +108,34 @@ void explainModel(const TrainedModel& trained, const ExplainArguments& arguments
     call.print(details.text(trained.spec));
 }
 
+void printProbabilityTables(const TrainedModel& trained, const Invocation& call)
+{
+    const auto tables = trained.model->probabilityTables();
+    if (!tables) {
+        throw Error(phrase("%1 has no probability tables. Naive Bayes with Gaussians or bins has them.", displayName(trained.spec)));
+    }
+    if (!call.wantsJson()) {
+        call.print(tableAsText(probabilityTable(*trained.schema, *tables)));
+        return;
+    }
+    const auto byClass = [&](std::span<const double> numbers) {
+        Json json;
+        for (std::size_t c = 0; c < numbers.size(); ++c)
+            json[trained.schema->classes()[c]] = std::abs(numbers[c]) < shownAsZero ? 0 : numbers[c];
+        return json;
+    };
+    Json answer{{"priors", byClass(tables->priors)}, {"likelihoods", Json::object()}};
+    for (const Likelihoods& one : tables->predictors) {
+        for (std::size_t value = 0; value < one.values.size(); ++value)
+            answer["likelihoods"][one.predictor][one.values[value]] = byClass(one.probabilities.row(value));
+        for (std::size_t value = 0; value < one.counts.rows(); ++value)
+            answer["counts"][one.predictor][one.values[value]] = byClass(one.counts.row(value));
+        if (!one.means.empty())
+            answer["gaussians"][one.predictor] = {{"mean", byClass(one.means)}, {"deviation", byClass(one.deviations)}};
+    }
+    call.printJson(std::move(answer));
+}
+
 Json calculationJson(const Schema& schema, const Calculation& calculation)
 {
     Json terms = Json::array();
@@ -167,6 +197,8 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
                       formatFixed(probabilities[predicted], 4)) +
                "\n\n" + tableAsText(calculationTable(schema, *calculation)) + '\n' +
                tableAsText(posteriorTable(schema, *calculation)));
+    if (const auto tables = trained.model->probabilityTables())
+        call.print('\n' + tableAsText(productTable(schema, *tables, *trained.model->explain(rows, row))));
     if (!similar.rows.empty())
         call.print('\n' + tableAsText(similarRowsTable(schema, similar, contrast)));
 }
@@ -185,7 +217,10 @@ void addExplainCommand(const Command& program)
     command.text("--against", arguments->rival,
                  phrase("The class to compare it with; the likeliest other one unless given"));
     command.flag("--importance", arguments->importance, phrase("Measure permutation importance on the rows of DATA"));
+    command.flag("--tables", arguments->tables, phrase("Show the priors and conditional probabilities of naive Bayes"));
     command.exclude("--importance", "--row");
+    for (const char* other : {"--importance", "--row", "--text"})
+        command.exclude("--tables", other);
     arguments->input.addTo(command, Command::Need::Optional);
     command.onRun([arguments](const Invocation& call) {
         if (arguments->input.data.empty() && arguments->row > 0)
@@ -195,7 +230,9 @@ void addExplainCommand(const Command& program)
         if (arguments->input.data.empty() && arguments->importance)
             throw UsageError(phrase("--importance needs DATA, a table with the class column."));
         const TrainedModel trained = readModelFile(arguments->input.model);
-        if (arguments->row == 0 && arguments->texts.empty())
+        if (arguments->tables)
+            printProbabilityTables(trained, call);
+        else if (arguments->row == 0 && arguments->texts.empty())
             explainModel(trained, *arguments, call);
         else
             explainRow(trained, *arguments, call);

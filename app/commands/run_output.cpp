@@ -53,7 +53,8 @@ void RunOutput::addTo(const Command& command)
     command.namedOutputs("--figure", m_figures, phrase("KIND=FILE, for any of: %1", joined(keysOf(resultCharts()))));
     m_convergence.addTo(command);
     command.output("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
-    command.output("--report", m_report, phrase("Write a report as .pdf or .html"));
+    command.output("--predictions", m_predictions, phrase("Write each test row's prediction by each model as .csv"));
+    command.output("--report", m_report, phrase("Write a report as .pdf, .docx or .html"));
     command.output("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
     command.text("--title", m_title, phrase("The report's title"));
     command.text("--notes", m_notes, phrase("Text to print under the title"));
@@ -71,7 +72,8 @@ void RunOutput::check(const std::string& input) const
         checkOutputPath(figureRequest(request).file, input, figureFormats);
     m_convergence.check(input);
     checkOutputPath(m_table, input, {".csv", ".xlsx", ".tex", ".md", ".html"});
-    checkOutputPath(m_report, input, {".pdf", ".html"});
+    checkOutputPath(m_predictions, input, {".csv"});
+    checkOutputPath(m_report, input, {".pdf", ".docx", ".html"});
     std::error_code absent;
     if (std::filesystem::exists(m_pack, absent) && !std::filesystem::is_empty(m_pack, absent))
         throw Error(phrase("%1 is not empty. Give the thesis pack a new folder.", m_pack));
@@ -92,6 +94,8 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
     const bool rocPoints = extensionOf(m_roc) == ".csv";
     if (rocPoints)
         writeRocCsv(m_roc, run.evaluation, context);
+    if (!m_predictions.empty())
+        writePredictionsCsv(m_predictions, run.evaluation, settings.decisionOf(run), context);
     if (!m_table.empty())
         writeTableFile(m_table, leaderboardTable(run.evaluation));
     std::vector<std::string> figures = m_figures;
@@ -120,7 +124,7 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
 
 std::string RunOutput::onlyReport() const
 {
-    if (wantsFigures() || wantsConvergence() || !m_pack.empty() || !m_table.empty())
+    if (wantsProbabilities() || wantsConvergence() || !m_pack.empty() || !m_table.empty())
         throw UsageError(phrase("Write the tables and the diagram of a study with --export."));
     return m_report;
 }

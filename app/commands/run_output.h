@@ -15,6 +15,7 @@ public:
     void check(const std::string& input) const;
     bool wantsFigures() const { return !m_roc.empty() || !m_figures.empty(); }
     bool wantsConvergence() const { return m_convergence.isWanted(); }
+    bool wantsProbabilities() const { return wantsFigures() || !m_predictions.empty(); }
     bool wantsReport() const { return !m_report.empty() || !m_pack.empty(); }
     /// The report, if no other file is asked for. Throws `UsageError` if one is.
     std::string onlyReport() const;
@@ -32,6 +33,7 @@ private:
     std::string m_report;
     std::string m_pack;
     std::string m_table;
+    std::string m_predictions;
     std::string m_title;
     std::string m_notes;
     std::vector<std::string> m_omitted;

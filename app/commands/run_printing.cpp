@@ -2,6 +2,7 @@
 
 #include "app/commands/terminal.h"
 #include "core/base/text.h"
+#include "core/eval/diagnostics.h"
 #include "core/learners/catalogue.h"
 #include "core/report/preparation_tables.h"
 #include "core/report/result_tables.h"
@@ -17,6 +18,13 @@ Json countJson(double count)
     return count == std::floor(count) && count < 0x1p53 ? Json(static_cast<std::int64_t>(count)) : Json(count);
 }
 
+Json intervalsJson(const Diagnostics& found)
+{
+    const auto interval = [](const Estimate& estimate) { return Json::array({estimate.low, estimate.high}); };
+    return {{"accuracy", interval(found.accuracy)}, {"auc", interval(found.auc)}, {"sensitivity", interval(found.sensitivity)},
+            {"specificity", interval(found.specificity)}, {"ppv", interval(found.positivePredictiveValue)}, {"npv", interval(found.negativePredictiveValue)}};
+}
+
 Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result, const Decision& decision)
 {
     const Schema& schema = *evaluation.schema;
@@ -25,7 +33,8 @@ Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result
     json.update({{"name", displayName(result.spec)},
                  {"auc", metrics.auc},
                  {"log_loss", metrics.logLoss},
-                 {"brier", metrics.brier}});
+                 {"brier", metrics.brier},
+{"intervals", intervalsJson(diagnose(result, metrics.confusion, decision.positive))}});
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
         json["by_class"][schema.classes()[label]].update(
             {{"auc", metrics.curves[label].auc}, {"average_precision", metrics.curves[label].averagePrecision}});
@@ -37,7 +46,8 @@ Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result
         json["at_threshold"] = confusionJson(schema, confusion);
         json["at_threshold"].update({{"threshold", *decision.threshold},
                                      {"positive", schema.classes()[decision.positive]},
-                                     {"cost", confusion.cost(decision)}});
+                                     {"intervals", intervalsJson(diagnose(result, confusion, decision.positive))},
+{"cost", confusion.cost(decision)}});
     }
     return json;
 }
@@ -48,7 +58,8 @@ Json confusionJson(const Schema& schema, const Confusion& confusion)
 {
     Json json{{"correct", countJson(confusion.correct())},
               {"accuracy", confusion.accuracy()},
-              {"kappa", confusion.kappa()},
+              {"macro_f1", confusion.average(&Confusion::f1, Confusion::Average::Macro)},
+{"kappa", confusion.kappa()},
               {"mcc", confusion.mcc()}};
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
         for (const double count : confusion.counts().row(label))
@@ -140,6 +151,8 @@ std::string runAsText(const Run& run, const DecisionSettings& decisions)
     if (schema.classCount() <= widestMatrix)
         parts.push_back(tableAsText(confusionTable(schema, confusion, displayName(best.spec))));
     parts.push_back(tableAsText(classTable(schema, confusion, best.metrics, displayName(best.spec))));
+    if (schema.classCount() == 2)
+        parts.push_back(tableAsText(diagnosticTable(evaluation, best, confusion, decision.positive)));
     if (!evaluation.foldRankings.empty())
         parts.push_back(tableAsText(foldSelectionTable(evaluation.foldRankings, run.experiment.preparation)));
     return joined(parts, "\n");

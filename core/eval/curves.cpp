@@ -86,6 +86,11 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
     const auto closeTie = [&](const OperatingPoint& from, const OperatingPoint& to, bool last) {
         const double gained = to.truePositives - from.truePositives;
         area += (to.falsePositives - from.falsePositives) * (from.truePositives + gained / 2);
+        const double lost = to.falsePositives - from.falsePositives;
+        const double ofPositives = 1 - (from.falsePositives + lost / 2) * perNegative;
+        const double ofNegatives = (from.truePositives + gained / 2) * perPositive;
+        curve.positiveSpread += gained * ofPositives * ofPositives;
+        curve.negativeSpread += lost * ofNegatives * ofNegatives;
         precisionSum += ratioOrZero(gained * to.truePositives, to.truePositives + to.falsePositives);
         const auto isFarFrom = [&](const OperatingPoint& point) {
             return (to.truePositives - point.truePositives) * perPositive +
@@ -114,6 +119,9 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
     });
     closeTie(closed, open, true);
     curve.auc = area / (curve.positives * curve.negatives);
+    const auto spreadOf = [&](double meanSquare) { return meanSquare - curve.auc * curve.auc > 1e-12 ? meanSquare - curve.auc * curve.auc : 0; };
+    curve.positiveSpread = spreadOf(curve.positiveSpread * perPositive);
+    curve.negativeSpread = spreadOf(curve.negativeSpread * perNegative);
     curve.averagePrecision = precisionSum / curve.positives;
     return curve;
 }

@@ -22,6 +22,9 @@ struct ClassCurve {
     /// Ties count half. Both are NaN where they are undefined, and exact however few points are kept.
     double auc = missingNumber;
     double averagePrecision = missingNumber;
+    /// The variances of the `rowPlacements` of either side, divided by n.
+    double positiveSpread = 0;
+    double negativeSpread = 0;
 
     double recall(const OperatingPoint& point) const { return point.truePositives / positives; }
     double falsePositiveRate(const OperatingPoint& point) const { return point.falsePositives / negatives; }

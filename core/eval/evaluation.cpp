@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/eval/fold_views.h"
 #include "core/eval/training.h"
+#include "core/filters/class_balance.h"
 #include "core/learners/catalogue.h"
 #include "core/text/column_grams.h"
 
@@ -123,7 +124,12 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         learners.push_back(preparedLearner(experiment.preparation, spec));
     checkTrainable(data, context);
 
-    const FoldViews folds(data, experiment.plan, options.testRows, context);
+    EvaluationPlan plan = experiment.plan;
+    // Balancing gives up accuracy on purpose.
+    const bool balances = optionsForAll<BalanceOptions>(experiment.preparation).method != BalanceOptions::Method::None;
+    if (!plan.criterion)
+        plan.criterion = balances ? Criterion::Auc : suitedCriterion(data.classWeights());
+    const FoldViews folds(data, plan, options.testRows, context);
     Evaluation evaluation{folds.plan(), data.sharedSchema(), folds.pooled(), {}};
     EvaluationObserver nobody;
     EvaluationObserver& observer = options.observer ? *options.observer : nobody;

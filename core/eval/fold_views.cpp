@@ -40,8 +40,6 @@ FoldViews::FoldViews(const DataView& data, const EvaluationPlan& plan, const std
                      const RunContext& context)
     : m_data(data), m_plan(plan)
 {
-    if (!m_plan.criterion)
-        m_plan.criterion = suitedCriterion(data.classWeights());
     if (m_plan.usesTestFile())
         takeTestFile(testRows.value(), context);
     else

@@ -86,6 +86,18 @@ double Confusion::f1(std::size_t label) const
     return ratioOrZero(2 * m_counts(label, label), m_actual[label] + m_predicted[label]);
 }
 
+double Confusion::average(double (Confusion::*score)(std::size_t) const, Average kind) const
+{
+    double sum = 0;
+    double total = 0;
+    for (std::size_t label = 0; label < m_actual.size(); ++label) {
+        const double weight = kind == Average::Weighted ? m_actual[label] : m_actual[label] + m_predicted[label] > 0 ? 1 : 0;
+        sum += weight * (this->*score)(label);
+        total += weight;
+    }
+    return ratioOrZero(sum, total);
+}
+
 double Confusion::cost(const Decision& decision) const
 {
     const double hits = m_counts(decision.positive, decision.positive);

@@ -23,9 +23,13 @@ public:
     double mcc() const;
 
     double support(std::size_t label) const { return m_actual[label]; }
+    double predicted(std::size_t label) const { return m_predicted[label]; }
     double precision(std::size_t label) const;
     double recall(std::size_t label) const;
     double f1(std::size_t label) const;
+    /// The mean of a score by class, over the classes that occur or are predicted: alike, or by their rows.
+    enum class Average { Macro, Weighted };
+    double average(double (Confusion::*score)(std::size_t) const, Average kind) const;
     /// Of the false positives and false negatives, at the decision's costs.
     double cost(const Decision& decision) const;
 

@@ -9,6 +9,8 @@
 
 namespace thymus {
 
+struct ProbabilityTables;
+
 /// One word's share of a term's evidence.
 struct WordEvidence {
     /// Bytes [begin, end) of the text.
@@ -107,6 +109,8 @@ public:
     /// The rows behind a line of `explain` that compares the row with training rows; empty if there is no such line.
     virtual std::vector<SimilarRow> similarRows(const DataView& /*rows*/, std::size_t /*row*/) const { return {}; }
     virtual ModelSummary summary() const { return {}; }
+    /// Null unless the model is plain naive Bayes on counts and Gaussians.
+    virtual std::shared_ptr<const ProbabilityTables> probabilityTables() const { return nullptr; }
     /// The same fit with every attribute's weight at 1. Null unless its learner weights attributes, and once loaded.
     virtual std::shared_ptr<const Model> withUnitWeights() const { return nullptr; }
 

@@ -67,6 +67,8 @@ public:
         return m_model->similarRows(m_preparation.apply(rows.slice(row, row + 1)), 0);
     }
 
+    std::shared_ptr<const ProbabilityTables> probabilityTables() const override { return m_model->probabilityTables(); }
+
     ModelPtr withUnitWeights() const override
     {
         ModelPtr plain = m_model->withUnitWeights();

@@ -105,8 +105,10 @@ QByteArray documentAsPdf(const Document& document)
 
 void writeReport(const std::filesystem::path& path, const Document& document)
 {
-    checkOutputPath(path, {}, {".pdf", ".html"});
-    writeFile(path, (extensionOf(path) == ".pdf" ? documentAsPdf(document) : documentAsHtml(document)).toStdString());
+    checkOutputPath(path, {}, {".pdf", ".docx", ".html"});
+    const std::string extension = extensionOf(path);
+    const auto format = extension == ".pdf" ? documentAsPdf : extension == ".docx" ? documentAsWord : documentAsHtml;
+    writeFile(path, format(document).toStdString());
 }
 
 } // namespace thymus

@@ -29,9 +29,10 @@ struct Document {
     std::vector<Block> blocks = {};
 };
 
-/// A4 with page numbers and vector figures, or one self-contained web page, by the extension .pdf or .html.
+/// A4 with page numbers and vector figures, a Word document, or one self-contained web page, by the extension .pdf, .docx or .html.
 void writeReport(const std::filesystem::path& path, const Document& document);
 QByteArray documentAsPdf(const Document& document);
+QByteArray documentAsWord(const Document& document);
 QByteArray documentAsHtml(const Document& document);
 
 /// A document cut into A4 pages, for the PDF and for its preview.

@@ -1,6 +1,7 @@
 #include "widgets/report/run_report.h"
 
 #include "core/base/text.h"
+#include "core/explain/textbook.h"
 #include "core/report/methods_text.h"
 #include "core/report/model_tables.h"
 #include "core/report/preparation_tables.h"
@@ -42,6 +43,7 @@ public:
                 {{"curves", tr("Precision, lift and calibration")}, &ReportWriter::curves},
                 {{"significance", tr("Significance")}, &ReportWriter::significance},
                 {{"selection", tr("Attribute selection")}, &ReportWriter::selection},
+                {{"probabilities", tr("Probability tables")}, &ReportWriter::probabilities},
                 {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
                 {{"searches", tr("Searches compared")}, &ReportWriter::searches},
                 {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
@@ -134,6 +136,23 @@ private:
         if (schema.classCount() <= widestMatrix)
             m_blocks.emplace_back(confusionTable(schema, confusion, displayName(best.spec)));
         m_blocks.emplace_back(classTable(schema, confusion, best.metrics, displayName(best.spec)));
+        m_blocks.emplace_back(diagnosticTable(m_evaluation, best, confusion, m_decision.positive));
+    }
+
+    void probabilities()
+    {
+        constexpr std::size_t mostCells = 600;
+        for (const TrainedModel& trained : m_run.models) {
+            const auto tables = trained.model->probabilityTables();
+            if (!tables)
+                continue;
+            Table table = probabilityTable(*trained.schema, *tables);
+            table.title = phrase("Probability tables of %1, fitted on all rows", displayName(trained.spec));
+            if (table.rows.size() * table.header.size() <= mostCells)
+                m_blocks.emplace_back(std::move(table));
+            else
+                paragraph(phrase("The tables of %1 are too large for a report. Export them from the Explain page.", displayName(trained.spec)));
+        }
     }
 
     void curves()

@@ -68,6 +68,20 @@ ModelSummary BayesModel::summary() const
     return summary;
 }
 
+std::shared_ptr<const ProbabilityTables> BayesModel::probabilityTables() const
+{
+    auto tables = std::make_shared<ProbabilityTables>();
+    for (const double score : m_parts.prior)
+        tables->priors.push_back(std::exp(score));
+    for (std::size_t term = 0; term < m_parts.terms.size(); ++term) {
+        std::optional<Likelihoods> one = m_parts.terms[term]->likelihoods(*m_parts.schema);
+        if (!one || m_parts.weights[term] != 1)
+            return nullptr;
+        tables->predictors.push_back(std::move(*one));
+    }
+    return tables;
+}
+
 ModelPtr BayesModel::withUnitWeights() const
 {
     if (m_parts.plainTerms.empty())

@@ -38,6 +38,7 @@ public:
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
     std::vector<SimilarRow> similarRows(const DataView& rows, std::size_t row) const override;
     ModelSummary summary() const override;
+    std::shared_ptr<const ProbabilityTables> probabilityTables() const override;
     ModelPtr withUnitWeights() const override;
     std::string kind() const override { return m_kind; }
     Json state() const override;

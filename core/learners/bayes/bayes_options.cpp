@@ -4,7 +4,7 @@
 
 namespace thymus {
 
-void BayesOptions::declare(Parameters& parameters)
+void BayesOptions::declare(Parameters& parameters, bool plain)
 {
     parameters.choice(numeric, {"numeric", phrase("Numbers"), phrase("How each class's numbers are described.")},
                       {{Density::Gaussian, "gaussian", phrase("Bell curve (Gaussian)")},
@@ -26,10 +26,13 @@ void BayesOptions::declare(Parameters& parameters)
                       {{Missing::Skip, "skip", phrase("Skip")},
                        {Missing::Impute, "impute", phrase("Fill in the mean or mode")},
                        {Missing::OwnBin, "value", phrase("Count as a value")}});
+    std::vector<Parameters::Option<Smoothing>> smoothings{{Smoothing::Laplace, "laplace", phrase("Laplace (add one)")},
+        {Smoothing::MEstimate, "m-estimate", phrase("m-estimate")}};
+    if (plain)
+        smoothings.push_back({Smoothing::None, "none", phrase("None")});
     parameters.choice(smoothing,
                       {"smoothing", phrase("Smoothing"), phrase("Adds a small count, so that no probability is zero.")},
-                      {{Smoothing::Laplace, "laplace", phrase("Laplace (add one)")},
-                       {Smoothing::MEstimate, "m-estimate", phrase("m-estimate")}});
+smoothings);
     parameters.choice(
         sampleVariance,
         {"variance", phrase("Variance"), phrase("What a bell curve's sum of squares is divided by."), "σ²"},
@@ -50,6 +53,11 @@ void BayesOptions::declareTextModel(Parameters& parameters)
                       {{TextModel::Multinomial, "multinomial", phrase("Multinomial")},
                        {TextModel::Bernoulli, "bernoulli", phrase("Bernoulli")},
                        {TextModel::Complement, "complement", phrase("Complement")}});
+}
+
+double BayesOptions::addedCount(Smoothing smoothing, double outcomes)
+{
+    return smoothing == Smoothing::Laplace ? 1 : smoothing == Smoothing::MEstimate ? 1 / outcomes : 0;
 }
 
 BinningOptions BayesOptions::binning() const

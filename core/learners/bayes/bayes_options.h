@@ -8,7 +8,7 @@ namespace thymus {
 /// How naive Bayes turns a predictor into evidence. Every Bayes learner offers these.
 struct BayesOptions {
     enum class Density { Gaussian, Kernel, Mdl, Width, Frequency, Smooth };
-    enum class Smoothing { Laplace, MEstimate };
+    enum class Smoothing { Laplace, MEstimate, None };
     /// `Presence` is the evidence that suits weighting; the others are the textbook models.
     enum class TextModel { Multinomial, Bernoulli, Complement, Presence };
     using Missing = BinningOptions::Missing;
@@ -27,9 +27,13 @@ struct BayesOptions {
     static BayesOptions discretized() { return {.numeric = Density::Mdl, .missing = Missing::Impute}; }
 
     /// The present values are the defaults, except that the smooth density brings its own.
-    void declare(Parameters& parameters);
+    /// Only plain naive Bayes can do without smoothing: a weight cannot soften a probability of 0.
+    void declare(Parameters& parameters, bool plain = false);
     /// For plain naive Bayes.
     void declareTextModel(Parameters& parameters);
+
+    /// What smoothing adds to the count of each of so many outcomes.
+    static double addedCount(Smoothing smoothing, double outcomes);
 
     /// Numbers get a curve rather than bins.
     bool hasCurves() const { return numeric == Density::Gaussian || numeric == Density::Kernel; }

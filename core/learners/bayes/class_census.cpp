@@ -20,10 +20,10 @@ std::vector<double> ClassCensus::prior(BayesOptions::Smoothing smoothing) const
     double classes = 0;
     for (std::size_t c = 0; c < m_weights.size(); ++c)
         classes += counts(c) ? 1 : 0;
-    const double extra = smoothing == BayesOptions::Smoothing::Laplace ? 1 : 1 / classes;
+    const double extra = BayesOptions::addedCount(smoothing, classes);
     std::vector<double> prior(m_weights.size());
     for (std::size_t c = 0; c < prior.size(); ++c)
-        prior[c] = counts(c) ? (m_weights[c] + extra) / (m_total + classes * extra) : unheardOf;
+        prior[c] = counts(c) && m_weights[c] + extra > 0 ? (m_weights[c] + extra) / (m_total + classes * extra) : unheardOf;
     return prior;
 }
 

@@ -219,6 +219,16 @@ void GaussianDensity::addEvidence(const DataView& rows, double weight, std::span
                     scores.data());
 }
 
+std::optional<Likelihoods> GaussianDensity::likelihoods(const Schema& schema) const
+{
+    Likelihoods table{name(schema)};
+    for (const Bell& bell : m_bells) {
+        table.means.push_back(bell.mean);
+        table.deviations.push_back(bell.deviation);
+    }
+    return table;
+}
+
 Json GaussianDensity::state() const
 {
     Json state = stateOf("gaussian");

@@ -46,6 +46,7 @@ public:
     bool isFlat() const override { return m_bells.empty(); }
     double logDensity(double value, std::size_t c) const final;
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
+    std::optional<Likelihoods> likelihoods(const Schema& schema) const override;
     Json state() const override;
 
 private:

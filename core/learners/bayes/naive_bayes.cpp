@@ -52,7 +52,7 @@ private:
 LearnerPtr makePlainBayes(Parameters& parameters)
 {
     BayesOptions options;
-    options.declare(parameters);
+    options.declare(parameters, true);
     options.declareTextModel(parameters);
     return makeWeightedBayes(options, {});
 }

@@ -27,6 +27,9 @@ DataView rowsToCut(const DataView& training, std::size_t predictor, const BayesO
     return training.subset(rows);
 }
 
+/// For a count of 0 without smoothing, since scores must be finite.
+constexpr double leastLikelihood = 1e-300;
+
 /// How many imaginary rows draw P(c | v) towards P(c).
 constexpr double smoothBackOff = 2;
 
@@ -98,7 +101,8 @@ std::shared_ptr<const TableDensity> TableDensity::fit(const DataView& training, 
 void TableDensity::estimateLikelihoods(BayesOptions::Smoothing smoothing, const ClassCensus& census)
 {
     const auto values = static_cast<double>(std::max<std::size_t>(1, m_counts.rows()));
-    const double extra = smoothing == BayesOptions::Smoothing::Laplace ? 1 : 1 / values;
+    const double extra = BayesOptions::addedCount(smoothing, values);
+    m_added = extra;
     m_extras.assign(m_counts.columns(), extra);
     m_totals = columnTotals(m_counts);
     for (double& total : m_totals)
@@ -106,7 +110,8 @@ void TableDensity::estimateLikelihoods(BayesOptions::Smoothing smoothing, const 
     for (std::size_t bin = 0; bin < m_counts.rows(); ++bin) {
         for (std::size_t c = 0; c < m_counts.columns(); ++c) {
             const std::size_t source = census.counts(c) ? c : census.standIn(c);
-            m_evidence(bin, c) = std::log((m_counts(bin, source) + extra) / m_totals[source]);
+            const double share = m_totals[source] > 0 ? (m_counts(bin, source) + extra) / m_totals[source] : 1 / values;
+            m_evidence(bin, c) = std::log(std::max(share, leastLikelihood));
         }
     }
 }
@@ -194,12 +199,26 @@ void TableDensity::addEvidence(const DataView& rows, double weight, std::span<do
     }
 }
 
+std::optional<Likelihoods> TableDensity::likelihoods(const Schema& schema) const
+{
+    Likelihoods table{name(schema), m_binning.binNames(*schema.predictors[predictors()[0]]), m_evidence,
+                      m_added ? m_counts : Matrix(), m_added.value_or(0)};
+    for (double& cell : table.probabilities.cells())
+        cell = std::exp(cell);
+    // The evidence of smoothed bins is a ratio, and does not add up to 1.
+    const auto isOne = [](double total) { return std::abs(total - 1) < 1e-9; };
+    return table.values.empty() || std::ranges::all_of(columnTotals(table.probabilities), isOne) ? std::optional(table) : std::nullopt;
+}
+
 Json TableDensity::state() const
 {
-    return {{"density", "table"},
+    Json state{{"density", "table"},
             {"predictor", predictors()[0]},
             {"bins", m_binning.toJson()},
             {"evidence", m_evidence.cells()}};
+    if (m_added)
+        state.update({{"counts", m_counts.cells()}, {"added", *m_added}});
+    return state;
 }
 
 TermPtr TableDensity::fromJson(const Json& state, const Schema& schema)
@@ -209,7 +228,13 @@ TermPtr TableDensity::fromJson(const Json& state, const Schema& schema)
     const std::vector<double> cells = storedScores(state.at("evidence"), binning.binCount() * schema.classCount());
     Matrix evidence(binning.binCount(), schema.classCount());
     std::ranges::copy(cells, evidence.cells().begin());
-    return std::make_shared<TableDensity>(predictor, std::move(binning), std::move(evidence));
+    const auto density = std::make_shared<TableDensity>(predictor, std::move(binning), evidence);
+    if (state.contains("counts")) {
+        std::ranges::copy(storedNumbers(state.at("counts"), cells.size()), evidence.cells().begin());
+        density->m_counts = std::move(evidence);
+        density->m_added = state.at("added").get<double>();
+    }
+    return density;
 }
 
 } // namespace thymus

@@ -26,6 +26,7 @@ public:
 
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
     EvidenceWriter heldOutWriter(const DataView& counted) const override;
+    std::optional<Likelihoods> likelihoods(const Schema& schema) const override;
     Json state() const override;
 
 private:
@@ -34,10 +35,12 @@ private:
 
     Binning m_binning;
     Matrix m_evidence;
-    // What `fit` made the evidence from, as (count + extra) / total. Not saved.
+    // What `fit` made the evidence from, as (count + extra) / total. Only the counts of likelihoods are saved.
     Matrix m_counts;
     std::vector<double> m_extras;
     std::vector<double> m_totals;
+    /// The extra of likelihoods; none for other evidence.
+    std::optional<double> m_added;
 };
 
 /// The width, in bins, of the smooth density's blur: 0.6 N^-0.3 of the bins.

@@ -2,6 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/data/data_view.h"
+#include "core/learners/bayes/likelihoods.h"
 
 #include <functional>
 
@@ -42,6 +43,8 @@ public:
     virtual EvidenceWriter heldOutWriter(const DataView& counted) const;
     /// One row's evidence by the words of its text. Empty unless the term reads text.
     virtual std::vector<WordEvidence> wordEvidence(const DataView& rows, std::size_t row) const;
+    /// None unless the evidence is the log of a likelihood that a table can show.
+    virtual std::optional<Likelihoods> likelihoods(const Schema& /*schema*/) const { return std::nullopt; }
     /// Null unless the evidence is looked up by the bins of one predictor.
     virtual const Binning* binning() const { return nullptr; }
     /// If it compares rows with training rows: adds each of those, with `weight` times its share of the evidence.

@@ -62,9 +62,7 @@ TermPtr TextbookTerm::fit(const DataView& training, std::size_t predictor, const
     const bool bernoulli = options.text == TextModel::Bernoulli;
     FeatureCounts counts = FeatureCounts::of(training, predictor, bernoulli, context);
     const std::size_t outcomes = bernoulli ? 2 : std::max<std::size_t>(counts.featureCount(), 1);
-    const double added = options.smoothing == BayesOptions::Smoothing::Laplace     ? 1
-                         : options.smoothing == BayesOptions::Smoothing::MEstimate ? 1 / static_cast<double>(outcomes)
-                                                                                   : 0;
+    const double added = BayesOptions::addedCount(options.smoothing, static_cast<double>(outcomes));
     return std::make_shared<TextbookTerm>(predictor, options.text, added, std::move(counts));
 }
 

@@ -54,6 +54,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
     addTab(makeOddsRatiosTab(), tr("Odds ratios"));
     addTab(makeTreeTab(), tr("Tree"));
     addTab(makeRankedWordsTab(), tr("Words"));
+    addTab(makeProbabilityTab(), tr("Probability tables"));
     addTab(makeWeightsTab(), tr("Weights"));
     addTab(makeInteractionsTab(), tr("Interactions"));
     addTab(makeDistributionsTab(), tr("Distributions"));
@@ -61,9 +62,9 @@ ExplainPage::ExplainPage(Workspace& workspace)
     addTab(makeOneRowTab(), tr("One row"));
     addTab(makeImportanceTab(), tr("Importance"));
     // These wait for a model that has them.
-    for (const int index : {0, 1, 2, 3, 5})
+    for (const int index : {0, 1, 2, 3, 4, 6})
         m_tabs->setTabVisible(index, false);
-    m_tabs->setCurrentIndex(4);
+    m_tabs->setCurrentIndex(5);
     body()->addWidget(m_tabs);
     watch(m_job, tr("Explaining"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
@@ -107,6 +108,7 @@ void ExplainPage::showModel()
     const auto gather = [shown = m_shown,
                          trained = workspace().modelOf(*m_shown.run, m_shown.learner)](const RunContext& context) {
         ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary()};
+        subject.tables = trained.model->probabilityTables();
         if (shown.table)
             subject.data = rowsMatching(*trained.schema, shown.table->dataset);
         if (subject.data)

@@ -20,6 +20,7 @@ struct ExplainSubject {
     /// The rows that it was trained on; none if the open table is another.
     std::optional<DataView> data = {};
     std::vector<WhatIfScale> scales = {};
+    std::shared_ptr<const ProbabilityTables> tables = {};
 
     const TermEffects& effects() const { return run->effects[learner]; }
     bool hasOnlyTexts() const;
@@ -74,6 +75,7 @@ ExplainTab* makeDistributionsTab();
 ExplainTab* makeWhatIfTab();
 ExplainTab* makeRankedWordsTab();
 ExplainTab* makeOneRowTab();
+ExplainTab* makeProbabilityTab();
 ExplainTab* makeTreeTab();
 ExplainTab* makeTuningTab();
 ExplainTab* makeOddsRatiosTab();

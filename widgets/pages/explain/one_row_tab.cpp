@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/explain/similar_rows.h"
+#include "core/explain/textbook.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/number_box.h"
 #include "widgets/forms/scored_text_panel.h"
@@ -26,6 +27,7 @@ public:
     {
         m_row->setFixedWidth(100);
         m_chart->setFixedHeight(330);
+        m_product->setVisibleRows(100);
         m_lines->setVisibleRows(100);
         m_posterior->setVisibleRows(12);
         QHBoxLayout* controls = rowOf({makeLabel(tr("Row"), "muted"), m_row, makeLabel(tr("Explain"), "muted"),
@@ -33,7 +35,7 @@ public:
                                       10);
         controls->setStretch(6, 1);
         m_details =
-            widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_similar), new Card(m_lines), new Card(m_posterior)}, 12));
+            widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_similar), new Card(m_product), new Card(m_lines), new Card(m_posterior)}, 12));
         m_text->parentWidget()->hide();
         m_absent->setAlignment(Qt::AlignCenter);
         m_similar->setVisibleRows(10);
@@ -65,6 +67,7 @@ private:
         std::optional<Figure> waterfall = {};
         Table lines = {};
         Table posterior = {};
+        Table product = {};
         Table similar = {};
         Contrast contrast = {};
         WordScores words = {};
@@ -91,6 +94,8 @@ private:
             views.posterior = posteriorTable(schema, *calculation);
             views.similar = similarRowsTable(schema, weightiestRows(subject.model(), subject.rows(), row, contrast),
                                              contrast, &subject.rows());
+            if (subject.tables)
+ views.product = productTable(schema, *subject.tables, *subject.model().explain(subject.rows(), row));
             views.contrast = contrast;
             views.words = scoreWords(subject.model(), subject.rows(), row, contrast);
         }
@@ -173,6 +178,8 @@ private:
             m_chart->setFigure(views.waterfall.value_or(Figure()));
             m_similar->parentWidget()->setVisible(!views.similar.rows.empty());
             m_similar->setTable(std::move(views.similar));
+            m_product->parentWidget()->setVisible(!views.product.rows.empty());
+            m_product->setTable(std::move(views.product));
             m_lines->setTable(std::move(views.lines));
             m_posterior->setTable(std::move(views.posterior));
         });
@@ -187,6 +194,7 @@ private:
     ScoredTextPanel* m_text = new ScoredTextPanel(160);
     Chart* m_chart = new Chart;
     TablePanel* m_similar = new TablePanel;
+    TablePanel* m_product = new TablePanel;
     TablePanel* m_lines = new TablePanel;
     TablePanel* m_posterior = new TablePanel;
 };

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
+#include "core/report/point_files.h"
 #include "core/report/result_tables.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/number_box.h"
@@ -24,6 +25,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
       m_rows(new TablePanel),
       m_text(new TextView(tr("The text of the selected row"))),
       m_classes(new TablePanel),
+      m_diagnostics(new TablePanel),
       m_slider(new QSlider(Qt::Horizontal)),
       m_thresholdText(makeLabel({})),
       m_outcome(makeParagraph({}, "muted"))
@@ -33,6 +35,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     m_matrix->setVisibleRows(12);
     m_rows->setVisibleRows(8);
     m_classes->setVisibleRows(12);
+    m_diagnostics->setVisibleRows(8);
     m_matrix->view()->setSelectionBehavior(QAbstractItemView::SelectItems);
     m_matrix->view()->viewport()->setCursor(Qt::PointingHandCursor);
     const auto choose = [this](const QModelIndex& cell) {
@@ -43,13 +46,15 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     connect(m_matrix->view(), &QTableView::activated, this, choose);
     m_rows->controls()->addWidget(makeIconButton("x-lg", tr("Close the list"), [choose] { choose({}); }));
 
+    m_matrix->controls()->addWidget(makeIconButton("table", tr("Export the test predictions"), [this] { exportPredictions(); }));
+
     auto* matrixCard = new Card(m_matrix);
     matrixCard->body()->addLayout(makeDecisionControls());
     auto* rowsCard = new Card(m_rows);
     rowsCard->body()->addWidget(m_text);
     connect(m_rows->view()->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& row) { showTextsOf(row.row()); });
-    setLayout(columnOf({matrixCard, rowsCard, new Card(m_classes)}, 12));
+    setLayout(columnOf({matrixCard, rowsCard, new Card(m_classes), new Card(m_diagnostics)}, 12));
     m_rows->parentWidget()->hide();
 }
 
@@ -145,7 +150,16 @@ void ErrorsPanel::showConfusion(const Confusion& confusion, const Decision& deci
         return theme().tint(row == column - 1 ? theme().good : theme().bad, 0.06 + 0.3 * share);
     });
     m_classes->setTable(classTable(schema, confusion, result.metrics, displayName(result.spec)));
+    m_diagnostics->setTable(diagnosticTable(m_run->evaluation, result, confusion, decision.positive));
     m_outcome->setText(qt(decisionText(schema, confusion, decision)));
+}
+
+void ErrorsPanel::exportPredictions()
+{
+    const auto path = askSavePath(this, tr("Export the test predictions"), pathText(m_run->source.path.stem()) + "-predictions", {tr("CSV (*.csv)")});
+    saveInBackground(this, path, [path, run = m_run, decisions = m_workspace.settings().decisionOf(*m_run)](const RunContext& context) {
+        writePredictionsCsv(path, run->evaluation, decisions, context);
+    });
 }
 
 void ErrorsPanel::listRows()

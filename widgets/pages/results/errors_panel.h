@@ -25,6 +25,7 @@ private:
     void setThreshold(std::optional<double> threshold, bool continuous);
     void setCosts();
     void showConfusion(const Confusion& confusion, const Decision& decision);
+    void exportPredictions();
     void listRows();
     /// In full, for a row of the list.
     void showTextsOf(int row);
@@ -39,6 +40,7 @@ private:
     TablePanel* m_rows;
     TextView* m_text;
     TablePanel* m_classes;
+    TablePanel* m_diagnostics;
     QSlider* m_slider;
     QLabel* m_thresholdText;
     QPushButton* m_reset;

@@ -1,0 +1,107 @@
+#include "core/explain/textbook.h"
+
+#include "core/base/text.h"
+#include "core/explain/calculation.h"
+#include "core/math/information.h"
+#include "core/math/softmax.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace thymus {
+namespace {
+
+std::string factorText(double factor)
+{
+    return formatSignificant(factor < shownAsZero ? 0 : factor, 4);
+}
+
+/// Such as "2/9 = 0.2222", or "(2 + 1)/(9 + 3) = 0.25". `totals` are those of the counts' columns.
+std::string fractionText(const Likelihoods& table, std::span<const double> totals, std::size_t value, std::size_t c)
+{
+    const std::string number = factorText(table.probabilities(value, c));
+    if (totals.empty() || totals[c] <= 0)
+        return number;
+    const double count = table.counts(value, c);
+    if (table.added == 0)
+        return phrase("%1/%2 = %3", count, totals[c], number);
+    return phrase("(%1 + %2)/(%3 + %4) = %5", count, formatSignificant(table.added, 4), totals[c],
+                  table.added * static_cast<double>(table.values.size()), number);
+}
+
+std::vector<double> totalsOfCounts(const Likelihoods& table)
+{
+    return table.counts.rows() > 0 ? columnTotals(table.counts) : std::vector<double>();
+}
+
+/// From its logarithm, since a long product is too small for a double.
+std::string productText(double logarithm)
+{
+    const double exponent = std::floor(logarithm / std::numbers::ln10);
+    return exponent > -290 && exponent < 290 ? formatSignificant(std::exp(logarithm), 4)
+                                             : formatFixed(std::exp(logarithm - exponent * std::numbers::ln10), 3) + 'e' + formatFixed(exponent, 0);
+}
+
+template <class CellOfClass>
+void addClassRow(Table& table, std::vector<std::string> row, const CellOfClass& cellOf)
+{
+    for (std::size_t c = 0; row.size() < table.header.size(); ++c)
+        row.push_back(cellOf(c));
+    table.rows.push_back(std::move(row));
+}
+
+} // namespace
+
+Table probabilityTable(const Schema& schema, const ProbabilityTables& tables)
+{
+    Table table{phrase("Probability tables"), {phrase("Predictor"), phrase("Value")}, {}, 2,
+                phrase("A column for each class. A fraction is P(value | class): the rows of the class with that value, over the rows "
+                       "of the class with any value.")};
+    table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
+    addClassRow(table, {schema.target->name, phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
+    for (const Likelihoods& one : tables.predictors) {
+        const std::vector<double> totals = totalsOfCounts(one);
+        for (std::size_t value = 0; value < one.values.size(); ++value)
+            addClassRow(table, {one.predictor, one.values[value]}, [&](std::size_t c) { return fractionText(one, totals, value, c); });
+        if (one.means.empty())
+            continue;
+        addClassRow(table, {one.predictor, phrase("Mean")}, [&](std::size_t c) { return formatSignificant(one.means[c], 6); });
+        addClassRow(table, {one.predictor, phrase("Standard deviation")}, [&](std::size_t c) { return formatSignificant(one.deviations[c], 6); });
+    }
+    return table;
+}
+
+Table productTable(const Schema& schema, const ProbabilityTables& tables, const Explanation& explanation)
+{
+    Table table{phrase("The calculation as a product"), {phrase("Factor")}, {}, 1,
+                phrase("A number's factor is the height of its Gaussian curve. A probability is its product over the sum of the products.")};
+    table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
+    addClassRow(table, {phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
+    std::vector<double> scores = explanation.prior;
+    std::vector<bool> vetoed(scores.size());
+    for (std::size_t index = 0; index < explanation.contributions.size(); ++index) {
+        const Contribution& part = explanation.contributions[index];
+        const Likelihoods& one = tables.predictors[index];
+        // Two values with the same likelihoods have the same fractions, so either will do.
+        const auto isEvidence = [](double probability, double evidence) { return std::exp(evidence) == probability; };
+        std::size_t value = 0;
+        while (value < one.values.size() && !std::ranges::equal(one.probabilities.row(value), part.evidence, isEvidence))
+            ++value;
+        const std::vector<double> totals = totalsOfCounts(one);
+        addClassRow(table, {contributionText(part)}, [&](std::size_t c) {
+            scores[c] += part.evidence[c];
+            if (value == one.values.size())
+                return productText(part.evidence[c]);
+            vetoed[c] = vetoed[c] || one.probabilities(value, c) < shownAsZero;
+            return fractionText(one, totals, value, c);
+        });
+    }
+    addClassRow(table, {phrase("Product")}, [&](std::size_t c) { return vetoed[c] ? "0" : productText(scores[c]); });
+    if (std::ranges::count(vetoed, false) == 0)
+        table.note += ' ' + phrase("Here every product is 0, so the classes with the fewest zeros share the probability.");
+    softmax(scores);
+    addClassRow(table, {phrase("Probability")}, [&](std::size_t c) { return formatFixed(scores[c], 4); });
+    return table;
+}
+
+} // namespace thymus
