@@ -227,8 +227,13 @@ QScrollArea* scrolling(QWidget* content)
 void scrollIntoView(QWidget* widget)
 {
     for (QWidget* outer = widget->parentWidget(); outer; outer = outer->parentWidget()) {
-        if (auto* area = qobject_cast<QScrollArea*>(outer))
-            area->ensureWidgetVisible(widget);
+        auto* area = qobject_cast<QScrollArea*>(outer);
+        if (area == nullptr)
+            continue;
+        area->ensureWidgetVisible(widget);
+        // Qt shows the middle of a widget that is too tall, but a person starts to read at its top.
+        if (widget->height() > area->viewport()->height())
+            area->ensureVisible(0, widget->mapTo(area->widget(), QPoint()).y(), 0, 0);
     }
 }
 

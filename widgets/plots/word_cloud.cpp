@@ -39,13 +39,13 @@ std::optional<QRectF> freeBox(QSizeF box, QSizeF area, const std::vector<PlacedW
 
 std::vector<PlacedWord> layOutCloud(const Series& cloud, QSizeF size)
 {
-    // A word's height follows the square root of its count, at a scale at which all words cover half of the area.
+    // A word's height follows the square root of its count, at a scale at which all words cover most of the area.
     double areaAtUnitScale = 1e-9;
     for (qsizetype index = 0; index < cloud.tips.size(); ++index)
         areaAtUnitScale += cloud.y[index] * 0.75 * static_cast<double>(cloud.tips[index].size() + 1);
     const double largest = cloud.y.empty() ? 1 : std::sqrt(cloud.y.front());
     const double scale =
-        std::min(std::sqrt(0.5 * size.width() * size.height() / areaAtUnitScale), 0.2 * size.height() / largest);
+        std::min(std::sqrt(0.65 * size.width() * size.height() / areaAtUnitScale), 0.2 * size.height() / largest);
 
     std::vector<PlacedWord> placed;
     for (qsizetype index = 0; index < cloud.tips.size(); ++index) {

@@ -150,6 +150,7 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, const Mark
     std::vector<Role> roles;
     std::vector<std::size_t> candidates;
     std::vector<std::size_t> unused;
+    std::vector<std::size_t> texts;
     Findings notes;
     for (std::size_t column = 0; column < given.size(); ++column) {
         roles.push_back(given[column].value_or(useless[column] == Useless::No ? Role::Predictor : Role::Ignored));
@@ -157,16 +158,20 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, const Mark
             notes.push_back(setAsideFinding(table.column(column).name(), useless[column]));
         const bool sentences = !given[column] && useless[column] == Useless::No && table.column(column).attribute().isText();
         if (sentences)
-            notes.push_back(sentencesFinding(table.column(column).name()));
+            texts.push_back(column);
         if (!given[column])
             (useless[column] == Useless::No && !sentences ? candidates : unused).push_back(column);
     }
+    // With a text and one other column, there is nothing to choose and nothing to point out.
+    const bool textAndClass = !texts.empty() && candidates.size() + (options.className.empty() ? 0 : 1) == 1;
+    for (const std::size_t column : textAndClass ? std::vector<std::size_t>() : texts)
+        notes.push_back(sentencesFinding(table.column(column).name()));
     addCapped(findings, notes);
     const bool hasClass = std::ranges::count(roles, Role::Class) > 0;
     if (const auto guess = hasClass ? std::nullopt : guessClass(table, candidates, unused, fromArff)) {
         if (guess->kind != ClassGuess::Kind::Unfit)
             roles[guess->column] = Role::Class;
-        if (guess->kind != ClassGuess::Kind::Marked)
+        if (guess->kind == ClassGuess::Kind::Unfit || (guess->kind == ClassGuess::Kind::Guessed && !textAndClass))
             findings.insert(findings.begin(), classFinding(table, *guess, useless[guess->column]));
     }
 

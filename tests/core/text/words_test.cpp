@@ -162,6 +162,7 @@ private slots:
         QCOMPARE(typesOf(readBytes(csv).dataset), "tnt");
         QCOMPARE(typesOf(readBytes(csv, optionsOf({{"use", "who"}})).dataset), "nnt");
         QCOMPARE(typesOf(readBytes(csv, optionsOf({{"use", "who"}, {"type", "who=text"}})).dataset), "tnt");
+        QVERIFY(readBytes(csv, optionsOf({{"ignore", "who"}})).findings.empty());
         QCOMPARE(rolesOf(readBytes(arff).dataset), "pc");
     }
 

@@ -73,6 +73,8 @@ void WordsPreview::showRow()
     };
     m_job.start(work, [this](std::pair<Table, Table> tables) {
         m_stages->setTable(std::move(tables.first));
+        m_stages->view()->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+        m_stages->view()->horizontalHeader()->setSectionResizeMode(1, QHeaderView::Stretch);
         m_matrix->setTable(std::move(tables.second));
     });
 }

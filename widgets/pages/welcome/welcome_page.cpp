@@ -22,7 +22,7 @@ WelcomePage::WelcomePage(Workspace& workspace) : Page(workspace, {}), m_recent(c
                               tr("German credit: a thousand loan applicants, good or bad. Starts training at once."),
                               {"credit-g.csv"}, true),
                makeSampleCard("chat-left-text", tr("Texts to classify"),
-                              tr("240 short restaurant reviews, positive or negative."), {"reviews.csv"}),
+                              tr("320 short restaurant reviews, positive or negative."), {"reviews.csv"}),
                makeSampleCard("diagram-3", tr("A hidden variable"),
                               tr("Flu, allergy and a sinus that nobody observed, learned by EM."),
                               {"sinus.csv", "sinus.bif"})},
