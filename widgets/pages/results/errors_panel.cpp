@@ -177,6 +177,9 @@ void ErrorsPanel::listRows()
                              table ? &table->dataset : nullptr);
     };
     m_rowsJob.start(list, [this](Table table) {
+        // Sentences are read from the left.
+        if (!textPredictors(*m_run->evaluation.schema).empty())
+            table.textColumns = table.header.size();
         m_rows->setTable(std::move(table));
         m_rows->parentWidget()->show();
         showTextsOf(0);
