@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/explain/calculation.h"
+#include "core/io/columns/written_numbers.h"
 #include "core/io/output/ordered_output.h"
 #include "core/io/output/text_escape.h"
 #include "core/io/output/xlsx_writer.h"
@@ -63,7 +64,9 @@ void writePredictionsAsXlsx(const std::filesystem::path& path, const PredictedFi
         XlsxRow cells;
         for (std::size_t index = 0; index < given.size(); ++index) {
             const Column& column = table.dataset.column(index);
-            const bool measured = table.dataset.role(index) == Role::Predictor &&
+            // A time, a unit or a limit stays as it was written.
+            const bool bare = parseWrittenNumber(given[index], '.') || parseWrittenNumber(given[index], ',');
+            const bool measured = bare && !isPercentage(given[index]) && table.dataset.role(index) == Role::Predictor &&
                                   column.attribute().type == ColumnType::Numeric && !column.isMissing(row);
             cells.push_back(measured ? XlsxCell(column.numbers()[row]) : inputCell(given[index]));
         }

@@ -41,15 +41,13 @@ std::vector<std::string_view> cellsOfLine(std::string_view line, std::size_t wid
 }
 
 /// A merged cell's value holds in each of its places. A title or a note, which is alone in its rows, stays one cell.
-SheetText withMergedCellsFilled(SheetText sheet, const RunContext& context)
+std::string withMergedCellsFilled(SheetText& sheet, const RunContext& context)
 {
     struct Spread {
         SheetText::MergedCells area;
         std::string_view value;
     };
     std::erase_if(sheet.merged, [&](const auto& area) { return area.left >= sheet.width || area.right < area.left; });
-    if (sheet.merged.empty())
-        return sheet;
     std::ranges::stable_sort(sheet.merged, {}, &SheetText::MergedCells::top);
     SheetText filled;
     std::vector<Spread> spreads;
@@ -80,8 +78,7 @@ SheetText withMergedCellsFilled(SheetText sheet, const RunContext& context)
             whole.put(column, cells[column]);
         filled.addRow(row, whole.text, whole.width);
     }
-    sheet.text = std::move(filled.text);
-    return sheet;
+    return std::move(filled.text);
 }
 
 } // namespace
@@ -142,10 +139,20 @@ OpenedTable openSheet(const Workbook& workbook, const TableSource& source)
         throw Error(phrase("The sheet \"%1\" is empty.", workbook.names[chosen]));
     if (!isUtf8(sheet.text))
         refuseDamagedWorkbook();
-    sheet = withMergedCellsFilled(std::move(sheet), source.context);
 
-    OpenedTable table = openCsv(TextBytes(std::move(sheet.text)),
-                                {.expectedNames = source.expectedNames, .sheetWidth = sheet.width}, options, source.context);
+    const std::vector<std::string>& expected = source.expectedNames;
+    const auto open = [&](std::string text) {
+        return openCsv(TextBytes(std::move(text)), {.expectedNames = expected, .sheetWidth = sheet.width}, options,
+                       source.context);
+    };
+    OpenedTable table = open(sheet.merged.empty() ? std::move(sheet.text) : withMergedCellsFilled(sheet, source.context));
+    // A saved model may know the columns below a merged name by their numbers.
+    const std::vector<std::string> names = table.columnNames();
+    const auto isLackingNumber = [&](const std::string& name) {
+        return name.starts_with("column") && std::ranges::count(names, name) == 0;
+    };
+    if (!sheet.merged.empty() && std::ranges::any_of(expected, isLackingNumber))
+        table = open(std::move(sheet.text));
     noteChosenTable(table, workbook.names, chosen, options);
     if (sheet.uncomputed > 0) {
         table.findings.push_back(

@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/predict/new_rows_reader.h"
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
 #include "tests/support/workbook.h"
@@ -147,6 +148,10 @@ private slots:
         writeWorkbook(path, rows, {}, merged + "</mergeCells>");
         QCOMPARE(flattened(readTable(path, {}, RunContext()).dataset),
                  "village,Before art,maths,After art,music,class|North,1,2,3,4,a|North,5,6,7,8,b|South,2,4,6,8,a|South,1,3,5,7,b");
+
+        const auto attribute = [](const char* name) { return std::make_shared<Attribute>(Attribute{name}); };
+        const Schema numbered{{attribute("Before"), attribute("column3")}, attribute("class")};
+        QCOMPARE(NewRowsReader(path, numbered, {}, RunContext()).readAll().dataset.column(2).name(), "column3");
     }
 
     void piecesOfALongSheetJoinUp()
