@@ -135,6 +135,7 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
         // The test file is a sibling of the data: a marker such as -999 must mean the same in both.
         ReadOptions reading = source.options.withoutRoles();
         reading.sheet.clear();
+        reading.member.clear();
         reading.types.clear();
         reading.edits.clear();
         const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe, .ranges = valueRangesOf(rows)};

@@ -128,11 +128,11 @@ private slots:
         QCOMPARE(understood(tableWith("store_id", "100|250|300", 4), 1, optionsOf({{"type", "store_id=numeric"}})), "# 100");
     }
 
-    void repeatedIdentifiersAreSetAside()
+    void repeatedIdentifiersAreNoPredictors()
     {
         for (const char* name : {"Customer_ID", "Order ID", "patientid", "id_pelanggan"}) {
-            QCOMPARE(rolesOf(readBytes(tableWith(name, series("%1", 101, 130), 6)).dataset), "ic");
-            QCOMPARE(rolesOf(readBytes(tableWith(name, series("C-%1", 101, 130), 6)).dataset), "ic");
+            QCOMPARE(rolesOf(readBytes(tableWith(name, series("%1", 101, 130), 6)).dataset), "gc");
+            QCOMPARE(rolesOf(readBytes(tableWith(name, series("C-%1", 101, 130), 6)).dataset), "gc");
         }
         QCOMPARE(rolesOf(readBytes(tableWith("store_id", series("%1", 1, 9), 6)).dataset), "pc");
         QCOMPARE(rolesOf(readBytes(tableWith("video_id", series("%1", 101, 190), 6)).dataset), "ic");

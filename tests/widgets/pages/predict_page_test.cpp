@@ -66,7 +66,7 @@ private slots:
         openSavedModel(user);
         user.clickAndChoose("Open new rows", user.write("new.csv", "colour,grade\nred,low\nblue,top,odd\nblue,low\n"));
         VERIFY_CONTAINS(user.visibleText(), "--bad-rows");
-        const QList<QAction*> entries = user.find<QPushButton>("Odd rows")->menu()->actions();
+        const QList<QAction*> entries = user.find<QPushButton>("Malformed rows")->menu()->actions();
         QCOMPARE(entries[1]->text(), "Skip them");
         entries[1]->trigger();
         user.settle();
