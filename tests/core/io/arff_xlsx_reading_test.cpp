@@ -150,7 +150,7 @@ private slots:
                  "village,Before art,maths,After art,music,class|North,1,2,3,4,a|North,5,6,7,8,b|South,2,4,6,8,a|South,1,3,5,7,b");
 
         const auto attribute = [](const char* name) { return std::make_shared<Attribute>(Attribute{name}); };
-        const Schema numbered{{attribute("Before"), attribute("column3")}, attribute("class")};
+        const Schema numbered{{attribute("Before"), attribute("column3")}, nullptr};
         QCOMPARE(NewRowsReader(path, numbered, {}, RunContext()).readAll().dataset.column(2).name(), "column3");
     }
 

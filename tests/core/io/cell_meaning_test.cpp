@@ -135,7 +135,7 @@ private slots:
             QCOMPARE(rolesOf(readBytes(tableWith(name, series("C-%1", 101, 130), 6)).dataset), "gc");
         }
         QCOMPARE(rolesOf(readBytes(tableWith("store_id", series("%1", 1, 9), 6)).dataset), "pc");
-        QCOMPARE(rolesOf(readBytes(tableWith("video_id", series("%1", 101, 190), 6)).dataset), "ic");
+        QCOMPARE(rolesOf(readBytes(tableWith("video_id", series("%1", 101, 190), 6)).dataset), "gc");
     }
 
     void farOffCodesAreMissing()

@@ -1,5 +1,6 @@
 #include "widgets/pages/explain/explain_page.h"
 
+#include "core/data/column_reading.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "widgets/pages/explain/explain_tab.h"
@@ -15,13 +16,17 @@ namespace {
 constexpr int wordsTabIndex = 3;
 
 /// A project file may pair a run with a table that now reads differently.
-std::optional<DataView> rowsMatching(const Schema& schema, const Dataset& dataset)
+std::optional<DataView> rowsMatching(const Schema& schema, const LoadedTable& table)
 {
+    const Dataset& dataset = table.dataset;
     if (!dataset.classIndex())
         return std::nullopt;
     const DataView rows(dataset);
     // A stored schema has no texts, and the table may have predictors that the run set aside.
-    const auto same = [](const Attribute& read, const Attribute& trained) {
+    const auto same = [&](const Attribute& read, const Attribute& trained) {
+        // A model without readings knows a sheet's percentages and durations on another scale.
+        if (table.format.kind == TableFormat::Kind::Sheet && !trained.reading && read.reading && !read.reading->unit.empty())
+            return false;
         return read.isText() ? trained.isText() && read.name == trained.name : read == trained;
     };
     std::vector<std::size_t> used;
@@ -110,7 +115,7 @@ void ExplainPage::showModel()
         ExplainSubject subject{shown.run, shown.learner, trained, trained.model->summary()};
         subject.tables = trained.model->probabilityTables();
         if (shown.table)
-            subject.data = rowsMatching(*trained.schema, shown.table->dataset);
+            subject.data = rowsMatching(*trained.schema, *shown.table);
         if (subject.data)
             subject.scales = whatIfScales(*subject.data, context);
         return std::make_shared<const ExplainSubject>(std::move(subject));
