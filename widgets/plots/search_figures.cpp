@@ -136,7 +136,7 @@ Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, co
                 marks.addLine(moves, move.from, move.to);
         }
     }
-    figure.series = {std::move(trail), std::move(moves)};
+    figure.series = {{.x = trail.x, .y = trail.y, .ink = {&Theme::card}, .size = 3.5}, trail, std::move(moves)};
     Series leader{.name = SearchText::tr("%1, with its trail").arg(qt(bestMemberName(record.options.optimiser))), .ink = {&Theme::text}, .size = 11};
     marks.add(leader, best);
     Series chosen{.name = SearchText::tr("Chosen"), .ink = Ink::series(4), .size = 11};

@@ -308,6 +308,7 @@ Figure diversityFigure(const Trace& trace, const TraceView& view)
     figure.series[0].size = 1;
     figure.series[0].onRightAxis = true;
     figure.series[1].ink = view.ink;
+    figure.series.push_back({Series::Kind::Points, {}, {figure.series[1].x.back()}, {figure.series[1].y.back()}, {}, view.ink, 7});
     return figure;
 }
 

@@ -95,7 +95,7 @@ void AffinityMeter::scoreBlocks(std::span<Antibody* const> runners, std::size_t 
 }
 
 /// With g the mutant's gain in each of n blocks out of N: mean(g) + the penalty saved per block
-/// + 3 sqrt(var(g) / n × (1 - n / N)) < 0.
+/// + 2 sqrt(var(g) / n × (1 - n / N)) < 0.
 bool AffinityMeter::isBeaten(const Antibody& mutant, const Antibody& parent, std::size_t blocks) const
 {
     double sum = 0;
@@ -109,7 +109,7 @@ bool AffinityMeter::isBeaten(const Antibody& mutant, const Antibody& parent, std
     const auto all = static_cast<double>(m_antigens.blockCount());
     const double variance = std::max(0.0, squares - sum * sum / seen) / (seen - 1);
     const double saving = (m_penalty.cost(parent.weights) - m_penalty.cost(mutant.weights)) / all;
-    return sum < 0 && sum / seen + saving + 3 * std::sqrt(variance / seen * (1 - seen / all)) < 0;
+    return sum < 0 && sum / seen + saving + 2 * std::sqrt(variance / seen * (1 - seen / all)) < 0;
 }
 
 void AffinityMeter::measureAreas(std::span<Antibody> team, const RunContext& context) const

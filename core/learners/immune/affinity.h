@@ -37,7 +37,7 @@ public:
     }
 
     /// With `parents`, one for each antibody, it is a race (Maron and Moore, 1994): on a large table, a mutant
-    /// is given up once the blocks so far put it three standard errors behind its parent.
+    /// is given up once the blocks so far put it two standard errors behind its parent.
     void measure(std::span<Antibody> antibodies, std::span<const Antibody> parents, const RunContext& context) const;
 
     /// On the scale from 0 to 1: accuracy, AUC, or the geometric mean of the true class's probability.

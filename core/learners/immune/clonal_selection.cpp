@@ -1,7 +1,6 @@
 #include "core/learners/immune/optimisers.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace thymus {
 namespace {
@@ -16,9 +15,10 @@ private:
         const std::size_t firstClone = population().size() - cloneCount(options());
         std::fill(population().begin() + static_cast<std::ptrdiff_t>(firstClone), population().end(), population().front());
         const bool published = options().mutation == SearchOptions::Mutation::Paper;
-        const bool guided = !published && firstClone < population().size() && bounds().free.size() > 40;
+        const bool guided = followsHeading(options(), bounds());
         if (guided)
             updateHeading();
+        updateCentre();
         for (std::size_t index = 0; index < population().size(); ++index) {
             std::vector<double>& weights = mutant(index) = population()[index].weights;
             if (published)
@@ -42,75 +42,94 @@ private:
         }
     }
 
-    /// v = w + F (e - w) + F (a - b) + noise, where e is among the best fifth and a and b are any two.
+    std::size_t eliteCount() const { return (population().size() + 4) / 5; }
+
+    /// Averaging the best fifth cancels much of their error.
+    void updateCentre()
+    {
+        const std::size_t count = eliteCount();
+        m_centre.assign(bounds().size(), 0);
+        for (const Antibody& antibody : std::span(population()).first(count)) {
+            for (std::size_t term = 0; term < m_centre.size(); ++term)
+                m_centre[term] += antibody.weights[term] / static_cast<double>(count);
+        }
+    }
+
+    /// With a and b any two antibodies, v = centre + F (a - b) + noise. Accuracy and AUC rise in steps and have many
+    /// peaks, so for them the population stays wider: v = w + F (e - w + a - b) + noise, with e among the best fifth.
     void mutateByDifferences(std::vector<double>& weights)
     {
         const auto oneOf = [&](std::size_t best) -> const std::vector<double>& {
             return population()[random().below(best)].weights;
         };
-        const std::vector<double>& elite = oneOf((population().size() + 4) / 5);
+        const bool smooth = options().affinity == Affinity::LogLikelihood;
+        const std::vector<double>& aim = smooth ? m_centre : oneOf(eliteCount());
         const std::vector<double>& a = oneOf(population().size());
         const std::vector<double>& b = oneOf(population().size());
-        const double pull = random().uniform(0.3, 0.9);
-        for (std::size_t term = 0; term < weights.size(); ++term)
-            weights[term] += pull * (elite[term] - weights[term] + a[term] - b[term]);
+        const double scale = smooth ? random().uniform(0.2, 0.65) : random().uniform(0.3, 0.9);
+        for (std::size_t term = 0; term < weights.size(); ++term) {
+            weights[term] = smooth ? aim[term] + scale * (a[term] - b[term])
+                                   : weights[term] + scale * (aim[term] - weights[term] + a[term] - b[term]);
+        }
         // Some mutants leap and others refine.
-        const double reach = options().mutationStrength * 0.4 * std::pow(0.1, random().uniform());
+        const double reach = options().mutationStrength * 0.4 * std::pow(smooth ? 0.03 : 0.1, random().uniform());
         const std::vector<std::size_t>& free = bounds().free;
         if (options().mutationRate > 0) {
             for (const std::size_t term : free)
                 weights[term] += random().uniform() < options().mutationRate ? reach * random().normal() : 0;
             return;
         }
-        constexpr std::size_t changes = 3;
+        const std::size_t changes = smooth ? 2 : 3;
         for (std::size_t change = 0; change < changes && !free.empty(); ++change) {
             const std::size_t term = free[random().below(free.size())];
             weights[term] += reach * random().normal();
         }
     }
 
-    /// Among many weights, a population's differences span too few directions. So pairs of clones of the memory
-    /// cell take opposite small steps, and the steps are recombined by how much each gained.
+    /// Among many weights, a population's differences span too few directions. So for the next few weights in turn, two
+    /// clones of the memory cell change that weight alone. The heading leads to the top of the parabola through the three
+    /// affinities.
     void updateHeading()
     {
-        const std::vector<double>& memory = population().front().weights;
-        m_scouts.resize(population().size() / 2 * 2);
-        for (std::size_t scout = 0; scout < m_scouts.size(); scout += 2) {
-            std::vector<double>& forth = m_scouts[scout].weights = memory;
-            std::vector<double>& back = m_scouts[scout + 1].weights = memory;
-            for (std::size_t term = 0; term < memory.size(); ++term) {
-                const double draw = random().uniform(-1, 1);
-                // Weights that rest on a bound mostly stay there, or their steep slopes would drown the others.
-                const bool resting = (memory[term] <= bounds().lower[term] || memory[term] >= bounds().upper[term]) && std::abs(draw) > 0.2;
-                const double step = resting ? 0 : std::copysign(0.02, draw);
-                forth[term] += step;
-                back[term] -= step;
-            }
-            bounds().clamp(forth);
-            bounds().clamp(back);
+        constexpr double probe = 0.05;
+        constexpr double longestStep = 0.5;
+        const Antibody& memory = population().front();
+        const std::vector<std::size_t>& free = bounds().free;
+        std::vector<std::size_t> terms(std::min(free.size(), population().size()));
+        m_scouts.resize(2 * terms.size());
+        for (std::size_t place = 0; place < terms.size(); ++place) {
+            const std::size_t term = terms[place] = free[m_probed++ % free.size()];
+            m_scouts[2 * place].weights = m_scouts[2 * place + 1].weights = memory.weights;
+            m_scouts[2 * place].weights[term] += probe;
+            m_scouts[2 * place + 1].weights[term] += memory.weights[term] >= probe ? -probe : 2 * probe;
         }
         measure(m_scouts);
-        std::vector<double> slope(memory.size());
-        for (std::size_t scout = 0; scout < m_scouts.size(); scout += 2) {
-            const double gain = m_scouts[scout].fitness - m_scouts[scout + 1].fitness;
-            for (std::size_t term = 0; term < slope.size(); ++term)
-                slope[term] += gain * (m_scouts[scout].weights[term] - m_scouts[scout + 1].weights[term]);
+        m_heading.assign(memory.weights.size(), 0);
+        for (std::size_t place = 0; place < terms.size(); ++place) {
+            const std::size_t term = terms[place];
+            const double weight = memory.weights[term];
+            // gain(x) = slope x + bend x^2
+            const double second = m_scouts[2 * place + 1].weights[term] - weight;
+            const double firstRate = (m_scouts[2 * place].fitness - memory.fitness) / probe;
+            const double secondRate = (m_scouts[2 * place + 1].fitness - memory.fitness) / second;
+            const double bend = (firstRate - secondRate) / (probe - second);
+            const double slope = firstRate - bend * probe;
+            const double step = bend < 0 ? -slope / (2 * bend) : slope == 0 ? 0 : std::copysign(probe, slope);
+            m_heading[term] = std::clamp(weight + std::clamp(step, -longestStep, longestStep), bounds().lower[term], bounds().upper[term]) - weight;
         }
-        const double size = std::sqrt(std::inner_product(slope.begin(), slope.end(), slope.begin(), 0.0) /
-                                      static_cast<double>(slope.size()));
-        m_heading.resize(slope.size());
-        for (std::size_t term = 0; term < slope.size() && size > 0; ++term)
-            m_heading[term] = 0.5 * m_heading[term] + slope[term] / size;
     }
 
+    /// Weights that repeat each other overshoot when all move at once, so the clones try several strides.
     void mutateAlongHeading(std::vector<double>& weights)
     {
-        const double stride = 0.1 * std::pow(0.01, random().uniform());
+        const double stride = 1.3 * std::pow(0.15, random().uniform());
         for (std::size_t term = 0; term < weights.size(); ++term)
             weights[term] += stride * m_heading[term];
     }
 
+    std::vector<double> m_centre;
     std::vector<Antibody> m_scouts;
+    std::size_t m_probed = 0;
     std::vector<double> m_heading;
 };
 

@@ -24,7 +24,7 @@ void declareOperators(Parameters& parameters, SearchOptions& search)
     parameters.choice(search.mutation, {"mutation", phrase("Mutation"), phrase("How an antibody changes.")},
                       {{SearchOptions::Mutation::Differential, "differential", phrase("Differences and noise")},
                        {SearchOptions::Mutation::Paper, "paper", phrase("Towards the best, as in the paper")}});
-        declareNoise(parameters, search, phrase("0 means three weights, or all for the paper's mutation."));
+        declareNoise(parameters, search, phrase("0 means two or three weights, or all for the paper's mutation."));
         break;
     case Optimiser::Genetic:
         parameters.integer(search.tournament,
@@ -68,11 +68,11 @@ void EvolutionOptions::applyPreset()
         search.patience = 50;
     } else if (preset == Preset::Paper) {
         search = {.affinity = Affinity::Accuracy,
-                  .mutation = SearchOptions::Mutation::Paper,
                   .generations = 50,
                   .patience = 10,
                   .tolerance = 0.001,
-                  .maxWeight = 1};
+                  .maxWeight = 1,
+                  .mutation = SearchOptions::Mutation::Paper};
         holdOutPercent = 20;
         restraint = 0;
         bayes = {.numeric = BayesOptions::Density::Width, .missing = BayesOptions::Missing::Impute};
@@ -95,6 +95,12 @@ void EvolutionOptions::declare(Parameters& parameters)
                       {{Affinity::Accuracy, "acc", phrase("Accuracy")},
                        {Affinity::Auc, "auc", phrase("Area under the ROC curve")},
                        {Affinity::LogLikelihood, "cll", phrase("Log likelihood")}});
+    // On a smooth affinity, clonal selection gets further with a small population.
+    if (search.optimiser == Optimiser::Immune && search.affinity == Affinity::LogLikelihood && preset != Preset::Paper) {
+        search.cloneShare = 0.2;
+        search.population = preset == Preset::Standard ? 25 : search.population;
+        search.generations = preset == Preset::Standard ? 200 : search.generations;
+    }
     parameters.integer(
         search.population,
         {"population", phrase("Population"), search.optimiser == Optimiser::Immune ? phrase("How many antibodies (weight vectors) compete.") : phrase("How many weight vectors compete."), "L"}, search.optimiser == Optimiser::Differential ? 4 : 2, 1000);

@@ -15,6 +15,12 @@ inline std::size_t cloneCount(const SearchOptions& options)
     return options.optimiser == Optimiser::Immune ? static_cast<std::size_t>(options.cloneShare * options.population) : 0;
 }
 
+/// Among many weights, the clones move along a heading that further clones have found.
+inline bool followsHeading(const SearchOptions& options, const WeightBounds& bounds)
+{
+    return options.mutation != SearchOptions::Mutation::Paper && cloneCount(options) > 0 && bounds.free.size() > 40;
+}
+
 template <class Item>
 std::vector<Item> inOrder(std::vector<Item> items, std::span<const std::size_t> order)
 {

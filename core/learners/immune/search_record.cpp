@@ -8,8 +8,9 @@
 namespace thymus {
 namespace {
 
-std::string mutationText(const SearchOptions& options)
+std::string mutationText(const SearchRecord& record)
 {
+    const SearchOptions& options = record.options;
     switch (options.optimiser) {
     case Optimiser::Genetic:
         return phrase("Breed: each child blends two winners of tournaments, and some of its weights get noise.");
@@ -20,9 +21,13 @@ std::string mutationText(const SearchOptions& options)
     case Optimiser::Immune:
         break;
     }
+    if (followsHeading(options, record.bounds))
+        return phrase("Mutate: the clones combine the best changes of single weights, and the other mutants lie around the best fifth.");
+    if (options.mutation != SearchOptions::Mutation::Paper && options.affinity != Affinity::LogLikelihood)
+        return phrase("Mutate: each antibody moves towards one of the best fifth, plus part of the difference of two antibodies, plus noise.");
     return options.mutation == SearchOptions::Mutation::Paper
                ? phrase("Mutate: each weight moves by a random multiple of its distance to the memory cell, so a clone does not move.")
-               : phrase("Mutate: each antibody makes one mutant, with other weights.");
+               : phrase("Mutate: a mutant is the mean of the best fifth, plus part of the difference of two antibodies, plus noise.");
 }
 
 std::string selectionText(const SearchOptions& options, const SearchRecord::Step& step)
@@ -51,7 +56,7 @@ std::string phaseText(const SearchRecord& record, std::size_t step, SearchPhase 
     case SearchPhase::Clone:
         return phrase("Clone: copies of the memory cell replace the worst antibodies, %1 of %2.", cloneCount(record.options), now.population.size());
     case SearchPhase::Mutate:
-        return mutationText(record.options);
+        return mutationText(record);
     case SearchPhase::Select:
         return selectionText(record.options, now);
     case SearchPhase::Rank:

@@ -41,13 +41,21 @@ private slots:
     {
         const double ceiling = search("aiswnb:generations=0").trace.layout.ceiling.value();
         for (const std::string id : {"aiswnb", "ganb", "psonb", "denb"}) {
-            const Searched searched = search(id + ":generations=100,patience=0");
+            const Searched searched = search(id + ":generations=100,patience=0,population=50");
             QVERIFY(std::ranges::is_sorted(searched.trace.points, {}, [](const TracePoint& point) { return point.values[0]; }));
             QVERIFY(searched.trace.points.front().values[0] < ceiling - 1e-3);
             COMPARE_NEAR(searched.last(searchSeries::best), ceiling, 5e-5);
             // The genetic algorithm does not measure its elite again.
             QCOMPARE(searched.last(searchSeries::evaluations), 50.0 + 100 * (id == "ganb" ? 49 : 50));
         }
+    }
+
+    void clonalSelectionReachesTheOptimumOfManyWeights()
+    {
+        const Searched searched = search("aiswnb:generations=40", DataView(randomTable({.rows = 200, .numeric = 100, .signal = 0.2})));
+        QVERIFY(searched.last(searchSeries::evaluations) < 3100);
+        QVERIFY(searched.trace.points.front().values[0] < searched.trace.layout.ceiling.value() - 0.01);
+        COMPARE_NEAR(searched.last(searchSeries::best), searched.trace.layout.ceiling.value(), 2e-4);
     }
 
     void fixedAndBoundedWeightsHold()

@@ -64,15 +64,15 @@ private slots:
         slider->setValue(2);
         user.settle();
         const Figure& map = chart(user, "Population")->figure();
-        QCOMPARE(series(map, "Antibody").x.size(), 50U);
+        QCOMPARE(series(map, "Antibody").x.size(), 25U);
         QCOMPARE(map.series.front().x.size(), 3U);
         user.click("Step");
-        VERIFY_CONTAINS(user.visibleText(), "replace the worst antibodies, 5 of 50");
+        VERIFY_CONTAINS(user.visibleText(), "replace the worst antibodies, 5 of 25");
         QCOMPARE(series(map, "Replaced by a clone").x.size(), 5U);
         user.click("Step");
-        QCOMPARE(series(map, "New").x.size(), 50U);
+        QCOMPARE(series(map, "New").x.size(), 25U);
         user.click("Step");
-        VERIFY_CONTAINS(user.visibleText(), QString("affinity is higher: %1 of 50").arg(series(map, "Better").x.size()));
+        VERIFY_CONTAINS(user.visibleText(), QString("affinity is higher: %1 of 25").arg(series(map, "Better").x.size()));
         user.click("Step");
         VERIFY_CONTAINS(user.visibleText(), "Generation 3 of");
         // It is the search that the run made.

@@ -12,7 +12,7 @@ PopulationView::PopulationView()
     : m_map(new Chart),
       m_weights(new Chart),
       m_diversity(new Chart),
-      m_sentence(new ElidedLabel({}, "heading")),
+      m_sentence(makeCaption({})),
       m_across(makeCombo(tr("Horizontal axis"), [this](int) { choosePlane(m_across); }, 12)),
       m_up(makeCombo(tr("Vertical axis"), [this](int) { choosePlane(m_up); }, 12)),
       m_zoom(makeIconButton("zoom-in", tr("Zoom in on the population"), [this] { draw(); })),
@@ -29,10 +29,15 @@ PopulationView::PopulationView()
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         charts->addWidget(card, stretch);
     }
-    for (QWidget* control : std::initializer_list<QWidget*>{m_across, m_up, m_zoom})
-        m_map->controls()->addWidget(control);
-    QVBoxLayout* layout = columnOf({m_sentence}, 8);
-    layout->insertLayout(0, charts, 1);
+    m_map->controls()->addWidget(m_zoom);
+    // Room for two lines, so that the charts hold still from one sentence to the next.
+    m_sentence->setFixedHeight(2 * fontMetrics().lineSpacing() + 6);
+    QHBoxLayout* below = rowOf({makeLabel(tr("Axes"), "muted"), m_across, m_up, m_sentence});
+    below->insertSpacing(3, 8);
+    below->setStretch(4, 1);
+    QVBoxLayout* layout = columnOf({}, 8);
+    layout->addLayout(charts, 1);
+    layout->addLayout(below);
     setLayout(layout);
 }
 
@@ -120,8 +125,7 @@ void PopulationView::draw()
     m_moment.step = std::min(m_moment.step, record.steps.size() - 1);
     m_moment.chosen = static_cast<std::size_t>(m_rank->currentIndex());
     const std::vector<SearchRecord::Member>& population = record.steps[m_moment.step].population;
-    const QString sentence = qt(phaseText(record, m_moment.step, m_moment.phase));
-    m_sentence->setText(sentence);
+    m_sentence->setText(qt(phaseText(record, m_moment.step, m_moment.phase)));
 
     Figure weights = memberWeightsFigure(m_search->trace, population[m_moment.chosen].weights, population.front().weights,
                                          qt(bestMemberName(record.options.optimiser)), m_view);

@@ -20,7 +20,7 @@ TracePlayer::TracePlayer()
       m_asLines(makeIconButton("graph-up-arrow", tr("Show as lines"), [this] { draw(); })),
       m_slider(new QSlider(Qt::Horizontal)),
       m_stepLabel(makeLabel({}, "muted")),
-      m_modeLabel(makeLabel({}, "accentHint")),
+      m_modeLabel(makeLabel({}, "hint")),
       m_controls(rowOf({}))
 {
     QPushButton* closeUp = makeIconButton("zoom-in", tr("Zoom in on the best"), [this] {
@@ -173,6 +173,7 @@ void TracePlayer::setPlaying(bool playing)
     const bool atEnd = !m_growing && m_view.position >= lastPosition();
     m_play->setText(playing ? tr("Pause") : atEnd ? tr("Replay") : tr("Play"));
     m_play->setAccessibleName(m_play->text());
+    setLook(m_modeLabel, m_growing && playing ? "accentHint" : "hint");
     m_modeLabel->setText(m_growing && playing ? tr("Live") : tr("Replay"));
     m_play->setIcon(themedIcon(playing ? "pause-fill" : atEnd ? "arrow-counterclockwise" : "play-fill"));
 }
