@@ -57,6 +57,8 @@ Table probabilityTable(const Schema& schema, const ProbabilityTables& tables)
     Table table{phrase("Probability tables"), {phrase("Predictor"), phrase("Value")}, {}, 2,
                 phrase("A column for each class. A fraction is P(value | class): the rows of the class with that value, over the rows "
                        "of the class with any value.")};
+    if (std::ranges::any_of(schema.predictors, &Attribute::isText))
+        table.note += ' ' + phrase("For a text, it is the count of the word in the class, over the count of all its words.");
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
     addClassRow(table, {schema.target->name, phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
     for (const Likelihoods& one : tables.predictors) {
@@ -79,22 +81,34 @@ Table productTable(const Schema& schema, const ProbabilityTables& tables, const 
     addClassRow(table, {phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
     std::vector<double> scores = explanation.prior;
     std::vector<bool> vetoed(scores.size());
-    for (std::size_t index = 0; index < explanation.contributions.size(); ++index) {
-        const Contribution& part = explanation.contributions[index];
-        const Likelihoods& one = tables.predictors[index];
+    const auto addFactor = [&](const Likelihoods& one, const std::string& name, const std::vector<double>& logs) {
         // Two values with the same likelihoods have the same fractions, so either will do.
-        const auto isEvidence = [](double probability, double evidence) { return std::exp(evidence) == probability; };
+        const auto isEvidence = [](double probability, double evidence) {
+            return std::abs(std::exp(evidence) - probability) <= 1e-12 * probability + 1e-299;
+        };
         std::size_t value = 0;
-        while (value < one.values.size() && !std::ranges::equal(one.probabilities.row(value), part.evidence, isEvidence))
+        while (value < one.values.size() && !std::ranges::equal(one.probabilities.row(value), logs, isEvidence))
             ++value;
         const std::vector<double> totals = totalsOfCounts(one);
-        addClassRow(table, {contributionText(part)}, [&](std::size_t c) {
-            scores[c] += part.evidence[c];
+        addClassRow(table, {name}, [&](std::size_t c) {
+            scores[c] += logs[c];
             if (value == one.values.size())
-                return productText(part.evidence[c]);
+                return productText(logs[c]);
             vetoed[c] = vetoed[c] || one.probabilities(value, c) < shownAsZero;
             return fractionText(one, totals, value, c);
         });
+    };
+    constexpr std::size_t mostWordFactors = 200;
+    for (std::size_t index = 0; index < explanation.contributions.size(); ++index) {
+        const Contribution& part = explanation.contributions[index];
+        if (part.words.empty() || part.words.size() > mostWordFactors) {
+            addFactor(tables.predictors[index], part.words.empty() ? contributionText(part) : part.name, part.evidence);
+            continue;
+        }
+        for (const WordEvidence& word : part.words) {
+            const std::string_view spelling = std::string_view(part.value).substr(word.begin, word.end - word.begin);
+            addFactor(tables.predictors[index], part.name + " = " + quotedBriefly(spelling), word.evidence);
+        }
     }
     addClassRow(table, {phrase("Product")}, [&](std::size_t c) { return vetoed[c] ? "0" : productText(scores[c]); });
     if (std::ranges::count(vetoed, false) == 0)

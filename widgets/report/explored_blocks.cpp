@@ -3,7 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/explain/word_ranking.h"
+#include "core/explain/word_shares.h"
 #include "core/io/table_reader.h"
+#include "core/learners/catalogue.h"
 #include "widgets/forms/parts.h"
 #include "widgets/plots/exploration.h"
 
@@ -57,6 +60,26 @@ std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<st
         }
     }
     return blocks;
+}
+
+std::vector<Document::Block> rankedWordBlocks(const Run& run, std::size_t learner, const RunContext& context)
+{
+    const Schema& schema = *run.evaluation.schema;
+    if (textPredictors(schema).empty() || learner >= run.models.size())
+        return {};
+    const std::optional<Dataset> dataset = datasetOfRun(run, context);
+    if (!dataset || !dataset->classIndex())
+        return {};
+    const DataView rows(*dataset);
+    if (rows.schema().predictorNames() != schema.predictorNames() || rows.schema().classes() != schema.classes())
+        return {};
+    const WordRanking ranking = rankWords(*run.models[learner].model, rows, context.withProgress({}));
+    if (ranking.empty())
+        return {};
+    constexpr std::size_t wantedLines = 40;
+    Table table = ranking.table(schema, std::max<std::size_t>(1, wantedLines / 2 / schema.classCount()));
+    table.title += ": " + displayName(run.models[learner].spec);
+    return {shortenedForReport(std::move(table))};
 }
 
 } // namespace thymus

@@ -10,4 +10,7 @@ namespace thymus {
 std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<std::string>& views,
                                             const RunContext& context);
 
+/// The words with the most evidence in one model. None without text, or if the file has changed since the run.
+std::vector<Document::Block> rankedWordBlocks(const Run& run, std::size_t learner, const RunContext& context);
+
 } // namespace thymus

@@ -180,6 +180,7 @@ private:
     void weights()
     {
         constexpr std::size_t mostWeights = 20;
+        std::ranges::move(rankedWordBlocks(m_run, m_best, m_context), std::back_inserter(m_blocks));
         for (const std::size_t learner : m_evaluation.ranking()) {
             const std::vector<TermWeight> terms = m_run.models[learner].model->summary().weights;
             if (std::ranges::any_of(terms, [](const TermWeight& term) { return term.weight != 1; }))

@@ -56,6 +56,21 @@ double TextbookTerm::probability(FeatureId word, std::size_t c) const
     return m_divisors[c] > 0 ? (count + m_added) / m_divisors[c] : 0;
 }
 
+std::optional<Likelihoods> TextbookTerm::likelihoods(const Schema& schema) const
+{
+    constexpr std::size_t mostCells = 200'000;
+    if (m_model != TextModel::Multinomial || table().cells().size() > mostCells)
+        return std::nullopt;
+    const Attribute& column = *schema.predictors[predictors().front()];
+    Likelihoods found{column.name, {}, table(), m_counts.byClass, m_added};
+    for (FeatureId word = 0; word < m_counts.featureCount(); ++word) {
+        found.values.emplace_back(column.features->name(word));
+        for (std::size_t c = 0; c < m_divisors.size(); ++c)
+            found.probabilities(word, c) = probability(word, standIn(c));
+    }
+    return found;
+}
+
 TermPtr TextbookTerm::fit(const DataView& training, std::size_t predictor, const BayesOptions& options,
                           const RunContext& context)
 {

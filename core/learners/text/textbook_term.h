@@ -18,6 +18,9 @@ public:
     static TermPtr fromJson(const Json& state, const Schema& schema);
     Json state() const override;
 
+    /// Only of the multinomial model, whose evidence is one likelihood for each word, and if the table is not huge.
+    std::optional<Likelihoods> likelihoods(const Schema& schema) const override;
+
     /// P(word | class) as the model defines it; for the complement model, P(word | any other class).
     double probability(FeatureId word, std::size_t c) const;
 

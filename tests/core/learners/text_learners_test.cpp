@@ -1,6 +1,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/eval/training.h"
+#include "core/explain/textbook.h"
 #include "core/explain/word_ranking.h"
 #include "core/explain/word_shares.h"
 #include "core/filters/words.h"
@@ -72,6 +73,19 @@ private slots:
         QCOMPARE(parts[1].value, "\"red\" × 2");
         COMPARE_NEAR(parts[1].evidence[1], 2 * std::log(2.0 / 8), 1e-12);
         QCOMPARE(mainReasons(*trained.model, row, 0, {1, 0}, 3), std::vector<std::string>{"text = \"sky\" (+1.01)"});
+    }
+
+    void showsTheTextbookFractions()
+    {
+        const TrainedModel trained = trainedOn(fruit(), "nb");
+        const auto tables = trained.model->probabilityTables();
+        QVERIFY(tables);
+        const Explanation explanation = trained.model->explain(rowOfTexts(trained.schema, {"red RED moon"}), 0).value();
+        const Table product = productTable(*trained.schema, *tables, explanation);
+        QCOMPARE(product.rows[2], (std::vector<std::string>{"text = \"RED\"", "(3 + 1)/(6 + 5) = 0.3636", "(1 + 1)/(3 + 5) = 0.25"}));
+        QCOMPARE(product.rows[3], (std::vector<std::string>{"text = \"moon\"", "1", "1"}));
+        // 3/5 × (4/11)² against 2/5 × (2/8)².
+        QCOMPARE(product.rows.back()[1], "0.7604");
     }
 
     /// Without row 0 and its copy, a has "x y" and b has "y z": only x is known, with a = 1/2 and V = 4.

@@ -134,6 +134,7 @@ private slots:
         QVERIFY(ranked["words"]["negative"].size() > 10);
         QCOMPARE(runThymus({"evaluate", reviews(), "--report", user.file("r.html")}).status, 0);
         VERIFY_CONTAINS(user.read("r.html"), "word pairs and character runs");
+        VERIFY_CONTAINS(user.read("r.html"), ">excellent<");
         QCOMPARE(runThymus({"study", reviews(), "--learner", "nb", "--learner", "tree", "--repeats", "1", "-o",
                             user.file("study")})
                      .status,
