@@ -1,6 +1,7 @@
 #include "core/math/sorting.h"
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <bit>
@@ -29,6 +30,15 @@ const hwy::Sorter& threadSorter()
     return sorter;
 }
 
+void sortWideKeys(std::span<hwy::uint128_t> keys)
+{
+    // Highway aborts on such keys if the processor has no vector instructions.
+    if ((hwy::SupportedTargets() & ~(HWY_SCALAR | HWY_EMU128)) != 0)
+        threadSorter()(keys.data(), keys.size(), hwy::SortAscending());
+    else
+        std::ranges::sort(keys, {}, [](const hwy::uint128_t& key) { return std::pair(key.hi, key.lo); });
+}
+
 } // namespace
 
 void sortByValue(std::span<WeightedValue> items)
@@ -36,7 +46,7 @@ void sortByValue(std::span<WeightedValue> items)
     static_assert(sizeof(WeightedValue) == sizeof(hwy::uint128_t));
     for (WeightedValue& item : items)
         item.value = std::bit_cast<double>(orderedBits(item.value));
-    threadSorter()(reinterpret_cast<hwy::uint128_t*>(items.data()), items.size(), hwy::SortAscending());
+    sortWideKeys({reinterpret_cast<hwy::uint128_t*>(items.data()), items.size()});
     for (WeightedValue& item : items)
         item.value = fromOrderedBits(std::bit_cast<std::uint64_t>(item.value));
 }

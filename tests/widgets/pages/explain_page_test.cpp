@@ -99,7 +99,10 @@ private slots:
         openTab(user, "One row");
         QCOMPARE(user.find<Chart>()->figure().y.categories,
                  (QStringList{"Prior", "colour = red", "grade = low", "Posterior"}));
-        QCOMPARE(user.find<TablePanel>()->table().rows.back().back(), "1.6332");
+        const auto endsOnTheLogOdds = [](const TablePanel* panel) {
+            return panel->isVisible() && !panel->table().rows.empty() && panel->table().rows.back().back() == "1.6332";
+        };
+        QVERIFY(std::ranges::any_of(user.window.findChildren<TablePanel*>(), endsOnTheLogOdds));
         runThymus({"train", data, "--learner", "nb", "-o", user.file("m.json")});
         VERIFY_CONTAINS(runThymus({"explain", user.file("m.json"), data, "--row", "1"}).output, "+1.6332");
         QCOMPARE(runThymus({"explain", user.file("m.json"), data, "--row", "6"}).status, 2);

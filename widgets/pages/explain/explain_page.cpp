@@ -14,6 +14,7 @@ namespace thymus {
 namespace {
 
 constexpr int wordsTabIndex = 3;
+constexpr int weightsTabIndex = 5;
 
 /// A project file may pair a run with a table that now reads differently.
 std::optional<DataView> rowsMatching(const Schema& schema, const LoadedTable& table)
@@ -69,7 +70,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
     // These wait for a model that has them.
     for (const int index : {0, 1, 2, 3, 4, 6})
         m_tabs->setTabVisible(index, false);
-    m_tabs->setCurrentIndex(5);
+    m_tabs->setCurrentIndex(weightsTabIndex);
     body()->addWidget(m_tabs);
     watch(m_job, tr("Explaining"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
@@ -123,7 +124,9 @@ void ExplainPage::showModel()
     m_job.start(gather, [this](const ExplainSubjectPtr& subject) {
         const bool newlyTuned = subject->trained.tuning && !m_tabs->isTabVisible(0);
         const bool newlyText = !m_tabs->isTabVisible(wordsTabIndex) && m_views[wordsTabIndex]->suits(*subject);
-        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned && !newlyText;
+        // Plain naive Bayes has tables to show, and no weights.
+        const bool tablesFirst = subject->tables && m_tabs->currentIndex() == weightsTabIndex;
+        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned && !newlyText && !tablesFirst;
         for (ExplainTab* view : m_views)
             view->setSubject(subject);
         for (int index = 0; index < m_tabs->count(); ++index)
