@@ -5,6 +5,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/absent_column.h"
+#include "core/data/range_kernel.h"
 #include "core/io/columns/spellings.h"
 #include "core/io/columns/written_numbers.h"
 #include "core/io/edits/edit_recipe.h"
@@ -117,7 +118,8 @@ void inspectCells(const Column& column, const ValueRanges::value_type& range, Co
     const auto isFar = [low = range->first - width, high = range->second + width](double number) {
         return number < low || number > high;
     };
-    match.farCells = std::ranges::count_if(column.numbers(), isFar);
+    if (const NumberRange found = rangeOf(column.numbers()); isFar(found.low) || isFar(found.high))
+        match.farCells = std::ranges::count_if(column.numbers(), isFar);
     if (match.farCells == 0)
         return;
     const ColumnType type = column.attribute().type;

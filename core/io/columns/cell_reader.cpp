@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/io/columns/missing_codes.h"
+#include "core/data/range_kernel.h"
 #include "core/io/columns/quantities.h"
 #include "core/io/columns/short_number_kernel.h"
 #include "core/io/columns/written_dates.h"

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/data/labels.h"
+#include "core/data/range_kernel.h"
 #include "core/data/role_guess.h"
 #include "core/io/columns/label_typing.h"
 #include "core/io/columns/missing_codes.h"

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/data/labels.h"
 
-#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -60,27 +59,6 @@ bool isFarOff(double code, const NumberRange& rest, bool varied)
 }
 
 } // namespace
-
-NumberRange rangeOf(std::span<const double> numbers)
-{
-    // Independent lanes, so that the compiler can keep them in vectors.
-    constexpr std::size_t lanes = 8;
-    NumberRange range;
-    std::array<double, lanes> low{};
-    std::array<double, lanes> high{};
-    low.fill(range.low);
-    high.fill(range.high);
-    for (; numbers.size() >= lanes; numbers = numbers.subspan(lanes)) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            low[lane] = numbers[lane] < low[lane] ? numbers[lane] : low[lane];
-            high[lane] = numbers[lane] > high[lane] ? numbers[lane] : high[lane];
-        }
-    }
-    range = {std::ranges::min(low), std::ranges::max(high)};
-    for (const double number : numbers)
-        range.add(number);
-    return range;
-}
 
 MissingCodes findMissingCodes(std::span<const double> numbers, const NumberRange& range)
 {

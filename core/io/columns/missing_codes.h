@@ -7,8 +7,6 @@
 
 namespace thymus {
 
-NumberRange rangeOf(std::span<const double> numbers);
-
 /// Numbers such as -999 that are spelled like a code for missing and lie far from all others.
 struct MissingCodes {
     std::vector<double> sure;

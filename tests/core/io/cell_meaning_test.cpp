@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/data/range_kernel.h"
 #include "core/data/table_findings.h"
 #include "core/io/columns/quantities.h"
 #include "core/predict/column_matching.h"
@@ -8,6 +9,8 @@
 #include "tests/support/workbook.h"
 
 #include <nlohmann/json.hpp>
+
+#include <set>
 
 namespace thymus::test {
 
@@ -96,6 +99,21 @@ private slots:
                 const QString text = QTime(0, 0).addSecs(seconds).toString(format);
                 COMPARE_NEAR(valueIn(parseQuantity(text.toStdString(), '.').value(), "s").value(), seconds, 1e-6);
             }
+        }
+    }
+
+    void aRangeSkipsGapsAtAnyLength()
+    {
+        Random random(3);
+        for (std::size_t size = 0; size < 70; ++size) {
+            std::vector<double> numbers(size, missingNumber);
+            std::set<double> present;
+            for (double& number : numbers) {
+                if (random.below(3) > 0)
+                    present.insert(number = static_cast<double>(random.below(1000)) - 500);
+            }
+            const NumberRange range = rangeOf(numbers);
+            QVERIFY(present.empty() ? range.isEmpty() : range.low == *present.begin() && range.high == *present.rbegin());
         }
     }
 
