@@ -52,7 +52,7 @@ inline constexpr double lasso = 1.2;
 /// Joint terms are chosen and weighted on the same rows, so part of their gain is chance. The model keeps the share
 /// leastTrust + trustPerGain × r × max(g2, g - chanceGain) of what they changed, where g2 is the share of the loss that
 /// pairs removed, and g that of all orders. On a long table it keeps at least 1 - terms / gain in nats.
-inline constexpr double leastTrust = 0.2;
+inline constexpr double leastTrust = 0.15;
 inline constexpr double trustPerGain = 4;
 inline constexpr double chanceGain = 0.25;
 /// Chance gives as many pairs a low agreement as a high one. So with S+ and S- the sums of (|z| - lasso)² on the two
