@@ -1,6 +1,7 @@
 #include "core/explain/word_shares.h"
 
 #include "core/base/text.h"
+#include "core/data/absent_column.h"
 #include "core/explain/word_pool.h"
 #include "core/text/tokenizer.h"
 
@@ -105,17 +106,13 @@ DataView rowOfTexts(const std::shared_ptr<const Schema>& schema, const std::vect
     std::vector<ColumnPtr> columns;
     auto text = texts.begin();
     for (const auto& attribute : schema->predictors) {
-        if (attribute->isNumeric()) {
-            columns.push_back(std::make_shared<const Column>(attribute, Buffer<double>(1, missingNumber)));
-        } else if (attribute->isText()) {
-            columns.push_back(
-                std::make_shared<const Column>(Attribute{attribute->name, ColumnType::Text, {*text}},
-                                               Buffer<Code>(1, trimmed(*text).empty() ? missingCode : 0)));
-            ++text;
-        } else {
-            // Unlike a missing cell, this is never filled in and is evidence of nothing.
-            columns.push_back(std::make_shared<const Column>(attribute, Buffer<Code>(1, unseenCode)));
+        if (!attribute->isText()) {
+            columns.push_back(absentColumn(*attribute, 1));
+            continue;
         }
+        columns.push_back(std::make_shared<const Column>(Attribute{attribute->name, ColumnType::Text, {*text}},
+                                                         Buffer<Code>(1, trimmed(*text).empty() ? missingCode : 0)));
+        ++text;
     }
     return {schema, std::move(columns), {missingCode}};
 }

@@ -40,7 +40,7 @@ WordScores scoreWords(const Model& model, const DataView& rows, std::size_t row,
 
 /// The predictors of the type text.
 std::vector<std::size_t> textPredictors(const Schema& schema);
-/// One row with a text for each of `textPredictors`. Its other cells are missing.
+/// One row with a text for each of `textPredictors`. Its other columns are absent, so they are evidence of nothing.
 DataView rowOfTexts(const std::shared_ptr<const Schema>& schema, const std::vector<std::string>& texts);
 
 } // namespace thymus

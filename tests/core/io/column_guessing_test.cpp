@@ -162,7 +162,7 @@ private slots:
         const auto roles = [](const std::string& header, const QString& row) {
             return rolesOf(readBytes(rowsOf(header, row)).dataset);
         };
-        QCOMPARE(roles("n,customerID,code,remark,void,class", "%1,%2,K-%2,it was no %2 at all,,%3"), "iiiiic");
+        QCOMPARE(roles("n,customerID,code,remark,void,class", "%1,%2,K-%2,it was no %2 at all,,%3"), "iiipic");
         QCOMPARE(roles("income,lipid,platelet number,year,day,class", "%2,%2,%2,20%1,2024-01-01,%3"), "pppppc");
         QCOMPARE(roles("dose,class", "%1,%3"), "pc");
         QCOMPARE(roles("shop_id,class", "7,%3"), "pc");

@@ -202,6 +202,14 @@ private slots:
         }
     }
 
+    void aTypedTextIsScoredWithoutTheOtherColumns()
+    {
+        const Dataset texts = fruit();
+        const Dataset table = tableOf({texts.columns()[0], numericColumn("x", {1, 2, missingNumber}), texts.columns()[1]});
+        COMPARE_NEAR(chanceOfFirst(trainedOn(table, "nb:numeric=width,missing=value"), "red"),
+                     chanceOfFirst(trainedOn(texts, "nb"), "red"), 1e-12);
+    }
+
     void ranksTheWordsOfEachClass()
     {
         const Dataset table = randomTexts(300, 2, 0.2);

@@ -30,6 +30,8 @@ WordsPreview::WordsPreview(const std::function<void()>& exportMatrix)
     m_stages->view()->verticalHeader()->setMinimumSectionSize(m_stages->view()->verticalHeader()->defaultSectionSize());
     connect(m_stages->view()->horizontalHeader(), &QHeaderView::sectionResized, m_stages->view(),
             &QTableView::resizeRowsToContents);
+    m_stages->view()->setShowGrid(true);
+    m_stages->view()->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_matrix->setVisibleRows(3);
     QVBoxLayout* layout = columnOf({new Card(m_stages), new Card(m_matrix)}, 10);
     layout->setStretch(0, 1);
@@ -69,7 +71,13 @@ void WordsPreview::showRow()
                        row = static_cast<std::size_t>(m_row->value()) - 1](const RunContext& context) {
         const ColumnView cells = table->after.predictor(output);
         const WordOptions options = wordOptionsFor(preparation, cells.column().sparse().texts->name);
-        return std::pair(textStages(cells.cellText(row), options, context), matrixCorner(cells, row));
+        // Wrapping a longer text would hold the window.
+        constexpr qsizetype mostCharacters = 2000;
+        const QString text = qt(cells.cellText(row));
+        Table stages = textStages(text.left(mostCharacters).toStdString(), options, context);
+        if (text.size() > mostCharacters)
+            stages.note = tr("These are the first %1 characters of the text.").arg(countLabel(mostCharacters)).toStdString();
+        return std::pair(std::move(stages), matrixCorner(cells, row));
     };
     m_job.start(work, [this](std::pair<Table, Table> tables) {
         m_stages->setTable(std::move(tables.first));
