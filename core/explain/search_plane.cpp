@@ -48,7 +48,7 @@ SearchPlane::SearchPlane(const SearchRecord& record, std::array<std::size_t, 2> 
         m_axes[axis][terms[axis]] = 1;
         m_centre[axis] = m_best[terms[axis]];
     }
-    m_whole = extentOf(record.steps);
+    m_whole = wholeExtent();
 }
 
 SearchPlane::SearchPlane(const SearchRecord& record, const RunContext& context)
@@ -64,7 +64,7 @@ SearchPlane::SearchPlane(const SearchRecord& record, const RunContext& context)
     }
     m_axes[0] = mainDirection(offsets, std::vector<double>(m_best.size()), context);
     m_axes[1] = mainDirection(offsets, m_axes[0], context);
-    m_whole = extentOf(record.steps);
+    m_whole = wholeExtent();
 }
 
 SearchPlane::Point SearchPlane::project(std::span<const float> weights) const
@@ -79,7 +79,7 @@ SearchPlane::Point SearchPlane::project(std::span<const float> weights) const
 
 SearchPlane::Window SearchPlane::extentOf(std::span<const SearchRecord::Step> steps) const
 {
-    Window extent{m_centre, m_centre};
+    Window extent{{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}};
     for (const SearchRecord::Step& step : steps) {
         for (const SearchRecord::Member& member : step.population) {
             const Point point = project(member.weights);
@@ -90,27 +90,32 @@ SearchPlane::Window SearchPlane::extentOf(std::span<const SearchRecord::Step> st
     return extent;
 }
 
-SearchPlane::Window SearchPlane::window(int zoom) const
+SearchPlane::Window SearchPlane::wholeExtent() const
 {
-    Window shown{};
-    const double scale = std::ldexp(1, -zoom);
+    Window shown = extentOf(m_record->steps);
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const double margin = 0.06 * std::max(0.1, m_whole.high[axis] - m_whole.low[axis]);
-        shown.low[axis] = std::lerp(m_centre[axis], m_whole.low[axis] - margin, scale);
-        shown.high[axis] = std::lerp(m_centre[axis], m_whole.high[axis] + margin, scale);
+        const double margin = 0.06 * std::max(0.1, shown.high[axis] - shown.low[axis]);
+        shown.low[axis] -= margin;
+        shown.high[axis] += margin;
     }
     return shown;
 }
 
-int SearchPlane::zoomFor(std::size_t step) const
+SearchPlane::Window SearchPlane::windowAround(std::size_t step) const
 {
+    // Each side is halved while it has twice the room needed, and moves in quarters of its length.
     const Window extent = extentOf({&m_record->steps[step], 1});
-    int zoom = closestZoom;
+    Window shown = m_whole;
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        while (zoom > 0 && (window(zoom).low[axis] > extent.low[axis] || window(zoom).high[axis] < extent.high[axis]))
-            --zoom;
+        double side = m_whole.high[axis] - m_whole.low[axis];
+        for (int zoom = 0; zoom < closestZoom && side >= 4 * (extent.high[axis] - extent.low[axis]); ++zoom) {
+            side /= 2;
+            const double middle = std::round(2 * (extent.low[axis] + extent.high[axis]) / side) * side / 4;
+            shown.low[axis] = middle - side / 2;
+            shown.high[axis] = middle + side / 2;
+        }
     }
-    return zoom;
+    return shown;
 }
 
 Matrix SearchPlane::landscape(const Window& window, std::size_t cells, const RunContext& context) const

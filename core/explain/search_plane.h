@@ -15,6 +15,8 @@ public:
     struct Window {
         Point low;
         Point high;
+
+        auto operator<=>(const Window&) const = default;
     };
 
     /// The plane of two different weights, with those weights as coordinates. The record must outlive the plane.
@@ -23,14 +25,15 @@ public:
     SearchPlane(const SearchRecord& record, const RunContext& context);
 
     Point project(std::span<const float> weights) const;
-    /// It holds the members of all generations. Each level of zoom halves it towards the best weights.
-    Window window(int zoom) const;
-    /// The closest zoom that still shows the members of this step.
-    int zoomFor(std::size_t step) const;
+    /// It holds the members of all generations.
+    const Window& whole() const { return m_whole; }
+    /// A part of that, around the members of one step. Steps that are alike get the same one.
+    Window windowAround(std::size_t step) const;
     /// The affinity at the centres of `cells` × `cells` equal parts of the window, as (y, x). Weights are held within their bounds.
     Matrix landscape(const Window& window, std::size_t cells, const RunContext& context) const;
 
 private:
+    Window wholeExtent() const;
     Window extentOf(std::span<const SearchRecord::Step> steps) const;
 
     const SearchRecord* m_record;

@@ -173,6 +173,7 @@ void TablePanel::fitColumns()
     constexpr int narrowestText = 130;
     QHeaderView* header = m_view->horizontalHeader();
     const int columns = m_model->columnCount();
+    m_model->setShortNames({});
     std::vector<int> widths(columns);
     for (int column = 0; column < columns; ++column)
         widths[column] = std::min(420, std::max(contentWidth(column) + 6, header->sectionSizeHint(column)));

@@ -291,7 +291,7 @@ Figure diversityFigure(const Trace& trace, const TraceView& view)
 {
     const TraceWindow window(trace, view);
     Figure figure{QObject::tr("Diversity"),
-                  QObject::tr("Diversity is the mean standard deviation of a weight. At 0 the population has collapsed to one point."),
+                  QObject::tr("The mean standard deviation of a weight. At 0 all members are equal."),
                   window.stepAxis(),
                   {QObject::tr("Diversity"), 0, 1e-6},
                   {.label = QObject::tr("Better mutants"), .minimum = 0, .maximum = 1, .format = Axis::Format::Percent}};

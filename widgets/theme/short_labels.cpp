@@ -20,14 +20,14 @@ QList<QList<qsizetype>> clashesOf(const QStringList& texts, const QStringList& l
     return clashes;
 }
 
-/// Where the word or setting begins in which the texts first differ.
-qsizetype startOfDifference(const QStringList& texts, const QList<qsizetype>& group)
+/// Where the word, setting or value begins in which the texts first differ.
+qsizetype startOfDifference(const QStringList& texts, const QList<qsizetype>& group, const QString& separators)
 {
     const QString& first = texts[group.front()];
     qsizetype shared = first.size();
     for (const qsizetype place : group)
         shared = std::min<qsizetype>(shared, std::ranges::mismatch(first, texts[place]).in1 - first.begin());
-    while (shared > 0 && !QStringLiteral(" ,:(").contains(first[shared - 1]))
+    while (shared > 0 && !separators.contains(first[shared - 1]))
         --shared;
     return shared;
 }
@@ -39,8 +39,8 @@ QStringList elidedApart(const QStringList& texts, const QFontMetrics& metrics, i
     QStringList labels;
     for (const QString& text : texts)
         labels << metrics.elidedText(text, Qt::ElideMiddle, width);
-    for (const QList<qsizetype>& group : clashesOf(texts, labels)) {
-        const qsizetype start = startOfDifference(texts, group);
+    const auto showDifference = [&](const QList<qsizetype>& group, const QString& separators) {
+        const qsizetype start = startOfDifference(texts, group, separators);
         for (const qsizetype place : group) {
             // A quarter of the room is for the shared start, and the rest for what differs.
             const QString head =
@@ -48,6 +48,11 @@ QStringList elidedApart(const QStringList& texts, const QFontMetrics& metrics, i
             labels[place] = head + metrics.elidedText(texts[place].mid(start), Qt::ElideRight,
                                                       width - metrics.horizontalAdvance(head));
         }
+    };
+    // From the key of a setting if there is room, or else from its value.
+    for (const char* separators : {" ,:(", " ,:(="}) {
+        for (const QList<qsizetype>& group : clashesOf(texts, labels))
+            showDifference(group, separators);
     }
     for (const QList<qsizetype>& group : clashesOf(texts, labels)) {
         for (const qsizetype place : group) {

@@ -1,6 +1,7 @@
 #include "core/io/columns/cell_reader.h"
 
 #include "core/base/error.h"
+#include "core/base/large_buffer.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/range_kernel.h"
@@ -16,26 +17,8 @@
 #include <atomic>
 #include <cmath>
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
-
 namespace thymus {
 namespace {
-
-/// Filling a column of small pages spends a third of its time in page faults.
-template <class Cell>
-void allocateCells(Buffer<Cell>& cells, std::size_t count)
-{
-    cells.resize(count);
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t hugePage = std::size_t{2} << 20;
-    void* start = cells.data();
-    std::size_t size = count * sizeof(Cell);
-    if (std::align(hugePage, hugePage, start, size) != nullptr)
-        madvise(start, size / hugePage * hugePage, MADV_HUGEPAGE);
-#endif
-}
 
 /// Thirty columns are more streams than the processor follows by itself.
 template <class Cell>
@@ -71,9 +54,9 @@ public:
         m_table.columns.resize(plans.size());
         for (std::size_t column = 0; column < plans.size(); ++column) {
             if (plans[column].kind == CellPlan::Kind::Numbers)
-                allocateCells(m_table.columns[column].numbers, rows.rowCount());
+                allocateLarge(m_table.columns[column].numbers, rows.rowCount());
             else if (plans[column].kind == CellPlan::Kind::Labels)
-                allocateCells(m_table.columns[column].codes, rows.rowCount());
+                allocateLarge(m_table.columns[column].codes, rows.rowCount());
         }
     }
 

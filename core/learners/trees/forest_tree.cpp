@@ -59,12 +59,16 @@ void ForestTree::addVotes(const DataView& rows, std::span<double> votes) const
 
 // A node is one number: a test is 2 × predictor + (1 if missing cells go first), a leaf of one class is -2 - class, and
 // another leaf is -1. In the same order follow each test's threshold, or the count of its labels and then those.
+// The heaviest class of every other node guides a row that lacks a column.
 Json ForestTree::toJson() const
 {
     std::vector<std::int32_t> nodes;
     std::vector<double> thresholds;
     std::vector<Code> labels;
+    std::vector<std::int16_t> classes;
     for (const TreeNode& node : m_tree.nodes) {
+        if (!node.isLeaf() || node.predictor > 0)
+            classes.push_back(static_cast<std::int16_t>(node.label));
         if (node.isLeaf()) {
             nodes.push_back(node.predictor > 0 ? -1 : -2 - node.label);
             continue;
@@ -79,7 +83,7 @@ Json ForestTree::toJson() const
     }
     return {{"nodes", packed(nodes)},
             {"thresholds", packed(thresholds)},
-            {"labels", packed(labels)},
+            {"labels", packed(labels)}, {"classes", packed(classes)},
             {"shares", packed(m_shares)}};
 }
 
@@ -88,6 +92,7 @@ ForestTree ForestTree::fromJson(const Json& json, const Schema& schema)
     ForestTree member;
     StoredStream<double> thresholds(json.at("thresholds"));
     StoredStream<Code> labels(json.at("labels"));
+    StoredStream<std::int16_t> classes(json.at("classes"));
     const std::vector<std::int32_t> codes = unpacked<std::int32_t>(json.at("nodes"));
     std::vector<TreeNode>& nodes = member.m_tree.nodes;
     nodes.reserve(codes.size());
@@ -98,9 +103,10 @@ ForestTree ForestTree::fromJson(const Json& json, const Schema& schema)
                           code < 2 * std::ssize(schema.predictors),
                       "forest");
         TreeNode& node = nodes.emplace_back();
+        node.label = code < -1 ? -2 - code : classes.next();
+        requireStored(node.label >= 0 && node.label < std::ssize(schema.classes()), "forest");
         if (code < 0) {
             node.predictor = code == -1 ? ++mixed : 0;
-            node.label = std::max(0, -2 - code);
             continue;
         }
         node.firstChild = std::exchange(placed, placed + 2);

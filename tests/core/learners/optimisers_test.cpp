@@ -127,8 +127,9 @@ private slots:
             const Matrix heights = plane.landscape({{x - 0.3, y - 0.3}, {x + 0.3, y + 0.3}}, 3, RunContext());
             COMPARE_NEAR(heights(1, 1), best.affinity, 1e-5);
             QCOMPARE(std::ranges::max(heights.cells()), heights(1, 1));
-            QCOMPARE(plane.zoomFor(0), 0);
-            QVERIFY(plane.zoomFor(searched.record.steps.size() - 1) > 1);
+            const auto [low, high] = plane.windowAround(searched.record.steps.size() - 1);
+            QVERIFY(low[0] < x && x < high[0] && low[1] < y && y < high[1]);
+            QVERIFY(high[0] - low[0] < 0.3 * (plane.whole().high[0] - plane.whole().low[0]));
         }
     }
 };

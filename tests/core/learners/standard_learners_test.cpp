@@ -154,6 +154,18 @@ private slots:
         }
     }
 
+    void weightedRowsPutTheIntervalsInDoubt()
+    {
+        const RunContext context;
+        const DataView rows(randomTable({.rows = 60, .classes = 2}));
+        fit("logistic:ridge=0", rows, context);
+        QVERIFY(context.warnings().empty());
+        std::vector<double> weights(60, 1);
+        weights[0] = 5;
+        fit("logistic:ridge=0", rows.withWeights(weights), context);
+        VERIFY_CONTAINS(context.warnings().at(0).c_str(), "assume independent rows");
+    }
+
     void separatedRowsGetNoInterval()
     {
         const DataView rows(tableOf({nominalColumn("w", {"p", "p", "p", "p", "q", "q", "q", "r", "r"}),
@@ -245,6 +257,23 @@ private slots:
             QVERIFY(found == chances(model, tested));
             const double loss = measure({tested.labels(), {}, found}).logLoss;
             QVERIFY2(loss < 0.4, qPrintable(QString("%1: %2").arg(spec).arg(loss)));
+        }
+    }
+
+    void savedModelsTreatAnAbsentColumnAlike()
+    {
+        const DataView rows(randomTable({.rows = 150, .missingShare = 0.1}));
+        std::vector<ColumnPtr> gone(rows.predictorCount());
+        for (const std::size_t predictor : {std::size_t{0}, gone.size() - 1}) {
+            Attribute attribute = rows.predictor(predictor).attribute();
+            attribute.absent = true;
+            gone[predictor] = attribute.isNumeric() ? std::make_shared<Column>(attribute, Buffer<double>(150, missingNumber))
+                                                    : std::make_shared<Column>(attribute, Buffer<Code>(150, missingCode));
+        }
+        for (const char* spec : {"logistic", "knn", "svm", "forest:trees=10,leaf=3"}) {
+            const ModelPtr model = fit(spec, rows);
+            const ModelPtr loaded = loadModel(Json::parse(jsonText(saveModel(*model))), rows.sharedSchema());
+            QVERIFY(chances(loaded, rows.withPredictors(gone)) == chances(model, rows.withPredictors(gone)));
         }
     }
 

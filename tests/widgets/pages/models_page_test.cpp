@@ -14,6 +14,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QTabWidget>
+#include <QTableView>
 
 namespace thymus::test {
 
@@ -173,6 +174,20 @@ private slots:
             QCOMPARE(QSet(labels.begin(), labels.end()).size(), 3);
         }
         VERIFY_CONTAINS(elidedApart(names.first(2), metrics, 200).back(), "bins=20");
+    }
+
+    void aNarrowTableKeepsVariantsApart()
+    {
+        TablePanel panel;
+        panel.setFixedWidth(300);
+        panel.show();
+        const std::string name = "Immune-weighted Bayes (affinity=cll,population=";
+        panel.setTable({"", {"Model", "Accuracy", "AUC"}, {{name + "10)", "1", "2"}, {name + "20)", "1", "2"}}});
+        for (int round = 0; round < 2; ++round) {
+            panel.setVisibleRows(2);
+            VERIFY_CONTAINS(panel.view()->model()->index(1, 0).data().toString(), "=20)");
+            QVERIFY(panel.view()->sizeHintForIndex(panel.view()->model()->index(1, 0)).width() <= panel.view()->columnWidth(0));
+        }
     }
 
     void theCommandLineTunesAndMeasures()

@@ -122,8 +122,10 @@ private slots:
         choose(user, {{"aiswnb", {}}, Spec::parse("psonb:generations=10000,patience=0,population=1000")});
         user.press("Train and compare");
         const auto followsSwarm = [&] {
-            const auto* slider = user.window.findChild<QSlider*>();
-            return hasLabel(user, "Live") && slider->maximum() > 200 && slider->value() == slider->maximum();
+            if (!hasLabel(user, "Live"))
+                return false;
+            const auto* slider = user.find<QSlider>("Replay position");
+            return slider->maximum() > 200 && slider->value() == slider->maximum();
         };
         QTRY_VERIFY_WITH_TIMEOUT(followsSwarm(), 60'000);
         user.click("Stop and keep best");

@@ -52,6 +52,8 @@ void PopulationView::setSearch(std::shared_ptr<const RecordedSearch> search)
     while (ranks.size() < m_search->record.options.population)
         ranks << tr("Rank %1").arg(ranks.size() + 1);
     fillCombo(m_rank, ranks, 0);
+    // A zoom would hide the collapse that the paper's mutation leads to.
+    m_zoom->setChecked(m_search->record.options.mutation != SearchOptions::Mutation::Paper);
     choosePlane(m_across);
 }
 
@@ -76,16 +78,16 @@ void PopulationView::choosePlane(const QComboBox* changed)
     });
 }
 
-void PopulationView::startLandscape(int zoom)
+void PopulationView::startLandscape(const SearchPlane::Window& window)
 {
     constexpr std::size_t cells = 40;
     // The plane points into the search.
-    const auto measure = [search = m_search, plane = m_plane, zoom](const RunContext& context) {
-        return Landscape{plane->window(zoom), plane->landscape(plane->window(zoom), cells, context)};
+    const auto measure = [search = m_search, plane = m_plane, window](const RunContext& context) {
+        return Landscape{window, plane->landscape(window, cells, context)};
     };
-    m_job.start(measure, [this, zoom](Landscape landscape) {
-        m_landscapes[zoom] = std::move(landscape);
-        m_shownZoom = zoom;
+    m_job.start(measure, [this, window](Landscape landscape) {
+        m_landscapes[window] = std::move(landscape);
+        m_shownWindow = window;
         draw();
     });
 }
@@ -136,16 +138,16 @@ void PopulationView::draw()
     if (!m_plane)
         return;
 
-    const int zoom = m_zoom->isChecked() ? m_plane->zoomFor(m_moment.step) : 0;
-    if (m_landscapes.contains(zoom))
-        m_shownZoom = zoom;
+    const SearchPlane::Window window = m_zoom->isChecked() ? m_plane->windowAround(m_moment.step) : m_plane->whole();
+    if (m_landscapes.contains(window))
+        m_shownWindow = window;
     else if (!m_job.isRunning())
-        startLandscape(zoom);
-    if (!m_landscapes.contains(m_shownZoom))
+        startLandscape(window);
+    if (!m_landscapes.contains(m_shownWindow))
         return;
-    Figure map = populationFigure(record, *m_plane, m_landscapes[m_shownZoom], m_moment);
+    Figure map = populationFigure(record, *m_plane, m_landscapes[m_shownWindow], m_moment);
     map.title = tr("Population");
-    map.hint = tr("The colours show the affinity in a plane through the best weights found. Points are projected onto it.");
+    map.hint = tr("Colours: the affinity in a plane through the best weights found.");
     const auto label = [](const QComboBox* axis) { return axis->currentIndex() == 0 ? axis->currentText() : tr("Weight of %1").arg(axis->currentText()); };
     map.x.label = label(m_across);
     map.y.label = label(m_up);

@@ -34,15 +34,14 @@ public:
 
 private:
     void choosePlane(const QComboBox* changed);
-    void startLandscape(int zoom);
+    void startLandscape(const SearchPlane::Window& window);
     void chooseNearest(QPointF point);
     void draw();
 
     std::shared_ptr<const RecordedSearch> m_search;
     std::shared_ptr<const SearchPlane> m_plane;
-    /// By zoom.
-    std::map<int, Landscape> m_landscapes;
-    int m_shownZoom = 0;
+    std::map<SearchPlane::Window, Landscape> m_landscapes;
+    SearchPlane::Window m_shownWindow{};
     TraceView m_view;
     PopulationMoment m_moment;
 

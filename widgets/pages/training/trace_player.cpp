@@ -232,6 +232,7 @@ void TracePlayer::draw()
     m_view.weightLimit = static_cast<std::size_t>(std::clamp((height() - 200) / 13, 12, 40));
     if (m_search) {
         TraceView view = m_view;
+        view.weightLimit = static_cast<std::size_t>(std::clamp((height() - 280) / 13, 8, 40));
         // The phases of a generation are for Step; at speed they would only flicker.
         if (m_frames.isActive())
             view.position = place;
