@@ -195,7 +195,7 @@ private slots:
         const std::string text = rowsOf("x,y", "%2,%3");
         VERIFY_CONTAINS(refusalOfBytes(text, optionsOf({{"class", "x"}})), "x is a measurement");
         VERIFY_CONTAINS(refusalOfBytes(text, optionsOf({{"class", "z"}})), "The columns are: x, y");
-        VERIFY_CONTAINS(refusalOfBytes(rowsOf("x,y", "%2,%3", 1001), optionsOf({{"class", "1"}})), "1000 classes");
+        VERIFY_CONTAINS(refusalOfBytes(rowsOf("x,y", "k%2,%3", 1001), optionsOf({{"class", "1"}})), "1000 classes");
     }
 
     void changingRolesKeepsTheCells()
