@@ -180,10 +180,10 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
         throw Error(phrase("%1 does not score rows term by term, so there is no calculation to show. Use predict for "
                            "its probabilities.",
                            displayName(trained.spec)));
-    const WeightiestRows similar = weightiestRows(*trained.model, rows, row, contrast);
+    const std::vector<SimilarRow> similar = nearestRows(*trained.model, rows, row);
     if (call.wantsJson()) {
         Json answer = calculationJson(schema, *calculation);
-        for (const SimilarRow& one : similar.rows) {
+        for (const SimilarRow& one : similar) {
             answer["similar_rows"].push_back({{"row", one.source + 1},
                                               {"class", schema.classes()[one.label]},
                                               {"similarity", one.similarity},
@@ -199,8 +199,8 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
                tableAsText(posteriorTable(schema, *calculation)));
     if (const auto tables = trained.model->probabilityTables())
         call.print('\n' + tableAsText(productTable(schema, *tables, *trained.model->explain(rows, row))));
-    if (!similar.rows.empty())
-        call.print('\n' + tableAsText(similarRowsTable(schema, similar, contrast)));
+    if (!similar.empty())
+        call.print('\n' + tableAsText(similarRowsTable(schema, similar)));
 }
 
 } // namespace

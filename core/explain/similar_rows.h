@@ -4,20 +4,13 @@
 
 namespace thymus {
 
-/// The training rows that add most to the log odds or take most from them, and what all the others add.
-struct WeightiestRows {
-    std::vector<SimilarRow> rows;
-    std::size_t otherCount = 0;
-    double otherPoints = 0;
-};
-
-/// Empty unless the model compares rows with training rows.
-WeightiestRows weightiestRows(const Model& model, const DataView& rows, std::size_t row, Contrast contrast);
+/// The few stored training rows that are nearest, nearest first. Empty unless the model compares rows with them. Their
+/// own points are no guide to what counted: those of a wide kernel are large and cancel each other.
+std::vector<SimilarRow> nearestRows(const Model& model, const DataView& rows, std::size_t row);
 
 double pointsOf(const SimilarRow& row, Contrast contrast);
 
 /// With `training`, the rows that the model was fitted on, it also shows their first cells.
-Table similarRowsTable(const Schema& schema, const WeightiestRows& weightiest, Contrast contrast,
-                       const DataView* training = nullptr);
+Table similarRowsTable(const Schema& schema, const std::vector<SimilarRow>& nearest, const DataView* training = nullptr);
 
 } // namespace thymus

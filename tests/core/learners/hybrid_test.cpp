@@ -146,9 +146,8 @@ private slots:
         const ModelPtr model = fitted("hybrid", rows);
         const Contrast contrast{1, 0};
         const auto constantOf = [&](std::size_t row) {
-            const WeightiestRows similar = weightiestRows(*model, rows, row, contrast);
-            double rest = contrast.pointsOf(model->explain(rows, row)->contributions.back()) - similar.otherPoints;
-            for (const SimilarRow& one : similar.rows)
+            double rest = contrast.pointsOf(model->explain(rows, row)->contributions.back());
+            for (const SimilarRow& one : model->similarRows(rows, row))
                 rest -= pointsOf(one, contrast);
             return rest;
         };
@@ -156,7 +155,7 @@ private slots:
         COMPARE_NEAR(constantOf(1), constantOf(0), 1e-3);
         const std::vector<SimilarRow> all = model->similarRows(rows, 7);
         QCOMPARE(all.size(), 300U);
-        const SimilarRow& nearest = *std::ranges::max_element(all, {}, &SimilarRow::similarity);
+        const SimilarRow nearest = nearestRows(*model, rows, 7).front();
         QCOMPARE(nearest.source, 27U);
         QCOMPARE(nearest.similarity, 1.0);
     }

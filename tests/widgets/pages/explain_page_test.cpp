@@ -67,7 +67,7 @@ private slots:
         const auto similar = std::ranges::find_if(panels, [](auto* panel) { return panel->table().title == "Similar rows"; });
         QVERIFY(similar != panels.end() && (*similar)->isVisible());
         QCOMPARE((*similar)->table().rows.size(), 8U);
-        QCOMPARE((*similar)->table().header.size(), 8U);
+        QCOMPARE((*similar)->table().header.size(), 7U);
 
         user.showPage("predict");
         user.clickAndChoose("Save model", user.file("model.json"));

@@ -92,8 +92,7 @@ private:
             views.waterfall = waterfallOf(schema, *calculation, row);
             views.lines = calculationTable(schema, *calculation);
             views.posterior = posteriorTable(schema, *calculation);
-            views.similar = similarRowsTable(schema, weightiestRows(subject.model(), subject.rows(), row, contrast),
-                                             contrast, &subject.rows());
+            views.similar = similarRowsTable(schema, nearestRows(subject.model(), subject.rows(), row), &subject.rows());
             if (subject.tables)
  views.product = productTable(schema, *subject.tables, *subject.model().explain(subject.rows(), row));
             views.contrast = contrast;
