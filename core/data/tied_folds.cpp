@@ -143,8 +143,8 @@ std::vector<Fold> foldsInTimeOrder(const DataView& rows, std::span<const double>
         if (const auto part = std::ranges::upper_bound(starts, begins[groupOf[row]]) - starts.begin(); part > 0)
             folds[part - 1].testRows.push_back(row);
     }
-    for (std::size_t fold = 0; fold < folds.size(); ++fold) {
-        folds[fold].trainingRows = [times, start = starts[fold]] {
+    for (auto next = starts.begin(); Fold& fold : folds) {
+        fold.trainingRows = [times, start = *next++] {
             std::vector<RowIndex> earlier;
             for (RowIndex row = 0; row < times->size(); ++row) {
                 if ((*times)[row] < start)

@@ -19,7 +19,7 @@ std::string factorText(double factor)
 /// Such as "2/9 = 0.2222", or "(2 + 1)/(9 + 3) = 0.25". `totals` are those of the counts' columns.
 std::string fractionText(const Likelihoods& table, std::span<const double> totals, std::size_t value, std::size_t c)
 {
-    const std::string number = factorText(table.probabilities(value, c));
+    std::string number = factorText(table.probabilities(value, c));
     if (totals.empty() || totals[c] <= 0)
         return number;
     const double count = table.counts(value, c);

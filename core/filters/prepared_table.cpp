@@ -38,6 +38,7 @@ void writePreparedTable(const std::filesystem::path& path, const PreparedTable& 
 {
     const DataView& rows = table.after;
     std::vector<ColumnView> columns;
+    columns.reserve(rows.predictorCount() + 1);
     for (std::size_t predictor = 0; predictor < rows.predictorCount(); ++predictor)
         columns.push_back(rows.predictor(predictor));
     const Column target(rows.schema().target, Buffer<Code>(rows.labels().begin(), rows.labels().end()));

@@ -86,7 +86,7 @@ void GramFinder::listCharacters(const Tokens& tokens)
         for (std::int32_t at = 0; at < size;) {
             const std::int32_t begin = at;
             UChar32 character = 0;
-            U8_NEXT(bytes, at, size, character);
+            U8_NEXT(bytes, at, size, character); // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro
             const bool syllable = isSyllable(character);
             if (begin == 0 && !syllable)
                 addSpace(word);

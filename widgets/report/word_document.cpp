@@ -97,7 +97,9 @@ private:
             qsizetype longest = qt(table.header[column]).size();
             for (const std::vector<std::string>& cells : table.rows)
                 longest = std::max(longest, qt(cells[column]).size());
-            total += widths.emplace_back(static_cast<int>(std::min<qsizetype>(longest, 30)) + 3);
+            // Words can wrap, and numbers must not.
+            const qsizetype widest = column < table.textColumns && table.header.size() > 4 ? 13 : 30;
+            total += widths.emplace_back(static_cast<int>(std::min(longest, widest)) + 4);
         }
         for (int& width : widths)
             width = width * wordTextWidth / total;
@@ -106,7 +108,7 @@ private:
 
     static QString row(const Table& table, const std::vector<std::string>& cells, bool isHeader)
     {
-        QString xml = isHeader ? "<w:tr><w:trPr><w:tblHeader/></w:trPr>" : "<w:tr>";
+        QString xml = isHeader ? "<w:tr><w:trPr><w:tblHeader/></w:trPr>" : "<w:tr><w:trPr><w:cantSplit/></w:trPr>";
         for (std::size_t column = 0; column < cells.size(); ++column) {
             xml += "<w:tc>" + (isHeader ? "<w:tcPr><w:tcBorders>" + wordBorder("bottom") + "</w:tcBorders></w:tcPr>" : QString()) +
                    wordParagraph(isHeader ? "TableHeading" : "TableText", wordRun(qt(cells[column])),

@@ -7,6 +7,8 @@
 #include "core/io/formats.h"
 #include "core/io/records/cell_text.h"
 
+#include <algorithm>
+
 namespace thymus {
 namespace {
 

@@ -20,6 +20,7 @@ PairwiseMachines PairwiseMachines::fit(const EncodedRows& rows, std::span<const 
     for (const RowIndex row : chosen)
         byClass[labels[row]].push_back(row);
     std::vector<Code> classes;
+    classes.reserve(byClass.size());
     for (const auto& [label, members] : byClass)
         classes.push_back(label);
     const std::size_t count = classes.size();

@@ -140,7 +140,7 @@ private slots:
         const DataView cells(tableOf({nominalColumn("w", words), nominalColumn("copy", words),
                                       nominalColumn("class", {"a", "b", "c", "a", "b", "c"})}));
         std::vector<RowIndex> repeated;
-        for (const auto [row, count] : {std::pair(0U, 10), {1U, 4}, {2U, 30}, {3U, 20}, {4U, 9}, {5U, 15}})
+        for (const auto& [row, count] : {std::pair(0U, 10), {1U, 4}, {2U, 30}, {3U, 20}, {4U, 9}, {5U, 15}})
             repeated.insert(repeated.end(), count, row);
         for (const DataView& rows : {cells.subset(repeated), cells.withWeights({10, 4, 30, 20, 9, 15})}) {
             const ModelSummary summary = fit("logistic:ridge=0", rows)->summary();

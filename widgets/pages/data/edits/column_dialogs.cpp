@@ -30,6 +30,7 @@ std::vector<std::pair<std::string, std::size_t>> valuesByCount(const ColumnPtr& 
     std::ranges::stable_sort(codes, std::greater(), [&](std::size_t code) { return summary.counts[code]; });
     codes.resize(std::min(codes.size(), maxListedValues));
     std::vector<std::pair<std::string, std::size_t>> values;
+    values.reserve(codes.size() + 1);
     for (const std::size_t code : codes)
         values.emplace_back(labelled->attribute().labels[code], summary.counts[code]);
     if (summary.missing > 0)
