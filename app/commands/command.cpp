@@ -126,7 +126,9 @@ void Command::choice(const std::string& name, std::string& target, const std::ve
 void Command::integer(const std::string& name, int& target, int minimum, int maximum, const std::string& help,
                       Need need) const
 {
-    CLI::Option* option = m_app->add_option(name, target, help)->transform(withoutLeadingZeros)->check(CLI::Range(minimum, maximum).description(""));
+    CLI::Option* option = m_app->add_option(name, target, help)
+                              ->transform(withoutLeadingZeros)
+                              ->check(CLI::Range(minimum, maximum).description(""));
     if (need == Need::Required)
         option->required();
     else if (target >= minimum)

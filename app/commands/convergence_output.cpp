@@ -40,8 +40,9 @@ ConvergenceRequest convergenceRequest(const std::string& text)
 
 void ConvergenceOutput::addTo(const Command& command)
 {
-    command.namedOutputs("--convergence", m_requests,
-                         phrase("KIND=FILE: compare the searches for weights, as one of: %1", joined(convergenceKinds())));
+    command.namedOutputs(
+        "--convergence", m_requests,
+        phrase("KIND=FILE: compare the searches for weights, as one of: %1", joined(convergenceKinds())));
 }
 
 void ConvergenceOutput::check(const std::string& input) const

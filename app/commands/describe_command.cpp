@@ -143,7 +143,8 @@ void addDescribeCommand(const Command& program)
     };
     const auto arguments = std::make_shared<Arguments>();
     const Command command = program.subcommand("describe", phrase("Show how a table is read, and each of its columns"));
-    command.text("DATA", arguments->data, phrase("A table: CSV, XLSX, ARFF or another format in the manual"), Command::Need::Required);
+    command.text("DATA", arguments->data, phrase("A table: CSV, XLSX, ARFF or another format in the manual"),
+                 Command::Need::Required);
     addReadOptions(command, arguments->reading);
     command.onRun([arguments](const Invocation& call) {
         // The text lists the findings itself, so they need not be repeated as warnings.

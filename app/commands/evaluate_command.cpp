@@ -44,8 +44,8 @@ Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
     EvaluationPlan& plan = experiment.plan;
     plan.seed = seed;
     if (!arguments.criterion.empty())
-    plan.criterion =
-        static_cast<Criterion>(std::ranges::find(criterionKeys(), arguments.criterion) - criterionKeys().begin());
+        plan.criterion =
+            static_cast<Criterion>(std::ranges::find(criterionKeys(), arguments.criterion) - criterionKeys().begin());
     return experiment;
 }
 
@@ -88,10 +88,14 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
     const std::string dataHash = keepsModels ? source.hash(call.context()) : std::string();
     // A report compares several searches by their folds, as the window does.
     const auto isSearch = [](const Spec& spec) { return learnerEntry(spec.id).family == Family::Immune; };
-    const bool recordsFolds = arguments.output.wantsConvergence() || (keepsModels && std::ranges::count_if(experiment.learners, isSearch) > 1);
+    const bool recordsFolds = arguments.output.wantsConvergence() ||
+                              (keepsModels && std::ranges::count_if(experiment.learners, isSearch) > 1);
     LiveRun recorder(experiment.withBaseline(), dataset.predictorIndices().size());
     const auto run = std::make_shared<Run>(runExperiment(dataset, source, experiment.withBaseline(), call.context(),
-        {.fitFinalModels = keepsModels, .observer = recordsFolds ? &recorder : nullptr, .keepProbabilities = keepsProbabilities, .edited = edited.get()}));
+                                                         {.fitFinalModels = keepsModels,
+                                                          .observer = recordsFolds ? &recorder : nullptr,
+                                                          .keepProbabilities = keepsProbabilities,
+                                                          .edited = edited.get()}));
     if (recordsFolds) {
         run->traces.clear();
         recorder.updateTraces(run->traces);
@@ -127,7 +131,8 @@ void addEvaluateCommand(const Command& program)
     arguments->learners.addTo(command);
     command.flag("--importance", arguments->importance, phrase("Measure each learner's permutation importance"));
     addPlanOptions(command, arguments->plan, {}, false);
-    command.choice("--rank-by", arguments->criterion, criterionKeys(), phrase("The score to rank and test by; accuracy unless one class dominates"));
+    command.choice("--rank-by", arguments->criterion, criterionKeys(),
+                   phrase("The score to rank and test by; accuracy unless one class dominates"));
     arguments->output.addTo(command);
     command.output("--project", arguments->project,
                    phrase("Add the run to this project for the window, new or old (.thymus)"));

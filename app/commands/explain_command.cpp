@@ -112,7 +112,8 @@ void printProbabilityTables(const TrainedModel& trained, const Invocation& call)
 {
     const auto tables = trained.model->probabilityTables();
     if (!tables) {
-        throw Error(phrase("%1 has no probability tables. Naive Bayes with Gaussians or bins has them.", displayName(trained.spec)));
+        throw Error(phrase("%1 has no probability tables. Naive Bayes with Gaussians or bins has them.",
+                           displayName(trained.spec)));
     }
     if (!call.wantsJson()) {
         call.print(tableAsText(probabilityTable(*trained.schema, *tables)));

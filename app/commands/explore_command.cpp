@@ -57,7 +57,7 @@ void addExploreCommand(const Command& program)
                  phrase("statistics (the default), box, crosstab, associations, missing or outliers. The first three "
                         "take by=NAME, and box and crosstab take column=NAME, as in box:column=age,by=sex"));
     command.output("--figure", arguments->figure,
-                 phrase("Write the figure as .png, .svg or .pdf, or its points as .csv"));
+                   phrase("Write the figure as .png, .svg or .pdf, or its points as .csv"));
     command.output("--table", arguments->table, phrase("Write the table as .csv, .xlsx, .tex, .md or .html"));
     addReadOptions(command, arguments->reading);
     command.onRun([arguments](const Invocation& call) { runExplore(*arguments, call); });

@@ -11,7 +11,8 @@ namespace {
 /// `--join` and `--on` make one edit, whichever comes first.
 void addJoinPart(std::vector<TableEdit>& edits, std::string TableEdit::* part, const std::string& text)
 {
-    auto join = std::ranges::find_if(edits, [part](const TableEdit& edit) { return edit.kind == TableEdit::Kind::Join && (edit.*part).empty(); });
+    auto join = std::ranges::find_if(
+        edits, [part](const TableEdit& edit) { return edit.kind == TableEdit::Kind::Join && (edit.*part).empty(); });
     if (join == edits.end())
         join = edits.insert(join, {TableEdit::Kind::Join});
     (*join).*part = text;
@@ -31,8 +32,9 @@ void addEditOptions(const Command& command, std::vector<TableEdit>& edits)
         else
             command.each("--" + option.key, take, option.form + ": " + option.help);
     }
-    command.each("--on", [&edits](const std::string& name) { addJoinPart(edits, &TableEdit::column, name); },
-                 phrase("NAME: the key of a --join"));
+    command.each(
+        "--on", [&edits](const std::string& name) { addJoinPart(edits, &TableEdit::column, name); },
+        phrase("NAME: the key of a --join"));
 }
 
 } // namespace

@@ -56,7 +56,9 @@ void runReport(const ReportArguments& arguments, const Invocation& call)
         call.context().warn(warning);
     std::error_code absent;
     const std::vector<std::filesystem::path> files = run.source.files();
-    if (const auto gone = std::ranges::find_if(files, [&](const auto& file) { return !std::filesystem::exists(file, absent); }); gone != files.end())
+    if (const auto gone =
+            std::ranges::find_if(files, [&](const auto& file) { return !std::filesystem::exists(file, absent); });
+        gone != files.end())
         call.context().warn(phrase("The data is no longer at %1.", gone->string()));
     else if (run.source.hash(call.context()) != run.dataHash)
         call.context().warn(phrase("%1 has changed since this run.", run.source.path.string()));

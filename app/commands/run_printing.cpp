@@ -21,8 +21,9 @@ Json countJson(double count)
 Json intervalsJson(const Diagnostics& found)
 {
     const auto interval = [](const Estimate& estimate) { return Json::array({estimate.low, estimate.high}); };
-    return {{"accuracy", interval(found.accuracy)}, {"auc", interval(found.auc)}, {"sensitivity", interval(found.sensitivity)},
-            {"specificity", interval(found.specificity)}, {"ppv", interval(found.positivePredictiveValue)}, {"npv", interval(found.negativePredictiveValue)}};
+    return {{"accuracy", interval(found.accuracy)},           {"auc", interval(found.auc)},
+            {"sensitivity", interval(found.sensitivity)},     {"specificity", interval(found.specificity)},
+            {"ppv", interval(found.positivePredictiveValue)}, {"npv", interval(found.negativePredictiveValue)}};
 }
 
 Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result, const Decision& decision)
@@ -34,7 +35,7 @@ Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result
                  {"auc", metrics.auc},
                  {"log_loss", metrics.logLoss},
                  {"brier", metrics.brier},
-{"intervals", intervalsJson(diagnose(result, metrics.confusion, decision.positive))}});
+                 {"intervals", intervalsJson(diagnose(result, metrics.confusion, decision.positive))}});
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
         json["by_class"][schema.classes()[label]].update(
             {{"auc", metrics.curves[label].auc}, {"average_precision", metrics.curves[label].averagePrecision}});
@@ -47,7 +48,7 @@ Json learnerResultJson(const Evaluation& evaluation, const LearnerResult& result
         json["at_threshold"].update({{"threshold", *decision.threshold},
                                      {"positive", schema.classes()[decision.positive]},
                                      {"intervals", intervalsJson(diagnose(result, confusion, decision.positive))},
-{"cost", confusion.cost(decision)}});
+                                     {"cost", confusion.cost(decision)}});
     }
     return json;
 }
@@ -59,7 +60,7 @@ Json confusionJson(const Schema& schema, const Confusion& confusion)
     Json json{{"correct", countJson(confusion.correct())},
               {"accuracy", confusion.accuracy()},
               {"macro_f1", confusion.average(&Confusion::f1, Confusion::Average::Macro)},
-{"kappa", confusion.kappa()},
+              {"kappa", confusion.kappa()},
               {"mcc", confusion.mcc()}};
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
         for (const double count : confusion.counts().row(label))
@@ -107,7 +108,8 @@ Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vec
                     {"adjusted_p", pair.adjustedP}};
     };
     for (const auto& [name, tally] : tallyByColumn(evaluation.foldRankings))
-        json["selection"][name] = {{"folds_kept", tally.kept}, {"mean_rank", tally.meanRank()}, {"mean_score", tally.meanScore()}};
+        json["selection"][name] = {
+            {"folds_kept", tally.kept}, {"mean_rank", tally.meanRank()}, {"mean_score", tally.meanScore()}};
     for (const Comparison& pair : run.comparisons) {
         json["comparisons"].push_back(comparisonJson(pair));
         json["comparisons"].back()["against"] = label(pair.second);

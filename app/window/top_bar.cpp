@@ -13,11 +13,12 @@ TopBar::TopBar(Workspace& workspace)
     : m_workspace(workspace),
       m_file(new ElidedLabel({}, "heading")),
       m_size(makeLabel({}, "muted")),
-      m_class(makeCombo(tr("Predict"), [this](int) {
- m_workspace.setClass(m_class->currentText().toStdString());
- if (!m_workspace.loadJob().isRunning())
- showTable();
- })),
+      m_class(makeCombo(tr("Predict"),
+                        [this](int) {
+                            m_workspace.setClass(m_class->currentText().toStdString());
+                            if (!m_workspace.loadJob().isRunning())
+                                showTable();
+                        })),
       m_train(makeButton(tr("Train and compare"), [this] { trainOrStop(); }, "primary", "play-fill"))
 {
     setLook(this, "topBar");
@@ -29,10 +30,11 @@ TopBar::TopBar(Workspace& workspace)
     m_train->setMinimumWidth(172);
     m_classLabel = makeLabel(tr("Predict"), "muted");
     m_guessLabel = makeLabel(tr("Predict (a guess)"), "caution");
-    m_confirm = makeButton(tr("Confirm"), [this] { m_workspace.setClass(m_class->currentText().toStdString()); }, "link");
+    m_confirm =
+        makeButton(tr("Confirm"), [this] { m_workspace.setClass(m_class->currentText().toStdString()); }, "link");
     m_confirm->setToolTip(tr("The file does not mark its class. Confirm this column, or choose another."));
-    m_choices =
-        widgetOf(rowOf({m_classLabel, m_guessLabel, m_class, m_confirm, makeLabel(tr("Positive"), "muted"), m_positive}));
+    m_choices = widgetOf(
+        rowOf({m_classLabel, m_guessLabel, m_class, m_confirm, makeLabel(tr("Positive"), "muted"), m_positive}));
     m_file->setMaximumWidth(360);
 
     auto* logo = new IconLabel(26, QIcon(":/icons/thymus.svg"));
@@ -86,7 +88,9 @@ void TopBar::showTable()
     fillCombo(m_class, names, target ? static_cast<int>(*target) : -1);
     fillCombo(m_positive, target ? qt(data.column(*target).attribute().labels) : QStringList(),
               m_workspace.positiveClass());
-    const bool guessed = target && std::ranges::any_of(table->findings, [](const Finding& finding) { return finding.fix.option == "class"; });
+    const bool guessed = target && std::ranges::any_of(table->findings, [](const Finding& finding) {
+                             return finding.fix.option == "class";
+                         });
     m_classLabel->setVisible(!guessed);
     m_guessLabel->setVisible(guessed);
     m_confirm->setVisible(guessed);

@@ -165,7 +165,8 @@ std::vector<RowIndex> findCopies(const Dataset& table, const RunContext& context
         return firsts;
     // Chance leaves a few repeats without a neighbour too, so they must be most of the repeats or many of the rows.
     const std::size_t isolated = isolatedRepeats(rows, hashes, counts, context);
-    const bool copied = areManyCopies(isolated, firsts.size()) && (2 * isolated >= firsts.size() - patterns || 10 * isolated >= firsts.size());
+    const bool copied = areManyCopies(isolated, firsts.size()) &&
+                        (2 * isolated >= firsts.size() - patterns || 10 * isolated >= firsts.size());
     return copied ? firsts : std::vector<RowIndex>();
 }
 

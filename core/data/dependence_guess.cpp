@@ -169,7 +169,8 @@ bool identifiesGroups(const Dataset& table, std::size_t index)
         return sameClass;
     std::vector<std::size_t> others = table.predictorIndices();
     std::erase(others, index);
-    return (name == GroupName::Subject || groupCount >= manyGroups) && resembleInMost(table, others, siblings, predictorResemblanceInGroups);
+    return (name == GroupName::Subject || groupCount >= manyGroups) &&
+           resembleInMost(table, others, siblings, predictorResemblanceInGroups);
 }
 
 RowPairs pairsApart(const std::vector<RowIndex>& order, std::size_t distance)

@@ -23,10 +23,11 @@ IdName identifierName(std::string_view name)
     static const WordSet rowNames{"unnamed", "rownames"};
     static const WordSet counters{"no",  "nr",     "num", "number", "nomor", "index", "idx", "key",
                                   "row", "serial", "#",   "code",   "name",  "sno",   "obs"};
-    static const WordSet things{"account", "applicant", "card", "case", "client", "cust", "customer", "emp", "employee",
-                                "hospital", "instance", "invoice", "loan", "member", "order", "participant", "pasien", "patient",
-                                "pelanggan", "person", "phone", "policy", "record", "respondent", "row", "sample", "serial",
-                                "session", "siswa", "student", "subject", "ticket", "transaction", "user"};
+    static const WordSet things{"account", "applicant",   "card",       "case",     "client",      "cust",   "customer",
+                                "emp",     "employee",    "hospital",   "instance", "invoice",     "loan",   "member",
+                                "order",   "participant", "pasien",     "patient",  "pelanggan",   "person", "phone",
+                                "policy",  "record",      "respondent", "row",      "sample",      "serial", "session",
+                                "siswa",   "student",     "subject",    "ticket",   "transaction", "user"};
     std::vector<std::string> words = nameWords(name);
     const bool gluedId = words.back().ends_with("id") && words.back().size() > 2;
     if (const std::string stem = words.back().substr(0, words.back().size() - 2); gluedId && things.contains(stem)) {
@@ -156,7 +157,8 @@ std::size_t classCountOf(const Column& column, std::size_t limit)
 /// Such a name can mean nothing but the class, unlike "diagnosis" or "species".
 bool plainlyNamesClass(std::string_view name)
 {
-    static const WordSet names{"class", "classes", "label", "labels", "target", "outcome", "kelas", "klasse", "类别", "标签"};
+    static const WordSet names{"class",   "classes", "label",  "labels", "target",
+                               "outcome", "kelas",   "klasse", "类别",   "标签"};
     const std::vector<std::string> words = nameWords(name);
     return words.size() == 1 && names.contains(words[0]);
 }
@@ -169,7 +171,8 @@ bool canBeNamedClass(const Column& column)
     return count > 0 && count <= 10 * manyClasses;
 }
 
-std::optional<ClassGuess> likeliestClass(const Dataset& table, const std::vector<std::size_t>& candidates, bool lastWins)
+std::optional<ClassGuess> likeliestClass(const Dataset& table, const std::vector<std::size_t>& candidates,
+                                         bool lastWins)
 {
     using enum ClassGuess::Kind;
     if (candidates.empty())
@@ -236,14 +239,16 @@ bool namesIdentifier(std::string_view name)
 
 bool namesCode(std::string_view name)
 {
-    static const WordSet atEnd{"barcode", "cep",      "code",         "fips",    "icd",        "icd9", "icd10",
-                               "isbn",    "kodepos",  "naics",        "pincode", "plz",        "sku",  "postalcode",
-                               "postcode", "postal", "postleitzahl", "zip", "zip5", "zipcode", "代码", "编码", "邮编", "邮政编码"};
+    static const WordSet atEnd{"barcode", "cep",        "code",     "fips",   "icd",          "icd9",
+                               "icd10",   "isbn",       "kodepos",  "naics",  "pincode",      "plz",
+                               "sku",     "postalcode", "postcode", "postal", "postleitzahl", "zip",
+                               "zip5",    "zipcode",    "代码",     "编码",   "邮编",         "邮政编码"};
     static const WordSet atStart{"kode", "codigo", "código"};
     // As in "lines of code" and "income by zip".
     static const WordSet links{"of", "by", "per", "in"};
     const std::vector<std::string> words = nameWords(name);
-    const bool linked = words.size() > 2 && std::ranges::any_of(words, [](const auto& word) { return links.contains(word); });
+    const bool linked =
+        words.size() > 2 && std::ranges::any_of(words, [](const auto& word) { return links.contains(word); });
     return (atEnd.contains(words.back()) || atStart.contains(words.front())) && !linked;
 }
 
@@ -258,9 +263,8 @@ bool holdsFewCodes(std::string_view name, std::span<const double> numbers, const
     if (!values || values->size() < (named ? 3 : 5) || !holdsWholeNumbers(*values))
         return false;
     // Prices and salaries end in 0, 5 or 9. Days and months such as 20240131 or 202401 lie close together.
-    const auto round = std::ranges::count_if(*values, [](double value) {
-        return std::fmod(value, 5) == 0 || std::fmod(value, 10) == 9;
-    });
+    const auto round = std::ranges::count_if(
+        *values, [](double value) { return std::fmod(value, 5) == 0 || std::fmod(value, 10) == 9; });
     return named || (round * 3 < std::ssize(*values) * 2 && range.high > 1.05 * range.low);
 }
 

@@ -100,12 +100,12 @@ enum class TextName { Other, Sentences, Identity };
 TextName kindOfTextName(const std::string& name)
 {
     static const std::set<std::string> sentences{
-        "text",     "review",  "tweet",   "comment", "message", "sentence", "title", "headline", "description",
-        "subject",  "content", "body",    "query",   "question", "feedback", "note",  "summary",  "complaint",
-        "utterance", "teks",   "ulasan",  "komentar", "judul",  "评论",     "内容",  "文本",     "标题"};
+        "text",      "review",  "tweet",  "comment",  "message",  "sentence", "title", "headline", "description",
+        "subject",   "content", "body",   "query",    "question", "feedback", "note",  "summary",  "complaint",
+        "utterance", "teks",    "ulasan", "komentar", "judul",    "评论",     "内容",  "文本",     "标题"};
     static const std::set<std::string> identities{
-        "name", "fullname", "username", "author", "address", "addr",  "street", "location", "url",  "path",
-        "nama", "alamat",   "nombre",   "adresse", "anschrift", "姓名", "名称",  "地址",     "氏名", "住所"};
+        "name", "fullname", "username", "author",  "address",   "addr", "street", "location", "url",  "path",
+        "nama", "alamat",   "nombre",   "adresse", "anschrift", "姓名", "名称",   "地址",     "氏名", "住所"};
     const std::vector<std::string> words = nameWords(name);
     // The last word decides "review_author", and the first "nama pelanggan" and "address_line_1".
     for (const std::string& word : {words.back(), words.front()}) {

@@ -36,7 +36,8 @@ std::optional<double> suspiciousHeap(const Column& column, const ColumnSummary& 
         return std::ranges::min(others) >= 0 ? std::optional(lowest) : std::nullopt;
     std::ranges::nth_element(others, others.begin() + std::ssize(others) / 2);
     const double small = others[others.size() / 2] / 5;
-    const bool counts = small < 2 && std::ranges::all_of(others, [](double value) { return value == std::floor(value); });
+    const bool counts =
+        small < 2 && std::ranges::all_of(others, [](double value) { return value == std::floor(value); });
     const std::size_t near = std::ranges::count_if(others, [&](double value) { return value <= small; });
     return !counts && near * 10 <= heap ? std::optional(0.0) : std::nullopt;
 }
@@ -128,10 +129,12 @@ Findings tableFindings(const Dataset& dataset, const TableSummary& summary)
         const std::string& name = dataset.column(index).name();
         const Finding::Fix setAside{phrase("Set aside"), "ignore", name};
         if (const std::optional<double> heap = summary.heaps[index]) {
-            heaps.push_back({Finding::Level::Warning,
-                             phrase("%1 is %2 in several rows, which is unlike its other values. It may mean \"not measured\".",
-                                    name, *heap),
-                             {phrase("Treat as missing"), "missing-in", name + '=' + formatNumber(*heap)}, name});
+            heaps.push_back(
+                {Finding::Level::Warning,
+                 phrase("%1 is %2 in several rows, which is unlike its other values. It may mean \"not measured\".",
+                        name, *heap),
+                 {phrase("Treat as missing"), "missing-in", name + '=' + formatNumber(*heap)},
+                 name});
         }
         if (nearlyEqualsClass(summary.links[index])) {
             leaks.push_back(leakFinding(name, summary.links[index]));

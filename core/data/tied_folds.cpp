@@ -143,7 +143,7 @@ std::vector<Fold> foldsInTimeOrder(const DataView& rows, std::span<const double>
         if (const auto part = std::ranges::upper_bound(starts, begins[groupOf[row]]) - starts.begin(); part > 0)
             folds[part - 1].testRows.push_back(row);
     }
-    for (auto next = starts.begin(); Fold& fold : folds) {
+    for (auto next = starts.begin(); Fold & fold : folds) {
         fold.trainingRows = [times, start = *next++] {
             std::vector<RowIndex> earlier;
             for (RowIndex row = 0; row < times->size(); ++row) {

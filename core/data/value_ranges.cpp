@@ -34,7 +34,8 @@ ValueRanges valueRangesOf(const DataView& rows)
 
 Json rangesToJson(const ValueRanges& ranges)
 {
-    return listOf(ranges, [](const auto& range) { return range ? Json::array({range->first, range->second}) : Json(); });
+    return listOf(ranges,
+                  [](const auto& range) { return range ? Json::array({range->first, range->second}) : Json(); });
 }
 
 ValueRanges rangesFromJson(const Json& json, const Schema& schema)

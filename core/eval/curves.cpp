@@ -119,7 +119,9 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
     });
     closeTie(closed, open, true);
     curve.auc = area / (curve.positives * curve.negatives);
-    const auto spreadOf = [&](double meanSquare) { return meanSquare - curve.auc * curve.auc > 1e-12 ? meanSquare - curve.auc * curve.auc : 0; };
+    const auto spreadOf = [&](double meanSquare) {
+        return meanSquare - curve.auc * curve.auc > 1e-12 ? meanSquare - curve.auc * curve.auc : 0;
+    };
     curve.positiveSpread = spreadOf(curve.positiveSpread * perPositive);
     curve.negativeSpread = spreadOf(curve.negativeSpread * perNegative);
     curve.averagePrecision = precisionSum / curve.positives;

@@ -8,7 +8,8 @@ namespace {
 /// The 97.5% quantile of the normal distribution.
 constexpr double normalQuantile = 1.959963984540054;
 
-/// The ratio of two shares, with the interval of Simel, Samsa and Matchar (1991): var ln(a/b) = (1 - a)/(a m) + (1 - b)/(b n).
+/// The ratio of two shares, with the interval of Simel, Samsa and Matchar (1991): var ln(a/b) = (1 - a)/(a m) + (1 -
+/// b)/(b n).
 Estimate ratioEstimate(double a, double m, double b, double n)
 {
     if (!(a > 0 && b > 0))
@@ -23,16 +24,20 @@ Estimate aucEstimate(const Metrics& metrics, double rowsPerWeight)
 {
     double error = 0;
     for (const ClassCurve& curve : metrics.curves) {
-        const auto variance = [&](double spread, double weight) { return weight * rowsPerWeight > 1 ? spread / (weight * rowsPerWeight - 1) : 0.25; };
+        const auto variance = [&](double spread, double weight) {
+            return weight * rowsPerWeight > 1 ? spread / (weight * rowsPerWeight - 1) : 0.25;
+        };
         if (!std::isnan(curve.auc)) {
             error += curve.positives / metrics.confusion.total() *
-                     std::sqrt(variance(curve.positiveSpread, curve.positives) + variance(curve.negativeSpread, curve.negatives));
+                     std::sqrt(variance(curve.positiveSpread, curve.positives) +
+                               variance(curve.negativeSpread, curve.negatives));
         }
     }
     // A perfect ranking has no spread, which says nothing about new rows.
     if (!(error > 0))
         return {metrics.auc};
-    return {metrics.auc, std::max(0.0, metrics.auc - normalQuantile * error), std::min(1.0, metrics.auc + normalQuantile * error)};
+    return {metrics.auc, std::max(0.0, metrics.auc - normalQuantile * error),
+            std::min(1.0, metrics.auc + normalQuantile * error)};
 }
 
 } // namespace
@@ -44,7 +49,8 @@ Estimate wilsonEstimate(double share, double rows)
     // (p + z²/2n ± z sqrt(p(1 - p)/n + z²/4n²)) / (1 + z²/n)
     const double pull = normalQuantile * normalQuantile / rows;
     const double reach = std::sqrt(pull * std::max(0.0, share * (1 - share)) + pull * pull / 4);
-    return {share, std::max(0.0, (share + pull / 2 - reach) / (1 + pull)), std::min(1.0, (share + pull / 2 + reach) / (1 + pull))};
+    return {share, std::max(0.0, (share + pull / 2 - reach) / (1 + pull)),
+            std::min(1.0, (share + pull / 2 + reach) / (1 + pull))};
 }
 
 Diagnostics diagnose(const LearnerResult& result, const Confusion& confusion, Code positive)
@@ -62,9 +68,14 @@ Diagnostics diagnose(const LearnerResult& result, const Confusion& confusion, Co
     const auto ratio = [&](double ofPositives, double ofNegatives) {
         return ratioEstimate(ofPositives, positives * rowsPerWeight, ofNegatives, negatives * rowsPerWeight);
     };
-    return {sensitivity, specificity, share(hits, called), share(rejections, total - called),
-            ratio(sensitivity.value, 1 - specificity.value), ratio(1 - sensitivity.value, specificity.value),
-            share(confusion.correct(), total), aucEstimate(result.metrics, rowsPerWeight)};
+    return {sensitivity,
+            specificity,
+            share(hits, called),
+            share(rejections, total - called),
+            ratio(sensitivity.value, 1 - specificity.value),
+            ratio(1 - sensitivity.value, specificity.value),
+            share(confusion.correct(), total),
+            aucEstimate(result.metrics, rowsPerWeight)};
 }
 
 } // namespace thymus

@@ -59,8 +59,9 @@ std::vector<double> aucInfluences(const Predictions& predictions, const Metrics&
     }
     for (std::size_t row = 0; row < influences.size(); ++row) {
         const double count = counts[predictions.truth[row]];
-        influences[row] = (influences[row] - sums[predictions.truth[row]] / count) *
-                          std::sqrt(count / std::max(1.0, count - 1) * (1 - 1 / static_cast<double>(influences.size())));
+        influences[row] =
+            (influences[row] - sums[predictions.truth[row]] / count) *
+            std::sqrt(count / std::max(1.0, count - 1) * (1 - 1 / static_cast<double>(influences.size())));
     }
     return influences;
 }

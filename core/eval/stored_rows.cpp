@@ -17,9 +17,10 @@ void warnOfStoredRows(std::span<const TrainedModel> models, const RunContext& co
     }
     if (names.empty())
         return;
-    context.warn(phrase("The saved file can hold values of training rows, which are part of the model (%1). Share it only "
-                  "with people who may see the data.",
-                  joined(names)));
+    context.warn(
+        phrase("The saved file can hold values of training rows, which are part of the model (%1). Share it only "
+               "with people who may see the data.",
+               joined(names)));
 }
 
 } // namespace thymus

@@ -36,15 +36,15 @@ TrainedModel TrainedModel::fromJson(const Json& json)
 {
     const auto schema = std::make_shared<const Schema>(Schema::fromJson(json.at("schema")));
     TrainedModel trained{Spec::parse(json.at("learner").get<std::string>()),
-            specsFromJson(json.at("preparation")),
-            schema,
-            loadModel(json.at("model"), schema),
-            Decision::fromJson(json.at("decision"), schema->classCount()),
-            json.value("missing_markers", std::vector<std::string>()),
-            json.value("tuning", Json()).is_null()
-                ? nullptr
-                : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning"))),
-            json.value("edits", Json()).is_null() ? nullptr : EditRecipe::fromJson(json["edits"])};
+                         specsFromJson(json.at("preparation")),
+                         schema,
+                         loadModel(json.at("model"), schema),
+                         Decision::fromJson(json.at("decision"), schema->classCount()),
+                         json.value("missing_markers", std::vector<std::string>()),
+                         json.value("tuning", Json()).is_null()
+                             ? nullptr
+                             : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning"))),
+                         json.value("edits", Json()).is_null() ? nullptr : EditRecipe::fromJson(json["edits"])};
     trained.ranges = rangesFromJson(json.value("ranges", Json()), *schema);
     return trained;
 }

@@ -64,7 +64,7 @@ TrainedModel trainModel(const DataView& data, const Preparation& preparation, co
         return trained;
     }
     TrainedModel trained{spec, preparation, data.sharedSchema(), fitModel(*learner, data, context),
-            Decision{defaultPositiveClass(data.classWeights())}};
+                         Decision{defaultPositiveClass(data.classWeights())}};
     trained.ranges = valueRangesOf(data);
     return trained;
 }

@@ -14,7 +14,8 @@ double dotOf(std::span<const double> a, std::span<const double> b)
 }
 
 /// The leading eigenvector of the sum of x x' that is at right angles to `other`, by power iteration.
-std::vector<double> mainDirection(const std::vector<std::vector<double>>& offsets, const std::vector<double>& other, const RunContext& context)
+std::vector<double> mainDirection(const std::vector<std::vector<double>>& offsets, const std::vector<double>& other,
+                                  const RunContext& context)
 {
     constexpr int rounds = 30;
     Random random(1);
@@ -24,7 +25,8 @@ std::vector<double> mainDirection(const std::vector<std::vector<double>>& offset
     for (int round = 0; round < rounds; ++round) {
         context.throwIfStopped();
         const double along = dotOf(next, other);
-        std::ranges::transform(next, other, next.begin(), [along](double own, double its) { return own - along * its; });
+        std::ranges::transform(next, other, next.begin(),
+                               [along](double own, double its) { return own - along * its; });
         const double length = std::sqrt(dotOf(next, next));
         if (!(length > 1e-9))
             break;
@@ -32,7 +34,8 @@ std::vector<double> mainDirection(const std::vector<std::vector<double>>& offset
         std::ranges::fill(next, 0);
         for (const std::vector<double>& offset : offsets) {
             const double share = dotOf(offset, direction);
-            std::ranges::transform(next, offset, next.begin(), [share](double sum, double value) { return sum + share * value; });
+            std::ranges::transform(next, offset, next.begin(),
+                                   [share](double sum, double value) { return sum + share * value; });
         }
     }
     return direction;
@@ -60,7 +63,8 @@ SearchPlane::SearchPlane(const SearchRecord& record, const RunContext& context)
     std::vector<std::vector<double>> offsets;
     for (std::size_t index = 0; index < members; index += members / mostMembers + 1) {
         std::vector<double>& offset = offsets.emplace_back(m_best.size());
-        std::ranges::transform(record.steps[index / size].population[index % size].weights, m_best, offset.begin(), std::minus());
+        std::ranges::transform(record.steps[index / size].population[index % size].weights, m_best, offset.begin(),
+                               std::minus());
     }
     m_axes[0] = mainDirection(offsets, std::vector<double>(m_best.size()), context);
     m_axes[1] = mainDirection(offsets, m_axes[0], context);
@@ -121,14 +125,17 @@ SearchPlane::Window SearchPlane::windowAround(std::size_t step) const
 Matrix SearchPlane::landscape(const Window& window, std::size_t cells, const RunContext& context) const
 {
     const auto offset = [&](std::size_t axis, std::size_t cell) {
-        return std::lerp(window.low[axis], window.high[axis], (static_cast<double>(cell) + 0.5) / static_cast<double>(cells)) - m_centre[axis];
+        return std::lerp(window.low[axis], window.high[axis],
+                         (static_cast<double>(cell) + 0.5) / static_cast<double>(cells)) -
+               m_centre[axis];
     };
     Matrix affinities(cells, cells);
     for (std::size_t y = 0; y < cells; ++y) {
         std::vector<Antibody> line(cells);
         for (std::size_t x = 0; x < cells; ++x) {
             for (std::size_t term = 0; term < m_best.size(); ++term)
-                line[x].weights.push_back(m_best[term] + offset(0, x) * m_axes[0][term] + offset(1, y) * m_axes[1][term]);
+                line[x].weights.push_back(m_best[term] + offset(0, x) * m_axes[0][term] +
+                                          offset(1, y) * m_axes[1][term]);
             m_record->bounds.clamp(line[x].weights);
         }
         std::ranges::copy(m_record->affinities(std::move(line), context), affinities.row(y).begin());

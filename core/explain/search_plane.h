@@ -29,7 +29,8 @@ public:
     const Window& whole() const { return m_whole; }
     /// A part of that, around the members of one step. Steps that are alike get the same one.
     Window windowAround(std::size_t step) const;
-    /// The affinity at the centres of `cells` × `cells` equal parts of the window, as (y, x). Weights are held within their bounds.
+    /// The affinity at the centres of `cells` × `cells` equal parts of the window, as (y, x). Weights are held within
+    /// their bounds.
     Matrix landscape(const Window& window, std::size_t cells, const RunContext& context) const;
 
 private:

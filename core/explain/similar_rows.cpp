@@ -32,13 +32,15 @@ Table similarRowsTable(const Schema& schema, const std::vector<SimilarRow>& near
     for (std::size_t predictor = 0; predictor < predictors; ++predictor)
         table.header.push_back(training->schema().predictors[predictor]->name);
     for (const SimilarRow& row : nearest) {
-        table.rows.push_back({std::to_string(row.source + 1), schema.classes()[row.label], formatFixed(row.similarity, 2)});
+        table.rows.push_back(
+            {std::to_string(row.source + 1), schema.classes()[row.label], formatFixed(row.similarity, 2)});
         if (training == nullptr)
             continue;
         const auto place = static_cast<std::size_t>(std::ranges::find(training->sourceRows(), row.source) -
                                                     training->sourceRows().begin());
         for (std::size_t predictor = 0; predictor < predictors; ++predictor)
-            table.rows.back().push_back(place < training->rowCount() ? training->predictor(predictor).cellText(place) : "");
+            table.rows.back().push_back(place < training->rowCount() ? training->predictor(predictor).cellText(place)
+                                                                     : "");
     }
     return table;
 }

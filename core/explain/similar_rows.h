@@ -11,6 +11,7 @@ std::vector<SimilarRow> nearestRows(const Model& model, const DataView& rows, st
 double pointsOf(const SimilarRow& row, Contrast contrast);
 
 /// With `training`, the rows that the model was fitted on, it also shows their first cells.
-Table similarRowsTable(const Schema& schema, const std::vector<SimilarRow>& nearest, const DataView* training = nullptr);
+Table similarRowsTable(const Schema& schema, const std::vector<SimilarRow>& nearest,
+                       const DataView* training = nullptr);
 
 } // namespace thymus

@@ -38,8 +38,9 @@ std::vector<double> totalsOfCounts(const Likelihoods& table)
 std::string productText(double logarithm)
 {
     const double exponent = std::floor(logarithm / std::numbers::ln10);
-    return exponent > -290 && exponent < 290 ? formatSignificant(std::exp(logarithm), 4)
-                                             : formatFixed(std::exp(logarithm - exponent * std::numbers::ln10), 3) + 'e' + formatFixed(exponent, 0);
+    return exponent > -290 && exponent < 290
+               ? formatSignificant(std::exp(logarithm), 4)
+               : formatFixed(std::exp(logarithm - exponent * std::numbers::ln10), 3) + 'e' + formatFixed(exponent, 0);
 }
 
 template <class CellOfClass>
@@ -54,29 +55,42 @@ void addClassRow(Table& table, std::vector<std::string> row, const CellOfClass& 
 
 Table probabilityTable(const Schema& schema, const ProbabilityTables& tables)
 {
-    Table table{phrase("Probability tables"), {phrase("Predictor"), phrase("Value")}, {}, 2,
-                phrase("A column for each class. A fraction is P(value | class): the rows of the class with that value, over the rows "
+    Table table{phrase("Probability tables"),
+                {phrase("Predictor"), phrase("Value")},
+                {},
+                2,
+                phrase("A column for each class. A fraction is P(value | class): the rows of the class with that "
+                       "value, over the rows "
                        "of the class with any value.")};
     if (std::ranges::any_of(schema.predictors, &Attribute::isText))
-        table.note += ' ' + phrase("For a text, it is the count of the word in the class, over the count of all its words.");
+        table.note +=
+            ' ' + phrase("For a text, it is the count of the word in the class, over the count of all its words.");
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
-    addClassRow(table, {schema.target->name, phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
+    addClassRow(table, {schema.target->name, phrase("Prior")},
+                [&](std::size_t c) { return factorText(tables.priors[c]); });
     for (const Likelihoods& one : tables.predictors) {
         const std::vector<double> totals = totalsOfCounts(one);
         for (std::size_t value = 0; value < one.values.size(); ++value)
-            addClassRow(table, {one.predictor, one.values[value]}, [&](std::size_t c) { return fractionText(one, totals, value, c); });
+            addClassRow(table, {one.predictor, one.values[value]},
+                        [&](std::size_t c) { return fractionText(one, totals, value, c); });
         if (one.means.empty())
             continue;
-        addClassRow(table, {one.predictor, phrase("Mean")}, [&](std::size_t c) { return formatSignificant(one.means[c], 6); });
-        addClassRow(table, {one.predictor, phrase("Standard deviation")}, [&](std::size_t c) { return formatSignificant(one.deviations[c], 6); });
+        addClassRow(table, {one.predictor, phrase("Mean")},
+                    [&](std::size_t c) { return formatSignificant(one.means[c], 6); });
+        addClassRow(table, {one.predictor, phrase("Standard deviation")},
+                    [&](std::size_t c) { return formatSignificant(one.deviations[c], 6); });
     }
     return table;
 }
 
 Table productTable(const Schema& schema, const ProbabilityTables& tables, const Explanation& explanation)
 {
-    Table table{phrase("The calculation as a product"), {phrase("Factor")}, {}, 1,
-                phrase("A number's factor is the height of its Gaussian curve. A probability is its product over the sum of the products.")};
+    Table table{phrase("The calculation as a product"),
+                {phrase("Factor")},
+                {},
+                1,
+                phrase("A number's factor is the height of its Gaussian curve. A probability is its product over the "
+                       "sum of the products.")};
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
     addClassRow(table, {phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
     std::vector<double> scores = explanation.prior;
@@ -112,7 +126,8 @@ Table productTable(const Schema& schema, const ProbabilityTables& tables, const 
     }
     addClassRow(table, {phrase("Product")}, [&](std::size_t c) { return vetoed[c] ? "0" : productText(scores[c]); });
     if (std::ranges::count(vetoed, false) == 0)
-        table.note += ' ' + phrase("Here every product is 0, so the classes with the fewest zeros share the probability.");
+        table.note +=
+            ' ' + phrase("Here every product is 0, so the classes with the fewest zeros share the probability.");
     softmax(scores);
     addClassRow(table, {phrase("Probability")}, [&](std::size_t c) { return formatFixed(scores[c], 4); });
     return table;

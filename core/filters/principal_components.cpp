@@ -190,11 +190,14 @@ PrincipalAxes principalAxesOf(const DataView& rows, const PcaInputs& inputs, con
 StepReport componentsReport(const PrincipalAxes& axes, const PcaInputs& inputs, const Schema& schema)
 {
     constexpr std::size_t mostListed = 30;
-    StepReport report{PcaOptions::id, {}, phrase("Variance, %"),
-                      Table{.title = phrase("Components"),
-                            .header = {phrase("Column")},
-                            .rows = {{phrase("Variance, %")}, {phrase("Cumulative, %")}},
-                            .note = phrase("Under the variance are each kept component's coefficients, whose squares add up to 1.")}};
+    StepReport report{
+        PcaOptions::id,
+        {},
+        phrase("Variance, %"),
+        Table{.title = phrase("Components"),
+              .header = {phrase("Column")},
+              .rows = {{phrase("Variance, %")}, {phrase("Cumulative, %")}},
+              .note = phrase("Under the variance are each kept component's coefficients, whose squares add up to 1.")}};
     Table& table = report.table;
     for (const std::size_t predictor : inputs.predictors)
         table.rows.push_back({schema.predictors[predictor]->name});

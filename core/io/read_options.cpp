@@ -51,10 +51,12 @@ std::vector<ReadOption<std::vector<std::string>>> repeatedReadOptions()
         {"ignore", &ReadOptions::ignored, phrase("A column to set aside (repeatable)")},
         {"use", &ReadOptions::used, phrase("A column to keep as a predictor (repeatable)")},
         {"missing", &ReadOptions::missing, phrase("A cell that means missing, such as -999 (repeatable)")},
-        {"missing-in", &ReadOptions::missingIn, phrase("NAME=CELL: a cell that means missing in one column (repeatable)")},
+        {"missing-in", &ReadOptions::missingIn,
+         phrase("NAME=CELL: a cell that means missing in one column (repeatable)")},
         {"not-missing", &ReadOptions::notMissing, phrase("A cell such as ? or -999 that is a real value (repeatable)")},
         {"merge-case", &ReadOptions::mergeCase, phrase("A column in which M and m are one value (repeatable)")},
-        {"keep-spellings", &ReadOptions::keepSpellings, phrase("A column in which Red and red are two values (repeatable)")},
+        {"keep-spellings", &ReadOptions::keepSpellings,
+         phrase("A column in which Red and red are two values (repeatable)")},
     };
 }
 

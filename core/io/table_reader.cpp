@@ -47,7 +47,8 @@ LoadedTable loadColumns(const TableSource& source, const std::vector<const Attri
     }
     // A type may be for a column that an edit makes.
     ReadOptions options = source.options;
-    std::erase_if(options.types, [&](const auto& type) { return !finder.find(type.first) && !parseNumber(type.first); });
+    std::erase_if(options.types,
+                  [&](const auto& type) { return !finder.find(type.first) && !parseNumber(type.first); });
 
     const TablePlan plan = planColumns(opened, options, known);
     const TypedTable typed = readColumns(*opened.rows, plan, source.context);
@@ -59,13 +60,15 @@ LoadedTable loadColumns(const TableSource& source, const std::vector<const Attri
 }
 
 /// Goes on from the table's present edits if the options only add to them.
-std::shared_ptr<const EditedTable> editedAsAsked(LoadedTable table, const ReadOptions& options, const RunContext& context)
+std::shared_ptr<const EditedTable> editedAsAsked(LoadedTable table, const ReadOptions& options,
+                                                 const RunContext& context)
 {
     if (options.edits.empty() && options.classCuts.empty())
         return nullptr;
     if (table.edited && !table.edited->leadsTo(options.edits))
         table.edited.reset();
-    if (table.edited && table.edited->applied.size() == options.edits.size() && table.edited->classCuts == options.classCuts)
+    if (table.edited && table.edited->applied.size() == options.edits.size() &&
+        table.edited->classCuts == options.classCuts)
         return table.edited;
     const auto edited = std::make_shared<EditedTable>(*editsOf(table));
     edited->classCuts = options.classCuts;
@@ -112,9 +115,11 @@ LoadedTable withEditsAndRoles(LoadedTable table, const ReadOptions& options, con
         MarkedRoles marked = read.marked;
         for (std::size_t column = read.table.columnCount(); column < columns.columnCount(); ++column) {
             marked.resize(column);
-            marked.push_back(guessUseless(columns, column) == Useless::No ? std::optional(Role::Predictor) : std::nullopt);
+            marked.push_back(guessUseless(columns, column) == Useless::No ? std::optional(Role::Predictor)
+                                                                          : std::nullopt);
         }
-        return assignRoles(columns, options, marked, table.format.kind == TableFormat::Kind::Arff, table.findings, context);
+        return assignRoles(columns, options, marked, table.format.kind == TableFormat::Kind::Arff, table.findings,
+                           context);
     });
     if (table.edited)
         std::ranges::copy(table.edited->findingsFor(table.dataset), std::back_inserter(table.findings));

@@ -92,7 +92,8 @@ private:
     }
 
     /// A number that a step worked out has 17 digits, which nobody wants to read.
-    void roundComputedNumber(std::string& text, const DataView& raw, const DataView& prepared, std::size_t predictor) const
+    void roundComputedNumber(std::string& text, const DataView& raw, const DataView& prepared,
+                             std::size_t predictor) const
     {
         const ColumnView cell = prepared.predictor(predictor);
         if (cell.attribute().type != ColumnType::Numeric || cell.isMissing(0))
@@ -100,7 +101,8 @@ private:
         const std::string whole = cell.cellText(0);
         constexpr std::size_t longestKept = 9;
         const std::size_t place = whole.size() > longestKept ? text.find(whole) : std::string::npos;
-        if (place != std::string::npos && whole != raw.predictor(m_preparation.sourcesOf(predictor).front()).cellText(0))
+        if (place != std::string::npos &&
+            whole != raw.predictor(m_preparation.sourcesOf(predictor).front()).cellText(0))
             text.replace(place, whole.size(), formatSignificant(cell.number(0), 6));
     }
 

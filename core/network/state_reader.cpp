@@ -84,7 +84,8 @@ std::vector<double> cutsInNames(const std::vector<std::string>& states)
         const std::optional<double> limit = parseNumber(match.captured(1).toStdString());
         if (!limit || (!cuts.empty() && *limit <= cuts.back()))
             return {};
-        const bool excluded = name.ends_with(')') || name.ends_with('[') || name.ends_with('_') || (name[0] == '<' && name[1] != '=');
+        const bool excluded =
+            name.ends_with(')') || name.ends_with('[') || name.ends_with('_') || (name[0] == '<' && name[1] != '=');
         cuts.push_back(excluded ? std::nextafter(*limit, -std::numeric_limits<double>::infinity()) : *limit);
     }
     return cuts;

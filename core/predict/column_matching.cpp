@@ -135,7 +135,8 @@ void checkAbsentPredictors(std::span<const ColumnMatch> predictors, const std::s
         if (match.fileColumn)
             continue;
         absent.push_back('"' + match.name + '"');
-        if (const auto sources = options.edits ? options.edits->sourcesOf(match.name) : std::vector{match.name}; sources != std::vector{match.name})
+        if (const auto sources = options.edits ? options.edits->sourcesOf(match.name) : std::vector{match.name};
+            sources != std::vector{match.name})
             absent.back() += ' ' + phrase("(made from %1)", joined(sources));
     }
     if (absent.empty())
@@ -233,7 +234,8 @@ std::vector<std::string> ColumnMatches::unusedColumns() const
 
 std::size_t ColumnMatches::columnsInTrouble() const
 {
-    return (target.unseenCells > 0 ? 1 : 0) + std::ranges::count_if(predictors, [this](const ColumnMatch& match) { return isInTrouble(match); });
+    return (target.unseenCells > 0 ? 1 : 0) +
+           std::ranges::count_if(predictors, [this](const ColumnMatch& match) { return isInTrouble(match); });
 }
 
 std::string ColumnMatches::summary() const
@@ -265,12 +267,12 @@ Table ColumnMatches::matchTable() const
         matches.push_back(target);
     std::ranges::stable_partition(matches, [this](const ColumnMatch& match) { return isInTrouble(match); });
     for (const ColumnMatch& match : matches) {
-        const std::string values =
-            match.farCells > 0 ? phrase("Such as %1; training had %2", match.farExample, match.trainingRange)
-            : isBlank(match)   ? phrase("(blank in every row)")
-                               : joined(match.unseenLabels);
-        lines.rows.push_back({match.name, match.fileColumn ? fileColumns[*match.fileColumn] : phrase("(absent)"), values,
-                              std::to_string(isBlank(match) ? rowCount : match.unseenCells + match.farCells)});
+        const std::string values = match.farCells > 0
+                                       ? phrase("Such as %1; training had %2", match.farExample, match.trainingRange)
+                                   : isBlank(match) ? phrase("(blank in every row)")
+                                                    : joined(match.unseenLabels);
+        lines.rows.push_back({match.name, match.fileColumn ? fileColumns[*match.fileColumn] : phrase("(absent)"),
+                              values, std::to_string(isBlank(match) ? rowCount : match.unseenCells + match.farCells)});
     }
     for (const std::string& name : unusedColumns())
         lines.rows.push_back({phrase("(not used)"), name, {}, {}});
@@ -290,7 +292,8 @@ MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::sh
         context.throwIfStopped();
         const auto& attribute = index < predictors ? schema->predictors[index] : schema->target;
         columns[index] = matchedColumn(dataset, attribute, matches[index], fileName);
-        inspectCells(*columns[index], index < options.ranges.size() ? options.ranges[index] : std::nullopt, matches[index]);
+        inspectCells(*columns[index], index < options.ranges.size() ? options.ranges[index] : std::nullopt,
+                     matches[index]);
     });
     std::vector<Code> labels(columns.back()->codes().begin(), columns.back()->codes().end());
     std::ranges::replace(labels, unseenCode, missingCode);
@@ -300,7 +303,9 @@ MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::sh
 
     DataView rows(std::move(schema), std::move(columns), std::move(labels),
                   {dataset.weights().begin(), dataset.weights().end()});
-    return {{dataset.columnNames(), std::move(matches), std::move(target), dataset.rowCount()}, std::move(rows), std::move(table)};
+    return {{dataset.columnNames(), std::move(matches), std::move(target), dataset.rowCount()},
+            std::move(rows),
+            std::move(table)};
 }
 
 MatchedRows readMatching(const std::filesystem::path& path, std::shared_ptr<const Schema> schema,

@@ -90,7 +90,8 @@ LoadedTable NewRowsReader::readAll()
     Piece whole = readParts(m_opened->rows, m_plan, m_context);
     note(whole);
     finish();
-    return withOwnEdits({whole.table.dataset, whole.table.cells, m_opened->format, m_opened->findings}, m_schema, m_options, m_context);
+    return withOwnEdits({whole.table.dataset, whole.table.cells, m_opened->format, m_opened->findings}, m_schema,
+                        m_options, m_context);
 }
 
 NewRowsReader::Piece NewRowsReader::read(std::size_t piece) const

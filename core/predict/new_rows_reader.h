@@ -6,8 +6,8 @@
 namespace thymus {
 
 /// Reads a test file, or new rows for a model. All of the file's columns are kept, in its order. Those whose names
-/// match the schema's get its types, readings and roles; the others are ignored. Labels are the file's own, so codes must
-/// still be translated to the schema's. Every refusal names the file.
+/// match the schema's get its types, readings and roles; the others are ignored. Labels are the file's own, so codes
+/// must still be translated to the schema's. Every refusal names the file.
 class NewRowsReader {
 public:
     NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context);

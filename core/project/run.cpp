@@ -17,8 +17,8 @@
 namespace thymus {
 namespace {
 
-void warnOfSharedGroups(const Dataset& training, const std::string& group, const std::string& testFile, const ReadOptions& reading,
-                        const RunContext& context)
+void warnOfSharedGroups(const Dataset& training, const std::string& group, const std::string& testFile,
+                        const ReadOptions& reading, const RunContext& context)
 {
     const Dataset test = readTableColumns(testFile, reading, {}, context.withOwnWarnings()).dataset;
     const std::optional<std::size_t> index = test.find(group);
@@ -33,8 +33,10 @@ void warnOfSharedGroups(const Dataset& training, const std::string& group, const
     for (std::size_t row = 0; row < test.rowCount(); ++row)
         shared += known.count(test.column(*index).cellText(row));
     if (shared > 0) {
-        context.warn(phrase("%1 rows of the test file have a %2 that is also in the training rows. For a new %2, the scores "
-                            "are too good.", shared, group));
+        context.warn(
+            phrase("%1 rows of the test file have a %2 that is also in the training rows. For a new %2, the scores "
+                   "are too good.",
+                   shared, group));
     }
 }
 
@@ -138,7 +140,8 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
         reading.member.clear();
         reading.types.clear();
         reading.edits.clear();
-        const MatchOptions matching{.allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe, .ranges = valueRangesOf(rows)};
+        const MatchOptions matching{
+            .allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe, .ranges = valueRangesOf(rows)};
         evaluationOptions.testRows =
             readMatching(experiment.plan.testFile, rows.sharedSchema(), reading, matching, context.child(0)).rows;
         if (rows.ties() != nullptr && !rows.ties()->by.group.empty())

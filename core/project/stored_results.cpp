@@ -12,7 +12,8 @@ namespace {
 
 Json rankingJson(const ColumnRanking& ranking)
 {
-    return listOf(ranking, [](const RankedColumn& column) { return Json::array({column.name, column.score, column.kept}); });
+    return listOf(ranking,
+                  [](const RankedColumn& column) { return Json::array({column.name, column.score, column.kept}); });
 }
 
 ColumnRanking storedRanking(const Json& json)
@@ -104,8 +105,7 @@ Trace storedTrace(const Json& json)
     if (json.contains("unit_effects"))
         layout.unitEffects = unpacked<float>(json.at("unit_effects"));
     layout.series = fromList(json.at("series"), [](const Json& series) {
-        const std::size_t style =
-            storedIndex(series.at(2), static_cast<std::size_t>(TraceSeries::Style::Aside) + 1);
+        const std::size_t style = storedIndex(series.at(2), static_cast<std::size_t>(TraceSeries::Style::Aside) + 1);
         return TraceSeries{series.at(0), series.at(1), static_cast<TraceSeries::Style>(style), series.at(3)};
     });
     trace.points = fromList(json.at("points"), [&](const Json& item) {

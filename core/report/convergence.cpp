@@ -28,7 +28,8 @@ bool isSearchTrace(const Trace& trace)
 {
     const auto isWhole = [&](const char* key) {
         const std::optional<std::size_t> place = seriesPlace(trace, key);
-        return place && std::ranges::all_of(trace.points, [&](const TracePoint& point) { return std::isfinite(point.values[*place]); });
+        return place && std::ranges::all_of(
+                            trace.points, [&](const TracePoint& point) { return std::isfinite(point.values[*place]); });
     };
     return isWhole(searchSeries::best) && isWhole(searchSeries::evaluations) && isWhole(searchSeries::seconds);
 }
@@ -51,7 +52,9 @@ void summarise(Convergence& search)
             values[fit] = valueOf(*search.fits[fit], search.targets[fit]);
         return quantileOfFits(std::move(values), 0.5);
     };
-    const auto atEnd = [&](const char* key) { return median([key](const Trace& trace, double) { return finalValue(trace, key); }); };
+    const auto atEnd = [&](const char* key) {
+        return median([key](const Trace& trace, double) { return finalValue(trace, key); });
+    };
     search.finalAffinity = atEnd(searchSeries::best);
     search.evaluations = atEnd(searchSeries::evaluations);
     search.seconds = atEnd(searchSeries::seconds);
@@ -83,8 +86,9 @@ Convergence::Curve Convergence::curve(ConvergenceView view) const
         std::vector<double> values;
         for (std::size_t fit = 0; fit < fits.size(); ++fit) {
             const Trace& trace = *fits[fit];
-            const auto after = std::ranges::upper_bound(trace.points.begin() + 1, trace.points.end(), x, {},
-                                                        [&](const TracePoint& point) { return seriesValue(trace, point, key); });
+            const auto after =
+                std::ranges::upper_bound(trace.points.begin() + 1, trace.points.end(), x, {},
+                                         [&](const TracePoint& point) { return seriesValue(trace, point, key); });
             const double best = seriesValue(trace, *std::prev(after), searchSeries::best);
             values.push_back(view == ConvergenceView::Gap ? std::log10(std::max(leastGap, targets[fit] - best)) : best);
         }
@@ -126,18 +130,22 @@ Table convergenceTable(const Run& run, const std::vector<Convergence>& searches)
 {
     const Criterion criterion = run.evaluation.criterion();
     Table table{phrase("Convergence of the searches"),
-                {phrase("Model"), phrase("Affinity"), phrase("Optimum"), phrase("Close after"), phrase("Evaluations"), phrase("Test %1", criterionName(criterion))}};
+                {phrase("Model"), phrase("Affinity"), phrase("Optimum"), phrase("Close after"), phrase("Evaluations"),
+                 phrase("Test %1", criterionName(criterion))}};
     for (const Convergence& search : searches) {
         const LearnerResult& result = run.evaluation.results[search.learner];
-        table.rows.push_back({displayName(result.spec), formatFixed(search.finalAffinity, 5),
-                              std::isnan(search.ceiling) ? "–" : formatFixed(search.ceiling, 5),
-                              std::isinf(search.evaluationsToClose) ? phrase("never") : formatFixed(search.evaluationsToClose, 0),
-                              formatFixed(search.evaluations, 0), scoreText(criterion, result.metrics.by(criterion))});
+        table.rows.push_back(
+            {displayName(result.spec), formatFixed(search.finalAffinity, 5),
+             std::isnan(search.ceiling) ? "–" : formatFixed(search.ceiling, 5),
+             std::isinf(search.evaluationsToClose) ? phrase("never") : formatFixed(search.evaluationsToClose, 0),
+             formatFixed(search.evaluations, 0), scoreText(criterion, result.metrics.by(criterion))});
     }
-    table.note = phrase("Medians over the recorded fits (%1). \"Close after\" counts the affinity evaluations needed to come within 0.1% of "
+    table.note = phrase("Medians over the recorded fits (%1). \"Close after\" counts the affinity evaluations needed "
+                        "to come within 0.1% of "
                         "the gradient optimum or, without one, of the best search. The test score is over all folds.",
                         searches.empty() ? 0 : searches.front().fits.size());
-    if (std::ranges::any_of(searches, [&](const Convergence& search) { return search.measure != searches.front().measure; }))
+    if (std::ranges::any_of(searches,
+                            [&](const Convergence& search) { return search.measure != searches.front().measure; }))
         table.note += ' ' + phrase("These models maximise different affinities, whose values cannot be compared.");
     return table;
 }

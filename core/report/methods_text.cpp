@@ -4,9 +4,9 @@
 #include "core/base/text.h"
 #include "core/eval/tuning.h"
 #include "core/filters/preparation.h"
-#include "core/report/step_citations.h"
 #include "core/io/output/table.h"
 #include "core/learners/variants.h"
+#include "core/report/step_citations.h"
 #include "core/report/text_methods.h"
 
 #include <algorithm>
@@ -114,8 +114,10 @@ std::string modelsParagraph(const Run& run)
     std::ranges::transform(run.experiment.learners, std::back_inserter(models), creditedName);
     std::string text = phrase("These models were evaluated with Thymus %1: %2.", THYMUS_VERSION, joined(models, "; "));
     if (std::ranges::any_of(run.experiment.learners, isTuned)) {
-        text += ' ' + phrase("Where a setting lists several values, one was chosen inside each training set by a further "
-                             "cross-validation of up to %1 folds (nested cross-validation).", tuningFolds);
+        text +=
+            ' ' + phrase("Where a setting lists several values, one was chosen inside each training set by a further "
+                         "cross-validation of up to %1 folds (nested cross-validation).",
+                         tuningFolds);
     }
     std::vector<std::string> steps;
     const Preparation& preparation = run.experiment.preparation;

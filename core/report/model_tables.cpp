@@ -29,7 +29,8 @@ std::string oddsRatioText(double value)
 {
     if (!std::isfinite(value))
         return std::isnan(value) ? "–" : "∞";
-    return value >= 0.01 && value < 1e4 ? formatFixed(value, std::abs(value - 1) < 0.002 ? 5 : 3) : formatSignificant(value, 4);
+    return value >= 0.01 && value < 1e4 ? formatFixed(value, std::abs(value - 1) < 0.002 ? 5 : 3)
+                                        : formatSignificant(value, 4);
 }
 
 Table oddsRatioTable(const Schema& schema, const ModelSummary& summary, std::size_t limit)
@@ -56,19 +57,20 @@ Table oddsRatioTable(const Schema& schema, const ModelSummary& summary, std::siz
     }
     const auto sized = [](double value) {
         return std::abs(value) < 0.001 && value != 0 ? formatSignificant(value, 2)
-               : std::isnan(value)                  ? "–"
-                                                    : formatFixed(value, 4);
+               : std::isnan(value)                   ? "–"
+                                                     : formatFixed(value, 4);
     };
     for (const Coefficient& line : lines) {
         const OddsRatio odds(line);
         std::vector<std::string>& row = table.rows.emplace_back(manyClasses ? 1 : 0, schema.classes()[line.label]);
         row.insert(row.end(), {line.term, sized(line.value), oddsRatioText(odds.ratio)});
         if (withErrors)
-            row.insert(row.end(), {std::isnan(odds.low) ? "–" : oddsRatioText(odds.low) + " – " + oddsRatioText(odds.high), sized(line.standardError),
-                                   pValueText(odds.p)});
+            row.insert(row.end(),
+                       {std::isnan(odds.low) ? "–" : oddsRatioText(odds.low) + " – " + oddsRatioText(odds.high),
+                        sized(line.standardError), pValueText(odds.p)});
     }
-    table.note =
-        phrase("One more unit of a number, or one label in place of the other, multiplies the odds by its ratio, which is exp(β).");
+    table.note = phrase("One more unit of a number, or one label in place of the other, multiplies the odds by its "
+                        "ratio, which is exp(β).");
     if (lines.size() < summary.coefficients.size())
         table.note += ' ' + phrase("The %1 lines with the most effect are shown.", lines.size());
     for (const std::string& note : summary.notes)

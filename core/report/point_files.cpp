@@ -44,7 +44,8 @@ void writeRocCsv(const std::filesystem::path& path, const Evaluation& evaluation
     });
 }
 
-void writePredictionsCsv(const std::filesystem::path& path, const Evaluation& evaluation, const DecisionSettings& decisions, const RunContext& context)
+void writePredictionsCsv(const std::filesystem::path& path, const Evaluation& evaluation,
+                         const DecisionSettings& decisions, const RunContext& context)
 {
     constexpr std::size_t pieceRows = 4096;
     const TestRows& rows = evaluation.rows;
@@ -60,10 +61,13 @@ void writePredictionsCsv(const std::filesystem::path& path, const Evaluation& ev
             const Decision decision = decisions.decisionFor(evaluation, result.spec);
             const std::string learner = ',' + csvCell(result.spec.text());
             const auto format = [&](std::size_t piece, std::string& text) {
-                for (std::size_t row = piece * pieceRows; row < std::min(rows.truth.size(), (piece + 1) * pieceRows); ++row) {
+                for (std::size_t row = piece * pieceRows; row < std::min(rows.truth.size(), (piece + 1) * pieceRows);
+                     ++row) {
                     text.append(std::to_string(rows.sourceRows[row] + 1)).append(",");
                     text += std::to_string(std::ranges::upper_bound(rows.foldStarts, row) - rows.foldStarts.begin());
-                    text.append(learner).append(classes[rows.truth[row]]).append(classes[decision.decide(result.probabilities.row(row))]);
+                    text.append(learner)
+                        .append(classes[rows.truth[row]])
+                        .append(classes[decision.decide(result.probabilities.row(row))]);
                     for (const double probability : result.probabilities.row(row))
                         appendNumber(text += ',', probability);
                     text += '\n';

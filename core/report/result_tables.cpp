@@ -104,24 +104,34 @@ Table classTable(const Schema& schema, const Confusion& confusion, const Metrics
     }
     for (const Confusion::Average kind : {Confusion::Average::Macro, Confusion::Average::Weighted}) {
         const bool macro = kind == Confusion::Average::Macro;
-        table.rows.push_back({macro ? phrase("Macro average") : phrase("Weighted average"), countText(confusion.total()),
-                              fourDecimals(confusion.average(&Confusion::precision, kind)), fourDecimals(confusion.average(&Confusion::recall, kind)),
-                              fourDecimals(confusion.average(&Confusion::f1, kind)), fourDecimals(macro ? missingNumber : metrics.auc)});
+        table.rows.push_back(
+            {macro ? phrase("Macro average") : phrase("Weighted average"), countText(confusion.total()),
+             fourDecimals(confusion.average(&Confusion::precision, kind)),
+             fourDecimals(confusion.average(&Confusion::recall, kind)),
+             fourDecimals(confusion.average(&Confusion::f1, kind)), fourDecimals(macro ? missingNumber : metrics.auc)});
     }
     return table;
 }
 
-Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result, const Confusion& confusion, Code positive)
+Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result, const Confusion& confusion,
+                      Code positive)
 {
-    Table table{phrase("Diagnostic scores of %1", displayName(result.spec)), {phrase("Score"), phrase("Value"), phrase("95% from"), phrase("to")}};
-    table.note = phrase("The positive class is \"%1\". Intervals are Wilson's for shares and DeLong's for AUC, with n = %2.",
-                        evaluation.schema->classes()[positive], result.sample.independentRows);
+    Table table{phrase("Diagnostic scores of %1", displayName(result.spec)),
+                {phrase("Score"), phrase("Value"), phrase("95% from"), phrase("to")}};
+    table.note =
+        phrase("The positive class is \"%1\". Intervals are Wilson's for shares and DeLong's for AUC, with n = %2.",
+               evaluation.schema->classes()[positive], result.sample.independentRows);
     const Diagnostics found = diagnose(result, confusion, positive);
-    for (const auto& [name, estimate] : {std::pair(phrase("Sensitivity"), found.sensitivity), {phrase("Specificity"), found.specificity},
-          {phrase("Positive predictive value"), found.positivePredictiveValue}, {phrase("Negative predictive value"), found.negativePredictiveValue},
-          {phrase("Positive likelihood ratio"), found.positiveLikelihoodRatio}, {phrase("Negative likelihood ratio"), found.negativeLikelihoodRatio},
-          {phrase("Accuracy"), found.accuracy}, {phrase("AUC"), found.auc}})
-        table.rows.push_back({name, fourDecimals(estimate.value), fourDecimals(estimate.low), fourDecimals(estimate.high)});
+    for (const auto& [name, estimate] : {std::pair(phrase("Sensitivity"), found.sensitivity),
+                                         {phrase("Specificity"), found.specificity},
+                                         {phrase("Positive predictive value"), found.positivePredictiveValue},
+                                         {phrase("Negative predictive value"), found.negativePredictiveValue},
+                                         {phrase("Positive likelihood ratio"), found.positiveLikelihoodRatio},
+                                         {phrase("Negative likelihood ratio"), found.negativeLikelihoodRatio},
+                                         {phrase("Accuracy"), found.accuracy},
+                                         {phrase("AUC"), found.auc}})
+        table.rows.push_back(
+            {name, fourDecimals(estimate.value), fourDecimals(estimate.low), fourDecimals(estimate.high)});
     return table;
 }
 

@@ -12,7 +12,8 @@ Table confusionTable(const Schema& schema, const Confusion& confusion, const std
 /// Precision, recall, F1 and AUC of each class, and their averages.
 Table classTable(const Schema& schema, const Confusion& confusion, const Metrics& metrics, const std::string& model);
 /// Sensitivity, specificity and their kin, with 95% intervals.
-Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result, const Confusion& confusion, Code positive);
+Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result, const Confusion& confusion,
+                      Code positive);
 /// The test rows in one cell of a confusion matrix, surest first, with their cells if `data` is given.
 Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Decision& decision, Code truth,
                     Code predicted, const Dataset* data);

@@ -112,8 +112,7 @@ private:
     {
         verdict.foldsNote = m_evaluation.plan.foldsBy.text();
         if (!m_run.experiment.plan.criterion && m_criterion != Criterion::Accuracy)
-            verdict.criterionNote =
-                phrase("Accuracy favours the commonest class, so the models are ranked by AUC.");
+            verdict.criterionNote = phrase("Accuracy favours the commonest class, so the models are ranked by AUC.");
         return verdict;
     }
 

@@ -40,11 +40,12 @@ bool holdsClassFolders(const fs::path& folder)
     const std::vector<fs::path> entries = visibleEntriesOf(folder);
     const auto twoHold = [&](bool (*isWanted)(const fs::path&)) {
         return std::ranges::count_if(entries, [&](const fs::path& part) {
-            return std::ranges::any_of(visibleEntriesOf(part), isWanted);
-        }) >= 2;
+                   return std::ranges::any_of(visibleEntriesOf(part), isWanted);
+               }) >= 2;
     };
     const auto isTable = [](const fs::path& path) { return readerByExtension(path) != nullptr && !isTextFile(path); };
-    return twoHold(isImageFile) || (twoHold(isTextFile) && std::ranges::none_of(entries, isTable) && holdsTextFiles(folder));
+    return twoHold(isImageFile) ||
+           (twoHold(isTextFile) && std::ranges::none_of(entries, isTable) && holdsTextFiles(folder));
 }
 
 bool looksLikeDataset(const fs::path& path)
@@ -52,7 +53,8 @@ bool looksLikeDataset(const fs::path& path)
     std::error_code absent;
     // Beside data sets, these are more often notes, models and downloads.
     const std::set<std::string> doubtful{".txt", ".data", ".json", ".db", ".zip"};
-    return fs::is_directory(path, absent) ? holdsClassFolders(path) : readerByExtension(path) != nullptr && !doubtful.contains(extensionOf(path));
+    return fs::is_directory(path, absent) ? holdsClassFolders(path)
+                                          : readerByExtension(path) != nullptr && !doubtful.contains(extensionOf(path));
 }
 
 std::vector<Spec> parsedSpecs(const std::vector<std::string>& texts)
@@ -176,8 +178,8 @@ std::vector<fs::path> findDatasets(const std::vector<fs::path>& paths)
         }
         const std::vector<fs::path> entries = datasetsInFolder(path);
         if (entries.empty())
-            throw Error(
-                phrase("%1 holds no table such as a .csv, .arff or .xlsx file, and no folders of images.", path.string()));
+            throw Error(phrase("%1 holds no table such as a .csv, .arff or .xlsx file, and no folders of images.",
+                               path.string()));
         std::ranges::for_each(entries, add);
     }
     return found;
@@ -209,7 +211,9 @@ std::vector<StudyPreset> studyPresets()
             {"usual",
              phrase("Usual comparison"),
              {parsedSpecs({"aiswnb", "nb", "tree", "forest", "logistic", "knn", "svm"}), {}, usualFolds}},
-            {"accurate", phrase("Most accurate"), {parsedSpecs({"hybrid", "interaction", "forest", "svm"}), {}, usualFolds}},
+            {"accurate",
+             phrase("Most accurate"),
+             {parsedSpecs({"hybrid", "interaction", "forest", "svm"}), {}, usualFolds}},
             {"aiswnb", phrase("Wu and others (2015): AISWNB"), {parsedSpecs(wu), {}, {.repeats = 10}}, true},
             {"xie",
              phrase("Xie, Chen and Ding (2016): kernels"),

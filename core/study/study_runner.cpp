@@ -97,9 +97,11 @@ private:
             return !present;
         };
         options = m_study.plan.reading;
-        for (std::vector<std::string>* names : {&options.ignored, &options.used, &options.mergeCase, &options.keepSpellings})
+        for (std::vector<std::string>* names :
+             {&options.ignored, &options.used, &options.mergeCase, &options.keepSpellings})
             std::erase_if(*names, lacks);
-        std::erase_if(options.missingIn, [&](const std::string& rule) { return lacks(rule.substr(0, rule.find('='))); });
+        std::erase_if(options.missingIn,
+                      [&](const std::string& rule) { return lacks(rule.substr(0, rule.find('='))); });
         for (std::string* name : {&options.group, &options.time}) {
             if (!name->empty() && lacks(*name))
                 name->clear();

@@ -60,8 +60,7 @@ void GramFinder::findPhrases(const Tokens& tokens, const GramKind& kind)
     for (std::uint32_t length = kind.shortest; length <= static_cast<std::uint32_t>(kind.longest); ++length) {
         for (std::uint32_t item = kind.marks ? 0 : 1; item + length <= end; ++item) {
             const std::uint32_t begin = tokens.starts[item];
-            *next++ = {tokens.joined.data() + begin, tokens.starts[item + length] - begin - 1,
-                       std::max(item, 1U) - 1,
+            *next++ = {tokens.joined.data() + begin, tokens.starts[item + length] - begin - 1, std::max(item, 1U) - 1,
                        std::min(item + length - 1, words) - 1};
         }
     }
@@ -110,8 +109,7 @@ void GramFinder::findRuns()
         for (std::size_t end = first + shortest; end <= std::min(count, first + shortest + lengths - 1); ++end) {
             // A space belongs to the word after it, which a run that ends there has not reached.
             const Character& last = m_characters[end - 1];
-            *next++ = {m_letters.data() + start.start, m_characters[end].start - start.start,
-                       start.word,
+            *next++ = {m_letters.data() + start.start, m_characters[end].start - start.start, start.word,
                        last.word - (m_letters[last.start] == ' ' ? 1 : 0)};
         }
     }

@@ -79,9 +79,11 @@ private slots:
     {
         const WindowDriver user;
         const QStringList evaluate{"evaluate", user.write("visits.csv", visits()), "--learner", "nb"};
-        QCOMPARE(answerOf(evaluate + QStringList{"--ignore", "patient_id"})["folds_by"]["group"].get<std::string>(), "patient_id");
+        QCOMPARE(answerOf(evaluate + QStringList{"--ignore", "patient_id"})["folds_by"]["group"].get<std::string>(),
+                 "patient_id");
         QCOMPARE(answerOf(evaluate + QStringList{"--group", "ward"})["folds_by"]["group"].get<std::string>(), "ward");
-        QCOMPARE(answerOf(evaluate + QStringList{"--time", "visit_id"})["folds_by"]["time"].get<std::string>(), "visit_id");
+        QCOMPARE(answerOf(evaluate + QStringList{"--time", "visit_id"})["folds_by"]["time"].get<std::string>(),
+                 "visit_id");
         VERIFY_CONTAINS(runThymus(evaluate + QStringList{"--time", "ward"}).errors, "dates or numbers");
 
         runThymus(evaluate + QStringList{"--project", user.file("p.thymus"), "--learner", "grwnb"});

@@ -14,7 +14,8 @@ class ThesisTablesTest : public QObject {
     Q_OBJECT
 
     /// Of five rows of "go", one is wet and four are dry. All three rows of "stay" are wet.
-    const QByteArray m_days = "road,heat,class\nwet,1,go\ndry,2,go\ndry,3,go\ndry,4,go\ndry,5,go\nwet,4,stay\nwet,6,stay\nwet,8,stay\n";
+    const QByteArray m_days =
+        "road,heat,class\nwet,1,go\ndry,2,go\ndry,3,go\ndry,4,go\ndry,5,go\nwet,4,stay\nwet,6,stay\nwet,8,stay\n";
 
     static QString shownTables(WindowDriver& user)
     {
@@ -26,7 +27,8 @@ class ThesisTablesTest : public QObject {
 
     static QByteArray partOf(const QString& archivePath, const char* name)
     {
-        const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open(qPrintable(archivePath), ZIP_RDONLY, nullptr), zip_discard);
+        const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open(qPrintable(archivePath), ZIP_RDONLY, nullptr),
+                                                               zip_discard);
         const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen(archive.get(), name, 0), zip_fclose);
         QByteArray bytes(1 << 22, '\0');
         return bytes.first(file ? zip_fread(file.get(), bytes.data(), bytes.size()) : 0);
@@ -47,7 +49,8 @@ private slots:
         const QString wet = QString(runThymus({"explain", model, data, "--row", "1"}).output).simplified();
         for (const char* part : {"road = wet 1/5 = 0.2 3/3 = 1", "Product 0.125 0.375", "Probability 0.2500 0.7500"})
             VERIFY_CONTAINS(wet, part);
-        VERIFY_CONTAINS(QString(runThymus({"explain", model, data, "--row", "2"}).output).simplified(), "Product 0.5 0 ");
+        VERIFY_CONTAINS(QString(runThymus({"explain", model, data, "--row", "2"}).output).simplified(),
+                        "Product 0.5 0 ");
 
         runThymus({"train", data, "--learner", "nb:variance=n-1", "--use", "heat", "-o", model});
         const QString smoothed = QString(runThymus({"explain", model, "--tables"}).output).simplified();
@@ -85,7 +88,9 @@ private slots:
         QVERIFY2(!xml.hasError(), qPrintable(xml.errorString()));
         for (const char* part : {"<stay & wait>", "Table 1. Scores of the models", "Probability tables", "Sensitivity"})
             VERIFY_CONTAINS(text, part);
-        QVERIFY(pictures > 2 && partOf(user.file("r.docx"), qPrintable(QString("word/media/figure%1.png").arg(pictures))).contains("PNG"));
+        QVERIFY(
+            pictures > 2 &&
+            partOf(user.file("r.docx"), qPrintable(QString("word/media/figure%1.png").arg(pictures))).contains("PNG"));
     }
 };
 

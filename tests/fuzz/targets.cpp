@@ -188,10 +188,11 @@ void fuzzProject(std::string_view bytes)
 
 void fuzzExpression(std::string_view bytes)
 {
-    const Dataset table({std::make_shared<Column>(Attribute{"x"}, Buffer<double>{1.5, missingNumber}),
-                         std::make_shared<Column>(Attribute{"a b", ColumnType::Nominal, {"p", "1"}}, Buffer<Code>{0, 1}),
-                         std::make_shared<Column>(Attribute{"day", ColumnType::Date}, Buffer<double>{-1e9, 86'400})},
-                        std::vector(3, Role::Ignored));
+    const Dataset table(
+        {std::make_shared<Column>(Attribute{"x"}, Buffer<double>{1.5, missingNumber}),
+         std::make_shared<Column>(Attribute{"a b", ColumnType::Nominal, {"p", "1"}}, Buffer<Code>{0, 1}),
+         std::make_shared<Column>(Attribute{"day", ColumnType::Date}, Buffer<double>{-1e9, 86'400})},
+        std::vector(3, Role::Ignored));
     computeColumn(table, std::string(bytes), "y", RunContext());
 }
 
@@ -223,13 +224,19 @@ bool FuzzTarget::accepts(std::string_view bytes) const
 
 const std::map<std::string, FuzzTarget>& fuzzTargets()
 {
-    static const std::map<std::string, FuzzTarget> targets{
-        {"table", {fuzzTable}},       {"arff", {fuzzTable}},
-        {"xls", {fuzzTable}}, {"json", {fuzzTable}}, {"ods", {fuzzOds}}, {"sheet", {fuzzSheet}},       {"bif", {fuzzBif}},
-        {"xmlbif", {fuzzXmlBif}},     {"spec", {fuzzSpec}},
-        {"model", {fuzzModel, true}}, {"project", {fuzzProject, true}},
-        {"expression", {fuzzExpression}},
-        {"study", {fuzzStudy, true}}};
+    static const std::map<std::string, FuzzTarget> targets{{"table", {fuzzTable}},
+                                                           {"arff", {fuzzTable}},
+                                                           {"xls", {fuzzTable}},
+                                                           {"json", {fuzzTable}},
+                                                           {"ods", {fuzzOds}},
+                                                           {"sheet", {fuzzSheet}},
+                                                           {"bif", {fuzzBif}},
+                                                           {"xmlbif", {fuzzXmlBif}},
+                                                           {"spec", {fuzzSpec}},
+                                                           {"model", {fuzzModel, true}},
+                                                           {"project", {fuzzProject, true}},
+                                                           {"expression", {fuzzExpression}},
+                                                           {"study", {fuzzStudy, true}}};
     return targets;
 }
 

@@ -19,7 +19,8 @@ void writeOds(const std::filesystem::path& path, const std::string& rows)
                                         "</t:table></o:spreadsheet></o:body></o:document-content>"}});
 }
 
-void writeWorkbook(const std::filesystem::path& path, const std::string& rows, const std::string& properties, const std::string& afterRows)
+void writeWorkbook(const std::filesystem::path& path, const std::string& rows, const std::string& properties,
+                   const std::string& afterRows)
 {
     const auto link = [](const std::string& id, const std::string& type, const std::string& target) {
         return "<Relationship Id='" + id + "' Type='x/" + type + "' Target='" + target + "'/>";
@@ -29,14 +30,17 @@ void writeWorkbook(const std::filesystem::path& path, const std::string& rows, c
         {"xl/_rels/workbook.xml.rels", "<r>" + link("a", "worksheet", "../xl/./one.xml") +
                                            link("b", "worksheet", "/xl/two.xml") + link("c", "sharedStrings", "s.xml") +
                                            link("d", "styles", "f.xml") + "</r>"},
-        {"xl/workbook.xml", "<?xml version='1.0'?><workbook>" + properties +
+        {"xl/workbook.xml",
+         "<?xml version='1.0'?><workbook>" + properties +
              "<sheets><sheet name='Cover' r:id='a'/><sheet name='R&amp;D' r:id='b'/></sheets></workbook>"},
         {"xl/s.xml", "<sst><si><t>x</t></si><si><r><t>a, </t></r><r><t>\"b\"</t></r><rPh><t>hint</t></rPh></si></sst>"},
-        {"xl/f.xml", "<s><numFmts><numFmt numFmtId='164' formatCode='0.0&quot; days&quot;'/><numFmt numFmtId='165' "
-                     "formatCode='[h]:mm'/><numFmt numFmtId='166' formatCode='00000'/></numFmts><cellStyleXfs><xf numFmtId='14'/>"
-                     "</cellStyleXfs><cellXfs><xf numFmtId='0'/><xf numFmtId='22'/><xf numFmtId='164'/><xf numFmtId='9'/>"
-                     "<xf numFmtId='20'/><xf numFmtId='165'/><xf numFmtId='166'/></cellXfs></s>"},
-        {"xl/one.xml", "<w><sheetData><row>" + wordCell("Notes") + "</row><row>" + wordCell("draft") + "</row></sheetData></w>"},
+        {"xl/f.xml",
+         "<s><numFmts><numFmt numFmtId='164' formatCode='0.0&quot; days&quot;'/><numFmt numFmtId='165' "
+         "formatCode='[h]:mm'/><numFmt numFmtId='166' formatCode='00000'/></numFmts><cellStyleXfs><xf numFmtId='14'/>"
+         "</cellStyleXfs><cellXfs><xf numFmtId='0'/><xf numFmtId='22'/><xf numFmtId='164'/><xf numFmtId='9'/>"
+         "<xf numFmtId='20'/><xf numFmtId='165'/><xf numFmtId='166'/></cellXfs></s>"},
+        {"xl/one.xml",
+         "<w><sheetData><row>" + wordCell("Notes") + "</row><row>" + wordCell("draft") + "</row></sheetData></w>"},
         {"xl/two.xml", "<w><sheetData>" + rows + "</sheetData>" + afterRows + "</w>"}};
     writeZip(path, parts);
 }

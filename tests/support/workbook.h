@@ -10,7 +10,8 @@ void writeOds(const std::filesystem::path& path, const std::string& rows);
 
 /// Writes an XLSX file whose first sheet is a cover, and whose second has these rows of XML. Its styles from 1 are a
 /// date, a number with a word, a percentage, a clock time, a duration and five digits.
-void writeWorkbook(const std::filesystem::path& path, const std::string& rows, const std::string& properties = {}, const std::string& afterRows = {});
+void writeWorkbook(const std::filesystem::path& path, const std::string& rows, const std::string& properties = {},
+                   const std::string& afterRows = {});
 
 std::string wordCell(const std::string& text);
 

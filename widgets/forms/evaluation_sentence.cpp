@@ -38,7 +38,8 @@ EvaluationSentence::EvaluationSentence(Use use, std::function<void(const Evaluat
         };
         QComboBox* criterion = makeCombo(tr("Rank by"), chooseCriterion, 9);
         criterion->addItem(tr("automatic"));
-        criterion->setToolTip(tr("Automatic is accuracy, or AUC if more than 80% of the rows have one class or the classes are balanced"));
+        criterion->setToolTip(tr(
+            "Automatic is accuracy, or AUC if more than 80% of the rows have one class or the classes are balanced"));
         for (std::size_t index = 0; index < criterionKeys().size(); ++index)
             criterion->addItem(qt(criterionName(static_cast<Criterion>(index))));
         m_displays.emplace_back([this, criterion] {

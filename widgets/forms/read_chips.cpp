@@ -33,7 +33,8 @@ void addTicked(QMenu* menu, const QString& text, bool ticked, std::function<void
 bool changeReading(ReadOptions& options, const ReadChips::Change& change)
 {
     const auto layoutOf = [](const ReadOptions& given) {
-        return std::tie(given.encoding, given.separator, given.quote, given.header, given.skipLines, given.sheet, given.member);
+        return std::tie(given.encoding, given.separator, given.quote, given.header, given.skipLines, given.sheet,
+                        given.member);
     };
     const ReadOptions before = options;
     change(options);

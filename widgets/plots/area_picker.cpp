@@ -36,7 +36,8 @@ bool AreaPicker::eventFilter(QObject* /*watched*/, QEvent* event)
     if (!m_start)
         return false;
     constexpr double dotRadius = 4;
-    const QRectF pixels = QRectF(*m_start, mouse->position()).normalized().adjusted(-dotRadius, -dotRadius, dotRadius, dotRadius);
+    const QRectF pixels =
+        QRectF(*m_start, mouse->position()).normalized().adjusted(-dotRadius, -dotRadius, dotRadius, dotRadius);
     m_band->setGeometry(pixels.toRect());
     m_band->show();
     if (event->type() != QEvent::MouseButtonRelease)

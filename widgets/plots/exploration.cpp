@@ -63,7 +63,8 @@ Exploration exploreOutliers(const Dataset& dataset, const ColumnPtr& /*column*/,
 Exploration exploreStatistics(const Dataset& dataset, const ColumnPtr& /*column*/, const ColumnPtr& by,
                               const RunContext& context)
 {
-    return {statisticsTable(dataset, by ? std::optional(RowGroups::of(*by, mostTabulatedLabels)) : std::nullopt, context)};
+    return {
+        statisticsTable(dataset, by ? std::optional(RowGroups::of(*by, mostTabulatedLabels)) : std::nullopt, context)};
 }
 
 ColumnPtr exploredColumn(const Dataset& dataset, const Spec& view, const std::string& key)

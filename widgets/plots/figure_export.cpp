@@ -64,9 +64,9 @@ Table figurePoints(const Figure& figure)
     if (const std::optional<HeatMap>& heat = figure.heatMap) {
         for (std::size_t row = 0; row < heat->cells.rows(); ++row) {
             for (std::size_t column = 0; column < heat->cells.columns(); ++column) {
-                table.rows.push_back({heat->label.toStdString(),
-                                      cell(figure.x, heat->xOf(static_cast<double>(column))),
-                                      cell(figure.y, heat->yOf(static_cast<double>(row))), cell({}, heat->cells(row, column))});
+                table.rows.push_back({heat->label.toStdString(), cell(figure.x, heat->xOf(static_cast<double>(column))),
+                                      cell(figure.y, heat->yOf(static_cast<double>(row))),
+                                      cell({}, heat->cells(row, column))});
             }
         }
     }

@@ -137,7 +137,8 @@ void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, 
                           : QCPRange(first, first + step * (static_cast<double>(count) - 1));
     };
     map->data()->setSize(static_cast<int>(heat.cells.columns()) * across, static_cast<int>(heat.cells.rows()) * down);
-    map->data()->setRange(centres(heat.firstX, heat.stepX, heat.cells.columns()), centres(heat.firstY, heat.stepY, heat.cells.rows()));
+    map->data()->setRange(centres(heat.firstX, heat.stepX, heat.cells.columns()),
+                          centres(heat.firstY, heat.stepY, heat.cells.rows()));
     for (int row = 0; row < map->data()->valueSize(); ++row) {
         for (int column = 0; column < map->data()->keySize(); ++column)
             map->data()->setCell(column, row, heat.cells(row / down, column / across));

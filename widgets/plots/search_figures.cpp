@@ -22,7 +22,8 @@ public:
     void add(Series& series, std::span<const float> weights) const
     {
         const SearchPlane::Point point = m_plane.project(weights);
-        series.add(std::clamp(point[0], m_window.low[0], m_window.high[0]), std::clamp(point[1], m_window.low[1], m_window.high[1]));
+        series.add(std::clamp(point[0], m_window.low[0], m_window.high[0]),
+                   std::clamp(point[1], m_window.low[1], m_window.high[1]));
     }
 
     void addLine(Series& series, std::span<const float> from, std::span<const float> to) const
@@ -43,7 +44,8 @@ void addRingedPoints(Figure& figure, Series points)
     points.kind = Series::Kind::Points;
     if (points.x.empty())
         return;
-    figure.series.push_back({.kind = points.kind, .x = points.x, .y = points.y, .ink = {&Theme::card}, .size = points.size + 3});
+    figure.series.push_back(
+        {.kind = points.kind, .x = points.x, .y = points.y, .ink = {&Theme::card}, .size = points.size + 3});
     figure.series.push_back(std::move(points));
 }
 
@@ -64,15 +66,18 @@ HeatMap heatOfLandscape(const Landscape& landscape)
 
 } // namespace
 
-Figure convergenceComparisonFigure(const Run& run, const std::vector<Convergence>& searches, ConvergenceView view, std::size_t focus)
+Figure convergenceComparisonFigure(const Run& run, const std::vector<Convergence>& searches, ConvergenceView view,
+                                   std::size_t focus)
 {
     const auto focused = std::ranges::find(searches, focus, &Convergence::learner);
     const std::string measure = (focused == searches.end() ? searches.at(0) : *focused).measure;
     const bool gap = view == ConvergenceView::Gap;
-    Figure figure{gap ? SearchText::tr("Gap to the optimum") : SearchText::tr("Convergence compared"),
-                  SearchText::tr("Lines are medians over the folds, and bands reach from Q1 to Q3. A search that has ended keeps its last value."),
-                  {view == ConvergenceView::Time ? SearchText::tr("Seconds") : SearchText::tr("Affinity evaluations"), 0},
-                  {gap ? SearchText::tr("log10 of the gap to the optimum") : qt(measure)}};
+    Figure figure{
+        gap ? SearchText::tr("Gap to the optimum") : SearchText::tr("Convergence compared"),
+        SearchText::tr("Lines are medians over the folds, and bands reach from Q1 to Q3. A search that has ended keeps "
+                       "its last value."),
+        {view == ConvergenceView::Time ? SearchText::tr("Seconds") : SearchText::tr("Affinity evaluations"), 0},
+        {gap ? SearchText::tr("log10 of the gap to the optimum") : qt(measure)}};
     std::vector<Series> lines;
     std::vector<double> ceilings;
     double end = 0;
@@ -96,12 +101,17 @@ Figure convergenceComparisonFigure(const Run& run, const std::vector<Convergence
     figure.series.insert(figure.series.end(), lines.begin(), lines.end());
     for (const double ceiling : ceilings) {
         figure.series.push_back({.name = ceiling == ceilings.front() ? SearchText::tr("Gradient optimum") : QString(),
-                                 .x = {0, end}, .y = {ceiling, ceiling}, .ink = {&Theme::text}, .size = 1, .dash = Qt::DotLine});
+                                 .x = {0, end},
+                                 .y = {ceiling, ceiling},
+                                 .ink = {&Theme::text},
+                                 .size = 1,
+                                 .dash = Qt::DotLine});
     }
     return figure;
 }
 
-Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, const Landscape& landscape, const PopulationMoment& moment)
+Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, const Landscape& landscape,
+                        const PopulationMoment& moment)
 {
     const auto& [low, high] = landscape.window;
     Figure figure{.x = {{}, low[0], high[0]}, .y = {{}, low[1], high[1]}, .heatMap = heatOfLandscape(landscape)};
@@ -118,7 +128,8 @@ Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, co
     Series lost{.name = SearchText::tr("Not better"), .ink = {&Theme::muted}, .size = 4};
     Series moves{.ink = orange, .size = 1};
     if (moment.phase == SearchPhase::Rank || moment.phase == SearchPhase::Clone) {
-        const std::size_t kept = step.population.size() - (moment.phase == SearchPhase::Clone ? cloneCount(record.options) : 0);
+        const std::size_t kept =
+            step.population.size() - (moment.phase == SearchPhase::Clone ? cloneCount(record.options) : 0);
         marked.name = SearchText::tr("Replaced by a clone");
         for (std::size_t rank = 0; rank < step.population.size(); ++rank) {
             marks.add(rank < kept ? members : marked, step.population[rank].weights);
@@ -137,7 +148,9 @@ Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, co
         }
     }
     figure.series = {{.x = trail.x, .y = trail.y, .ink = {&Theme::card}, .size = 3.5}, trail, std::move(moves)};
-    Series leader{.name = SearchText::tr("%1, with its trail").arg(qt(bestMemberName(record.options.optimiser))), .ink = {&Theme::text}, .size = 11};
+    Series leader{.name = SearchText::tr("%1, with its trail").arg(qt(bestMemberName(record.options.optimiser))),
+                  .ink = {&Theme::text},
+                  .size = 11};
     marks.add(leader, best);
     Series chosen{.name = SearchText::tr("Chosen"), .ink = Ink::series(4), .size = 11};
     if (moment.chosen > 0)

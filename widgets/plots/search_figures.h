@@ -7,7 +7,8 @@
 namespace thymus {
 
 /// The searches that maximise the same affinity as the learner at `focus`, or else as the first.
-Figure convergenceComparisonFigure(const Run& run, const std::vector<Convergence>& searches, ConvergenceView view, std::size_t focus = 0);
+Figure convergenceComparisonFigure(const Run& run, const std::vector<Convergence>& searches, ConvergenceView view,
+                                   std::size_t focus = 0);
 
 /// The affinity over a part of a plane.
 struct Landscape {
@@ -23,6 +24,7 @@ struct PopulationMoment {
 };
 
 /// Without a title or names of axes.
-Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, const Landscape& landscape, const PopulationMoment& moment);
+Figure populationFigure(const SearchRecord& record, const SearchPlane& plane, const Landscape& landscape,
+                        const PopulationMoment& moment);
 
 } // namespace thymus

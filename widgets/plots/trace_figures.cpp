@@ -115,7 +115,8 @@ void fitValueAxis(Axis& axis, const Trace& trace, bool secondary, bool closeUp)
         low = high = *layout.reference;
     for (std::size_t index = 0; index < layout.series.size(); ++index) {
         const Style style = layout.series[index].style;
-        if (style == Style::Low || style == Style::Aside || (closeUp && style == Style::Thin) || (style == Style::Secondary) != secondary)
+        if (style == Style::Low || style == Style::Aside || (closeUp && style == Style::Thin) ||
+            (style == Style::Secondary) != secondary)
             continue;
         for (const TracePoint& point : trace.points) {
             low = std::min(low, point.values[index]);
@@ -142,22 +143,28 @@ void addEffects(Figure& figure, const Trace& trace, const TraceWindow& window)
     const std::vector<float>& units = trace.layout.unitEffects;
     if (units.size() != trace.weightNames.size())
         return;
-    figure.hint = QObject::tr("The number is the weight's effect: its mean change of the log odds.") + window.selectionNote();
+    figure.hint =
+        QObject::tr("The number is the weight's effect: its mean change of the log odds.") + window.selectionNote();
     *figure.x.maximum *= 1.25;
     std::vector<double> effects;
     for (const std::size_t term : window.terms())
-        effects.push_back(units[term] * window.now([term](const TracePoint& point) { return TraceWindow::weightAt(point, term); }));
+        effects.push_back(units[term] *
+                          window.now([term](const TracePoint& point) { return TraceWindow::weightAt(point, term); }));
     for (std::size_t place = 0; place < effects.size(); ++place) {
         const bool slight = effects[place] < 0.1 * std::ranges::max(effects);
-        figure.annotations.push_back({*figure.x.maximum, static_cast<double>(place), QString::number(effects[place], 'f', 2),
-                                      Qt::AlignRight | Qt::AlignVCenter, {slight ? &Theme::muted : &Theme::text}});
+        figure.annotations.push_back({*figure.x.maximum,
+                                      static_cast<double>(place),
+                                      QString::number(effects[place], 'f', 2),
+                                      Qt::AlignRight | Qt::AlignVCenter,
+                                      {slight ? &Theme::muted : &Theme::text}});
     }
     Series& bars = figure.series.front();
     Series faint{.kind = Series::Kind::Bars, .ink = bars.ink.faded(0.3), .size = bars.size};
     Series strong = bars;
     strong.x = strong.y = {};
     for (std::size_t bar = 0; bar < bars.x.size(); ++bar)
-        (effects[std::lround(bars.y[bar])] < 0.1 * std::ranges::max(effects) ? faint : strong).add(bars.x[bar], bars.y[bar]);
+        (effects[std::lround(bars.y[bar])] < 0.1 * std::ranges::max(effects) ? faint : strong)
+            .add(bars.x[bar], bars.y[bar]);
     bars = std::move(strong);
     figure.series.insert(figure.series.begin() + 1, std::move(faint));
 }
@@ -228,8 +235,12 @@ Figure convergenceFigure(const Trace& trace, const TraceView& view)
                          Qt::DashLine});
     }
     if (layout.ceiling) {
-        behind.push_back({.name = QObject::tr("Gradient optimum"), .x = {*figure.x.minimum, *figure.x.maximum}, .y = {*layout.ceiling, *layout.ceiling},
-                          .ink = {&Theme::text}, .size = 1, .dash = Qt::DotLine});
+        behind.push_back({.name = QObject::tr("Gradient optimum"),
+                          .x = {*figure.x.minimum, *figure.x.maximum},
+                          .y = {*layout.ceiling, *layout.ceiling},
+                          .ink = {&Theme::text},
+                          .size = 1,
+                          .dash = Qt::DotLine});
     }
     for (const auto* group : {&behind, &lines, &heads})
         figure.series.insert(figure.series.end(), group->begin(), group->end());
@@ -272,11 +283,17 @@ Figure currentWeightsFigure(const Trace& trace, const TraceView& view)
     return figure;
 }
 
-Figure memberWeightsFigure(const Trace& trace, std::span<const float> weights, std::span<const float> best, const QString& bestName, const TraceView& view)
+Figure memberWeightsFigure(const Trace& trace, std::span<const float> weights, std::span<const float> best,
+                           const QString& bestName, const TraceView& view)
 {
     const TraceWindow window(trace, view);
-    Figure figure{{}, window.selectionNote().trimmed(), {QObject::tr("Weight"), 0, 1.03 * window.largestWeight(&TracePoint::high)}, window.termAxis()};
-    Series bars{.kind = Series::Kind::Bars, .name = QObject::tr("Chosen"), .ink = view.ink.faded(0.9),
+    Figure figure{{},
+                  window.selectionNote().trimmed(),
+                  {QObject::tr("Weight"), 0, 1.03 * window.largestWeight(&TracePoint::high)},
+                  window.termAxis()};
+    Series bars{.kind = Series::Kind::Bars,
+                .name = QObject::tr("Chosen"),
+                .ink = view.ink.faded(0.9),
                 .size = std::min(0.68, 0.09 * static_cast<double>(window.terms().size()))};
     Series marks{.kind = Series::Kind::Points, .name = bestName, .ink = {&Theme::text}, .size = 5};
     for (std::size_t place = 0; place < window.terms().size(); ++place) {
@@ -290,11 +307,12 @@ Figure memberWeightsFigure(const Trace& trace, std::span<const float> weights, s
 Figure diversityFigure(const Trace& trace, const TraceView& view)
 {
     const TraceWindow window(trace, view);
-    Figure figure{QObject::tr("Diversity"),
-                  QObject::tr("The mean standard deviation of a weight. At 0 all members are equal."),
-                  window.stepAxis(),
-                  {QObject::tr("Diversity"), 0, 1e-6},
-                  {.label = QObject::tr("Better mutants"), .minimum = 0, .maximum = 1, .format = Axis::Format::Percent}};
+    Figure figure{
+        QObject::tr("Diversity"),
+        QObject::tr("The mean standard deviation of a weight. At 0 all members are equal."),
+        window.stepAxis(),
+        {QObject::tr("Diversity"), 0, 1e-6},
+        {.label = QObject::tr("Better mutants"), .minimum = 0, .maximum = 1, .format = Axis::Format::Percent}};
     const auto history = [&](const char* key) {
         const std::size_t index = seriesPlace(trace, key).value();
         Series series = window.history([index](const TracePoint& point) { return point.values[index]; });
@@ -302,13 +320,15 @@ Figure diversityFigure(const Trace& trace, const TraceView& view)
         return series;
     };
     for (const TracePoint& point : trace.points)
-        figure.y.maximum = std::max(*figure.y.maximum, 1.05 * point.values[seriesPlace(trace, searchSeries::diversity).value()]);
+        figure.y.maximum =
+            std::max(*figure.y.maximum, 1.05 * point.values[seriesPlace(trace, searchSeries::diversity).value()]);
     figure.series = {history(searchSeries::improved), history(searchSeries::diversity)};
     figure.series[0].ink = {&Theme::muted};
     figure.series[0].size = 1;
     figure.series[0].onRightAxis = true;
     figure.series[1].ink = view.ink;
-    figure.series.push_back({Series::Kind::Points, {}, {figure.series[1].x.back()}, {figure.series[1].y.back()}, {}, view.ink, 7});
+    figure.series.push_back(
+        {Series::Kind::Points, {}, {figure.series[1].x.back()}, {figure.series[1].y.back()}, {}, view.ink, 7});
     return figure;
 }
 

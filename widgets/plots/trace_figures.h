@@ -23,7 +23,8 @@ struct TraceView {
 Figure convergenceFigure(const Trace& trace, const TraceView& view = {});
 /// These need a trace that has weights.
 Figure currentWeightsFigure(const Trace& trace, const TraceView& view = {});
-Figure memberWeightsFigure(const Trace& trace, std::span<const float> weights, std::span<const float> best, const QString& bestName, const TraceView& view = {});
+Figure memberWeightsFigure(const Trace& trace, std::span<const float> weights, std::span<const float> best,
+                           const QString& bestName, const TraceView& view = {});
 Figure weightHeatFigure(const Trace& trace, const TraceView& view = {});
 Figure weightLinesFigure(const Trace& trace, const TraceView& view = {});
 

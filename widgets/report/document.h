@@ -29,7 +29,8 @@ struct Document {
     std::vector<Block> blocks = {};
 };
 
-/// A4 with page numbers and vector figures, a Word document, or one self-contained web page, by the extension .pdf, .docx or .html.
+/// A4 with page numbers and vector figures, a Word document, or one self-contained web page, by the extension .pdf,
+/// .docx or .html.
 void writeReport(const std::filesystem::path& path, const Document& document);
 QByteArray documentAsPdf(const Document& document);
 QByteArray documentAsWord(const Document& document);

@@ -151,7 +151,8 @@ private:
             if (table.rows.size() * table.header.size() <= mostCells)
                 m_blocks.emplace_back(std::move(table));
             else
-                paragraph(phrase("The tables of %1 are too large for a report. Export them from the Explain page.", displayName(trained.spec)));
+                paragraph(phrase("The tables of %1 are too large for a report. Export them from the Explain page.",
+                                 displayName(trained.spec)));
         }
     }
 

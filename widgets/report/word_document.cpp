@@ -24,7 +24,8 @@ QString wordText(QString text)
 
 QString wordRun(const QString& text)
 {
-    return "<w:r><w:t xml:space='preserve'>" + wordText(text).replace('\n', "</w:t><w:br/><w:t xml:space='preserve'>") + "</w:t></w:r>";
+    return "<w:r><w:t xml:space='preserve'>" + wordText(text).replace('\n', "</w:t><w:br/><w:t xml:space='preserve'>") +
+           "</w:t></w:r>";
 }
 
 QString wordParagraph(const QString& style, const QString& runs, const QString& properties = {})
@@ -39,19 +40,25 @@ QString wordBorder(const QString& side)
 
 class WordWriter {
 public:
-    QString operator()(const Document::Heading& heading) const { return wordParagraph("Heading1", wordRun(heading.text)); }
+    QString operator()(const Document::Heading& heading) const
+    {
+        return wordParagraph("Heading1", wordRun(heading.text));
+    }
 
     QString operator()(const Document::Paragraph& paragraph) const
     {
         using Style = Document::Paragraph::Style;
-        return wordParagraph(paragraph.style == Style::Code ? "Code" : paragraph.style == Style::Lead ? "Lead" : "Normal", wordRun(paragraph.text));
+        return wordParagraph(paragraph.style == Style::Code   ? "Code"
+                             : paragraph.style == Style::Lead ? "Lead"
+                                                              : "Normal",
+                             wordRun(paragraph.text));
     }
 
     QString operator()(const Table& table)
     {
         QString xml = caption("Table", QObject::tr("Table"), ++m_tables, qt(table.title), "<w:keepNext/>") +
-                      "<w:tbl><w:tblPr><w:tblW w:w='5000' w:type='pct'/><w:tblBorders>" + wordBorder("top") + wordBorder("bottom") +
-                      "</w:tblBorders></w:tblPr><w:tblGrid>";
+                      "<w:tbl><w:tblPr><w:tblW w:w='5000' w:type='pct'/><w:tblBorders>" + wordBorder("top") +
+                      wordBorder("bottom") + "</w:tblBorders></w:tblPr><w:tblGrid>";
         for (const int width : columnWidths(table))
             xml += QString("<w:gridCol w:w='%1'/>").arg(width);
         xml += "</w:tblGrid>" + row(table, table.header, true);
@@ -68,24 +75,32 @@ public:
         m_images.push_back(image.data().toStdString());
         const QSize size = drawing.size * unitsPerPixel;
         const QString picture =
-            QString("<w:r><w:drawing><wp:inline><wp:extent %2/><wp:docPr id='%1' name='Figure %1' descr=\"%3\"/><a:graphic>"
-                    "<a:graphicData uri='http://schemas.openxmlformats.org/drawingml/2006/picture'><pic:pic><pic:nvPicPr>"
-                    "<pic:cNvPr id='%1' name='figure%1.png'/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill><a:blip r:embed='figure%1'/>"
-                    "<a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr><a:xfrm><a:off x='0' y='0'/><a:ext %2/></a:xfrm>"
-                    "<a:prstGeom prst='rect'><a:avLst/></a:prstGeom></pic:spPr></pic:pic></a:graphicData></a:graphic></wp:inline>"
-                    "</w:drawing></w:r>")
-                .arg(QString::number(m_images.size()), QString("cx='%1' cy='%2'").arg(size.width()).arg(size.height()), wordText(figure.title));
+            QString(
+                "<w:r><w:drawing><wp:inline><wp:extent %2/><wp:docPr id='%1' name='Figure %1' descr=\"%3\"/><a:graphic>"
+                "<a:graphicData uri='http://schemas.openxmlformats.org/drawingml/2006/picture'><pic:pic><pic:nvPicPr>"
+                "<pic:cNvPr id='%1' name='figure%1.png'/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill><a:blip "
+                "r:embed='figure%1'/>"
+                "<a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr><a:xfrm><a:off x='0' y='0'/><a:ext "
+                "%2/></a:xfrm>"
+                "<a:prstGeom "
+                "prst='rect'><a:avLst/></a:prstGeom></pic:spPr></pic:pic></a:graphicData></a:graphic></wp:inline>"
+                "</w:drawing></w:r>")
+                .arg(QString::number(m_images.size()), QString("cx='%1' cy='%2'").arg(size.width()).arg(size.height()),
+                     wordText(figure.title));
         return wordParagraph("Normal", picture, "<w:keepNext/><w:jc w:val='center'/>") +
-               caption("Figure", QObject::tr("Figure"), static_cast<int>(m_images.size()), (figure.title + ". " + figure.hint).trimmed(), {});
+               caption("Figure", QObject::tr("Figure"), static_cast<int>(m_images.size()),
+                       (figure.title + ". " + figure.hint).trimmed(), {});
     }
 
     const std::vector<std::string>& images() const { return m_images; }
 
 private:
     /// The number is a field, so that Word can renumber it and list it in a table of figures.
-    static QString caption(const QString& sequence, const QString& label, int number, const QString& text, const QString& properties)
+    static QString caption(const QString& sequence, const QString& label, int number, const QString& text,
+                           const QString& properties)
     {
-        const QString field = QString("<w:fldSimple w:instr='SEQ %1 \\* ARABIC'>%2</w:fldSimple>").arg(sequence, wordRun(QString::number(number)));
+        const QString field = QString("<w:fldSimple w:instr='SEQ %1 \\* ARABIC'>%2</w:fldSimple>")
+                                  .arg(sequence, wordRun(QString::number(number)));
         return wordParagraph("Caption", wordRun(label + ' ') + field + wordRun(". " + text), properties);
     }
 
@@ -110,9 +125,11 @@ private:
     {
         QString xml = isHeader ? "<w:tr><w:trPr><w:tblHeader/></w:trPr>" : "<w:tr><w:trPr><w:cantSplit/></w:trPr>";
         for (std::size_t column = 0; column < cells.size(); ++column) {
-            xml += "<w:tc>" + (isHeader ? "<w:tcPr><w:tcBorders>" + wordBorder("bottom") + "</w:tcBorders></w:tcPr>" : QString()) +
+            xml += "<w:tc>" +
+                   (isHeader ? "<w:tcPr><w:tcBorders>" + wordBorder("bottom") + "</w:tcBorders></w:tcPr>" : QString()) +
                    wordParagraph(isHeader ? "TableHeading" : "TableText", wordRun(qt(cells[column])),
-                                 column < table.textColumns ? "" : "<w:jc w:val='right'/>") + "</w:tc>";
+                                 column < table.textColumns ? "" : "<w:jc w:val='right'/>") +
+                   "</w:tc>";
         }
         return xml + "</w:tr>";
     }
@@ -123,24 +140,35 @@ private:
 
 std::string wordPart(const QString& root, const QString& namespaces, const QString& content)
 {
-    return QString("<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\n<%1 %2>%3</%1>").arg(root, namespaces, content).toStdString();
+    return QString("<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\n<%1 %2>%3</%1>")
+        .arg(root, namespaces, content)
+        .toStdString();
 }
 
 QString wordStyles()
 {
     const auto style = [](const QString& id, const QString& name, const QString& paragraph, const QString& letters) {
-        return QString("<w:style w:type='paragraph' w:styleId='%1'><w:name w:val='%2'/><w:basedOn w:val='Normal'/><w:qFormat/>"
-                       "<w:pPr>%3</w:pPr><w:rPr>%4</w:rPr></w:style>").arg(id, name, paragraph, letters);
+        return QString("<w:style w:type='paragraph' w:styleId='%1'><w:name w:val='%2'/><w:basedOn "
+                       "w:val='Normal'/><w:qFormat/>"
+                       "<w:pPr>%3</w:pPr><w:rPr>%4</w:rPr></w:style>")
+            .arg(id, name, paragraph, letters);
     };
     const QString tight = "<w:spacing w:before='30' w:after='30' w:line='240' w:lineRule='auto'/>";
     const QString small = "<w:sz w:val='18'/>";
-    return "<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz w:val='21'/></w:rPr></w:rPrDefault>"
-           "<w:pPrDefault><w:pPr><w:spacing w:after='120' w:line='276' w:lineRule='auto'/></w:pPr></w:pPrDefault></w:docDefaults>"
-           "<w:style w:type='paragraph' w:default='1' w:styleId='Normal'><w:name w:val='Normal'/><w:qFormat/></w:style>" +
-           style("Title", "Title", {}, "<w:b/><w:sz w:val='40'/>") + style("Subtitle", "Subtitle", {}, "<w:color w:val='5F6B7E'/>") +
-           style("Heading1", "heading 1", "<w:keepNext/><w:spacing w:before='360'/><w:outlineLvl w:val='0'/>", "<w:b/><w:sz w:val='28'/>") +
-           style("Lead", "Lead", {}, "<w:b/>") + style("Code", "Code", {}, "<w:rFonts w:ascii='Courier New' w:hAnsi='Courier New'/>" + small) +
-           style("Caption", "caption", "<w:spacing w:before='160'/>", small) + style("TableText", "Table Text", tight, small) +
+    return "<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii='Arial' w:hAnsi='Arial'/><w:sz "
+           "w:val='21'/></w:rPr></w:rPrDefault>"
+           "<w:pPrDefault><w:pPr><w:spacing w:after='120' w:line='276' "
+           "w:lineRule='auto'/></w:pPr></w:pPrDefault></w:docDefaults>"
+           "<w:style w:type='paragraph' w:default='1' w:styleId='Normal'><w:name "
+           "w:val='Normal'/><w:qFormat/></w:style>" +
+           style("Title", "Title", {}, "<w:b/><w:sz w:val='40'/>") +
+           style("Subtitle", "Subtitle", {}, "<w:color w:val='5F6B7E'/>") +
+           style("Heading1", "heading 1", "<w:keepNext/><w:spacing w:before='360'/><w:outlineLvl w:val='0'/>",
+                 "<w:b/><w:sz w:val='28'/>") +
+           style("Lead", "Lead", {}, "<w:b/>") +
+           style("Code", "Code", {}, "<w:rFonts w:ascii='Courier New' w:hAnsi='Courier New'/>" + small) +
+           style("Caption", "caption", "<w:spacing w:before='160'/>", small) +
+           style("TableText", "Table Text", tight, small) +
            style("TableHeading", "Table Heading", "<w:keepNext/>" + tight, "<w:b/>" + small) +
            style("TableNote", "Table Note", "<w:spacing w:before='60'/>", "<w:color w:val='5F6B7E'/>" + small);
 }
@@ -150,20 +178,27 @@ QString wordStyles()
 QByteArray documentAsWord(const Document& document)
 {
     WordWriter writer;
-    QString body = wordParagraph("Title", wordRun(document.title)) + wordParagraph("Subtitle", wordRun(document.subtitle));
+    QString body =
+        wordParagraph("Title", wordRun(document.title)) + wordParagraph("Subtitle", wordRun(document.subtitle));
     for (const Document::Block& block : document.blocks)
         body += std::visit(writer, block);
-    body += "<w:sectPr><w:pgSz w:w='11906' w:h='16838'/><w:pgMar w:top='1418' w:right='1418' w:bottom='1418' w:left='1418' "
-            "w:header='709' w:footer='709' w:gutter='0'/></w:sectPr>";
+    body +=
+        "<w:sectPr><w:pgSz w:w='11906' w:h='16838'/><w:pgMar w:top='1418' w:right='1418' w:bottom='1418' w:left='1418' "
+        "w:header='709' w:footer='709' w:gutter='0'/></w:sectPr>";
 
     const QString schemas = "http://schemas.openxmlformats.org/";
     const auto link = [&](const QString& id, const QString& type, const QString& target) {
-        return QString("<Relationship Id='%1' Type='%2officeDocument/2006/relationships/%3' Target='%4'/>").arg(id, schemas, type, target);
+        return QString("<Relationship Id='%1' Type='%2officeDocument/2006/relationships/%3' Target='%4'/>")
+            .arg(id, schemas, type, target);
     };
-    const auto links = [&](const QString& content) { return wordPart("Relationships", "xmlns='" + schemas + "package/2006/relationships'", content); };
-    const QString namespaces = QString("xmlns:w='%1wordprocessingml/2006/main' xmlns:r='%1officeDocument/2006/relationships' "
-                                       "xmlns:wp='%1drawingml/2006/wordprocessingDrawing' xmlns:a='%1drawingml/2006/main' "
-                                       "xmlns:pic='%1drawingml/2006/picture'").arg(schemas);
+    const auto links = [&](const QString& content) {
+        return wordPart("Relationships", "xmlns='" + schemas + "package/2006/relationships'", content);
+    };
+    const QString namespaces =
+        QString("xmlns:w='%1wordprocessingml/2006/main' xmlns:r='%1officeDocument/2006/relationships' "
+                "xmlns:wp='%1drawingml/2006/wordprocessingDrawing' xmlns:a='%1drawingml/2006/main' "
+                "xmlns:pic='%1drawingml/2006/picture'")
+            .arg(schemas);
     const QString types = QString("<Default Extension='rels' ContentType='%1package.relationships+xml'/>"
                                   "<Default Extension='png' ContentType='image/png'/>"
                                   "<Override PartName='/word/document.xml' ContentType='%1%2document.main+xml'/>"

@@ -88,11 +88,13 @@ void Workspace::openData(const std::filesystem::path& path)
         return;
     }
     if (!m_settings.source.options.edits.empty())
-        statusMessage(tr("The edits belong to %1. Undo goes back to them.").arg(QString::fromStdString(m_settings.source.path.filename().string())));
+        statusMessage(tr("The edits belong to %1. Undo goes back to them.")
+                          .arg(QString::fromStdString(m_settings.source.path.filename().string())));
     edit(tr("Open %1").arg(QString::fromStdString(whole.filename().string())), [&](Settings& settings) {
         settings.source = {whole, {}};
         // Edits are work, so a table comes back with those of its latest run.
-        const auto latest = std::find_if(m_runs.rbegin(), m_runs.rend(), [&](const RunPtr& run) { return run->source.path == whole; });
+        const auto latest =
+            std::find_if(m_runs.rbegin(), m_runs.rend(), [&](const RunPtr& run) { return run->source.path == whole; });
         if (latest != m_runs.rend() && !(*latest)->source.options.edits.empty())
             settings.source = (*latest)->source;
         settings.preparation.clear();
@@ -162,7 +164,8 @@ void Workspace::setTable(std::shared_ptr<const LoadedTable> table, const QString
         train();
 }
 
-void Workspace::setReadOptions(const QString& description, const ReadOptions& options, std::shared_ptr<const LoadedTable> read)
+void Workspace::setReadOptions(const QString& description, const ReadOptions& options,
+                               std::shared_ptr<const LoadedTable> read)
 {
     m_readAhead = std::move(read);
     edit(description, [&](Settings& settings) {
@@ -257,8 +260,9 @@ void Workspace::train()
         for (const Finding& doubt : doubtsAmong(table->findings))
             context.warn(doubt.text);
         const std::string dataHash = hash.empty() ? source.hash(context) : hash;
-        const auto run = std::make_shared<Run>(runExperiment(table->dataset, source, live->experiment(), context,
-                                                             {.fitFinalModels = true, .observer = live.get(), .edited = table->edited.get()}));
+        const auto run = std::make_shared<Run>(
+            runExperiment(table->dataset, source, live->experiment(), context,
+                          {.fitFinalModels = true, .observer = live.get(), .edited = table->edited.get()}));
         run->dataHash = dataHash;
         run->traces.clear();
         live->updateTraces(run->traces);

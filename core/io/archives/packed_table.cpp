@@ -32,7 +32,8 @@ std::vector<std::string> tablesIn(const ZipArchive& archive)
         return file.empty() || file.starts_with('.') || member.name.starts_with("__MACOSX/");
     });
     if (members.size() > 1)
-        std::erase_if(members, [](const ZipArchive::Member& member) { return readerByExtension(member.name) == nullptr; });
+        std::erase_if(members,
+                      [](const ZipArchive::Member& member) { return readerByExtension(member.name) == nullptr; });
     std::ranges::stable_sort(members, std::greater(), [](const ZipArchive::Member& member) {
         const std::string extension = extensionOf(member.name);
         return std::tuple(extension != ".zip" && extension != ".gz", extension != ".txt", member.size);

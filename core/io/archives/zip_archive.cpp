@@ -24,7 +24,8 @@ Error damagedArchive()
 
 Error unpacksTooFar()
 {
-    return Error(phrase("The file unpacks to more than the limit of %1 MB. Use an unpacked CSV file.", maxUnpackedMegabytes));
+    return Error(
+        phrase("The file unpacks to more than the limit of %1 MB. Use an unpacked CSV file.", maxUnpackedMegabytes));
 }
 
 auto makeInflater()
@@ -94,8 +95,8 @@ Buffer<char> ZipArchive::unpacked(const std::string& name) const
         throw damagedArchive();
     if (deflated) {
         const Buffer<char> packed = std::exchange(bytes, bufferFor(entry.size));
-        if (libdeflate_deflate_decompress(makeInflater().get(), packed.data(), packed.size(), bytes.data(), bytes.size(),
-                                          nullptr) != LIBDEFLATE_SUCCESS)
+        if (libdeflate_deflate_decompress(makeInflater().get(), packed.data(), packed.size(), bytes.data(),
+                                          bytes.size(), nullptr) != LIBDEFLATE_SUCCESS)
             throw damagedArchive();
     }
     if (libdeflate_crc32(0, bytes.data(), bytes.size()) != entry.crc)

@@ -70,7 +70,8 @@ std::pair<DateOrder, ColumnRules::Certainty> tableDateOrder(std::span<const Samp
     if (!options.dateOrder.empty())
         return {options.dateOrder == "mdy" ? DateOrder::MonthFirst : DateOrder::DayFirst, Given};
     const bool dayFirst = std::ranges::any_of(columns, [](const auto& column) { return column.dates.dayFirst > 0; });
-    const bool monthFirst = std::ranges::any_of(columns, [](const auto& column) { return column.dates.monthFirst > 0; });
+    const bool monthFirst =
+        std::ranges::any_of(columns, [](const auto& column) { return column.dates.monthFirst > 0; });
     return {monthFirst && !dayFirst ? DateOrder::MonthFirst : DateOrder::DayFirst,
             dayFirst == monthFirst ? Guessed : Shown};
 }
@@ -106,7 +107,8 @@ CellPlan planCells(const ColumnRules& rules, const SampleEvidence& evidence)
     // A marker that is itself a date can only be told among labels.
     if (evidence.yearFirstDates > 0 && evidence.yearFirstDates == evidence.words + evidence.numbers &&
         rules.forced.value_or(ColumnType::Date) == ColumnType::Date &&
-        std::ranges::none_of(rules.missing, [](const std::string& word) { return parseYearFirstDate(word).has_value(); }))
+        std::ranges::none_of(rules.missing,
+                             [](const std::string& word) { return parseYearFirstDate(word).has_value(); }))
         return {.kind = CellPlan::Kind::Numbers, .dates = true};
     const bool mayBeCodes = namesCode(rules.attribute.name);
     if (rules.forced ? rules.forced != ColumnType::Numeric : mayBeCodes || !evidence.suggestsNumbers())
@@ -184,14 +186,15 @@ TablePlan planColumns(const OpenedTable& table, const ReadOptions& options, std:
     TablePlan plan;
     for (std::size_t column = 0; column < table.attributes.size(); ++column) {
         const Declaration declared = table.declaration(column);
-        plan.rules.push_back({.attribute = table.attributes[column],
-                              .fromArff = arff,
-                              .datePattern = declared.datePattern,
-                              .forced = declared.type,
-                              .merge = arff || declared.keepsSpellings ? ColumnRules::Merge::None : ColumnRules::Merge::Words,
-                              .missing = options.missing,
-                              .notMissing = options.notMissing,
-                              .separator = table.format.settings.separator});
+        plan.rules.push_back(
+            {.attribute = table.attributes[column],
+             .fromArff = arff,
+             .datePattern = declared.datePattern,
+             .forced = declared.type,
+             .merge = arff || declared.keepsSpellings ? ColumnRules::Merge::None : ColumnRules::Merge::Words,
+             .missing = options.missing,
+             .notMissing = options.notMissing,
+             .separator = table.format.settings.separator});
         std::ranges::copy(declared.missing, std::back_inserter(plan.rules.back().missing));
         if (!trained.empty() && trained[column] != nullptr)
             adoptTrainedColumn(plan.rules.back(), *trained[column]);

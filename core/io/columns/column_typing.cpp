@@ -59,7 +59,8 @@ bool holdsDates(const LabelTyping& column)
     std::size_t dates = 0;
     std::size_t words = 0;
     column.forEachPresent([&](std::string_view label, std::size_t count) {
-        const bool date = parseWrittenDate(label, DateOrder::DayFirst) || parseWrittenDate(label, DateOrder::MonthFirst);
+        const bool date =
+            parseWrittenDate(label, DateOrder::DayFirst) || parseWrittenDate(label, DateOrder::MonthFirst);
         (date ? dates : words) += count;
         return words * 10 <= column.raw.codes.size();
     });
@@ -214,8 +215,8 @@ std::optional<TypedColumn> typeNumbers(RawColumn& raw, const CellPlan& plan, con
     reading.grouped = raw.grouped;
     if (plan.decimalIsShown || raw.grouped)
         reading.decimal = plan.decimal == ',' ? "comma" : "point";
-    finishNumbers(plan.dates ? ColumnType::Date : ColumnType::Numeric, std::move(raw.numbers), std::move(reading), rules,
-                  typed);
+    finishNumbers(plan.dates ? ColumnType::Date : ColumnType::Numeric, std::move(raw.numbers), std::move(reading),
+                  rules, typed);
     return typed;
 }
 

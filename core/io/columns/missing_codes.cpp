@@ -20,7 +20,8 @@ bool isAllNines(double number)
 /// As instruments write them: -200, -1000.
 bool isRoundAndNegative(double number)
 {
-    return number < 0 && std::fmod(number, 100) == 0 && formatNumber(-number).find_first_not_of('0', 1) == std::string::npos;
+    return number < 0 && std::fmod(number, 100) == 0 &&
+           formatNumber(-number).find_first_not_of('0', 1) == std::string::npos;
 }
 
 /// Also the 97, 998 and 777 of surveys, and the ends of a machine's numbers.
@@ -84,8 +85,8 @@ MissingCodes findMissingCodes(std::span<const double> numbers, const NumberRange
     MissingCodes codes;
     for (const auto& [code, count] : nearestFirst) {
         // Among ages, -1 is not far off, but it is the only negative number and it repeats.
-        const bool onlyNegative = varied && count >= 3 && code < 0 && rest.low >= std::max(0.0, code + 9) &&
-                                  counts.begin()->first == code;
+        const bool onlyNegative =
+            varied && count >= 3 && code < 0 && rest.low >= std::max(0.0, code + 9) && counts.begin()->first == code;
         const bool farOff = isFarOff(code, rest, varied) && (count > 1 || isAllNines(code)) &&
                             (!isRoundAndNegative(code) || (varied && gapTo(rest, code) * 2 > rest.high - rest.low));
         if ((farOff || (onlyNegative && code >= -9)) && count * 2 <= present) {

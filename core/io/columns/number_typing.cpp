@@ -28,8 +28,7 @@ public:
         chooseScale();
         if (!forced && !holdsNumbers())
             return false;
-        if (!forced && m_evidence.numbers > 0 &&
-            (m_evidence.showsCodes() || namesCode(m_rules.attribute.name))) {
+        if (!forced && m_evidence.numbers > 0 && (m_evidence.showsCodes() || namesCode(m_rules.attribute.name))) {
             m_column.typed.holdsCodes = !m_evidence.zeroPadded;
             return false;
         }
@@ -161,8 +160,8 @@ private:
         if (numbers == 0)
             return words == 0 && m_column.raw.labels.size() <= 1;
         // A few sizes such as "36 months" or ">50K" are labels, unless the table is too short for them to repeat.
-        const bool measured = m_evidence.words == 0 || m_main.clock ||
-                              (distinctNumbers > 3 && distinctNumbers * 3 > numbers * 2);
+        const bool measured =
+            m_evidence.words == 0 || m_main.clock || (distinctNumbers > 3 && distinctNumbers * 3 > numbers * 2);
         // One word such as "unknown" may stand for a good part of a measurement.
         const bool placeholder = distinctWords <= 2 && distinctNumbers >= 2 * manyDistinctNumbers;
         return (words == 0 && measured) || placeholder || m_evidence.ticks.showsTicks() ||
@@ -174,9 +173,9 @@ private:
         TypedColumn& typed = m_column.typed;
         const bool sure = m_rules.decimalIs != Certainty::Guessed;
         const bool mixed = m_evidence.pointOnly > 0 && m_evidence.commaOnly > 0;
-        const bool unproven =
-            m_evidence.pointOnly + m_evidence.commaOnly == 0 && m_rules.decimalIs != Certainty::Trained &&
-            (!sure || (m_decimal == ',' && m_evidence.ambiguous.find(',') == std::string::npos));
+        const bool unproven = m_evidence.pointOnly + m_evidence.commaOnly == 0 &&
+                              m_rules.decimalIs != Certainty::Trained &&
+                              (!sure || (m_decimal == ',' && m_evidence.ambiguous.find(',') == std::string::npos));
         if (m_rules.decimalIs != Certainty::Given && (mixed || unproven))
             typed.ambiguous = m_evidence.ambiguous;
         typed.decimal = m_decimal;

@@ -100,7 +100,8 @@ std::optional<Quantity> parseClock(std::string_view text)
 /// Takes a number and its unit off the start of the text.
 std::optional<Quantity> takeQuantity(std::string_view& text, char decimal)
 {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,- ", text.starts_with('+') ? 1 : 0));
+    const std::string_view digits =
+        text.substr(0, text.find_first_not_of("0123456789.,- ", text.starts_with('+') ? 1 : 0));
     const std::optional<double> value = digits.ends_with('-') ? std::nullopt : parseWrittenNumber(digits, decimal);
     if (!value)
         return std::nullopt;
@@ -163,8 +164,9 @@ std::optional<Quantity> parseIsoDuration(std::string_view text)
 /// Such as USD 5 or $1.5M. The currency is its unit.
 std::optional<Quantity> parseMoney(std::string_view text, char decimal)
 {
-    static const std::set<std::string_view> currencies{"$",   "€",   "£",   "¥",   "₹",   "Rs",  "Rs.", "RM",  "US$", "AUD",
-                                                       "BRL", "CAD", "CHF", "CNY", "EUR", "GBP", "IDR", "INR", "JPY", "USD"};
+    static const std::set<std::string_view> currencies{"$",   "€",   "£",   "¥",   "₹",   "Rs",  "Rs.",
+                                                       "RM",  "US$", "AUD", "BRL", "CAD", "CHF", "CNY",
+                                                       "EUR", "GBP", "IDR", "INR", "JPY", "USD"};
     const std::string_view currency = text.substr(0, text.find_first_of(" 0123456789"));
     std::optional<Quantity> amount =
         currencies.contains(currency) ? parseSum(trimmed(text.substr(currency.size())), decimal) : std::nullopt;

@@ -165,7 +165,8 @@ std::optional<Finding> meaningFinding(const TypedColumn& column)
                                    attribute.reading->unit == "h" ? phrase("hours") : attribute.reading->unit));
     }
     if (!column.limit.empty())
-        sentences.push_back(phrase("In %1, a limit such as %2 counts as its number.", name, quotedBriefly(column.limit)));
+        sentences.push_back(
+            phrase("In %1, a limit such as %2 counts as its number.", name, quotedBriefly(column.limit)));
     if (!column.fraction.empty()) {
         sentences.push_back(phrase("%1 is in percent, so a fraction such as %2 was multiplied by 100.", name,
                                    quotedBriefly(column.fraction)));
@@ -173,7 +174,8 @@ std::optional<Finding> meaningFinding(const TypedColumn& column)
     if (sentences.empty())
         return std::nullopt;
     const Finding::Fix asLabels{phrase("Read as labels"), "type", name + "=nominal"};
-    return Finding{Finding::Level::Note, joined(sentences, " "), column.fraction.empty() ? asLabels : Finding::Fix(), name};
+    return Finding{Finding::Level::Note, joined(sentences, " "), column.fraction.empty() ? asLabels : Finding::Fix(),
+                   name};
 }
 
 void addLaterRows(ColumnReport& report, const TypedColumn& later, const std::shared_ptr<const TextRows>& rows)

@@ -27,8 +27,10 @@ Finding setAsideFinding(const std::string& name, Useless reason)
 
 Finding sentencesFinding(const std::string& name)
 {
-    return {Finding::Level::Note, phrase("%1 holds sentences, so the models learn from its words.", name),
-            {phrase("Set aside"), "ignore", name}, name};
+    return {Finding::Level::Note,
+            phrase("%1 holds sentences, so the models learn from its words.", name),
+            {phrase("Set aside"), "ignore", name},
+            name};
 }
 
 /// An identifier has no words to learn from, so as a predictor it becomes labels, unless it is said to be text.
@@ -47,10 +49,11 @@ Finding classFinding(const Dataset& table, const ClassGuess& guess, Useless reas
 {
     const std::string& name = table.column(guess.column).name();
     if (guess.kind == ClassGuess::Kind::Guessed) {
-        return {Finding::Level::Warning,
-                phrase("The file does not mark its class, so %1 is a guess. Check that it is the column to predict.", name),
-                {phrase("Confirm"), "class", name},
-                name};
+        return {
+            Finding::Level::Warning,
+            phrase("The file does not mark its class, so %1 is a guess. Check that it is the column to predict.", name),
+            {phrase("Confirm"), "class", name},
+            name};
     }
     const std::string text = reason == Useless::Empty
                                  ? phrase("%1 is named as the class, but it has no values.", name)
@@ -66,9 +69,10 @@ ColumnPtr asClass(const ColumnPtr& column)
     const auto hasFraction = [](double number) { return std::abs(number - std::trunc(number)) > 0; };
     if (column->attribute().type == ColumnType::Numeric && count > fewClasses &&
         (count * 2 > column->size() || std::ranges::any_of(column->numbers(), hasFraction))) {
-        throw Error(phrase("%1 is a measurement, but Thymus predicts categories. Cut it into ranges (--class-cuts A,B), "
-                           "choose another class, or set this column's type to nominal.",
-                           column->name()));
+        throw Error(
+            phrase("%1 is a measurement, but Thymus predicts categories. Cut it into ranges (--class-cuts A,B), "
+                   "choose another class, or set this column's type to nominal.",
+                   column->name()));
     }
     if (!labels) {
         throw Error(phrase("%1 has more different values than the limit of %2 classes. Choose a column of categories "
@@ -95,7 +99,8 @@ std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOpti
     if (!options.time.empty()) {
         give(options.time, Role::Time);
         if (!table.column(finder.require(options.time)).isNumeric())
-            throw Error(phrase("%1 cannot give the time order, since it does not hold dates or numbers.", options.time));
+            throw Error(
+                phrase("%1 cannot give the time order, since it does not hold dates or numbers.", options.time));
     }
     for (const std::string& name : options.ignored)
         give(name, Role::Ignored);
@@ -103,31 +108,37 @@ std::vector<std::optional<Role>> givenRoles(const Dataset& table, const ReadOpti
         give(name, Role::Predictor);
     for (std::size_t column = 0; column < marked.size(); ++column) {
         if (!roles[column])
-            roles[column] = marked[column] == Role::Class && !options.className.empty() ? Role::Predictor : marked[column];
+            roles[column] =
+                marked[column] == Role::Class && !options.className.empty() ? Role::Predictor : marked[column];
     }
     return roles;
 }
 
 /// Gives the role Group or Time to a column that the user left open, if the rows depend on each other through it.
-Dataset withDependenceRole(const Dataset& table, const std::vector<std::optional<Role>>& given, Findings& findings, const RunContext& context)
+Dataset withDependenceRole(const Dataset& table, const std::vector<std::optional<Role>>& given, Findings& findings,
+                           const RunContext& context)
 {
     // The only predictor stays one, and the folds follow it all the same.
     const bool onePredictor = table.predictorIndices().size() == 1;
     std::vector<std::size_t> candidates;
     for (std::size_t column = 0; column < given.size(); ++column) {
-        if (!given[column] && table.role(column) != Role::Class && !(onePredictor && table.role(column) == Role::Predictor))
+        if (!given[column] && table.role(column) != Role::Class &&
+            !(onePredictor && table.role(column) == Role::Predictor))
             candidates.push_back(column);
     }
     const std::optional<DependenceGuess> guess = guessDependence(table, candidates, context);
     if (!guess)
         return table;
     const std::string& name = table.column(guess->column).name();
-    std::erase_if(findings, [&](const Finding& finding) { return finding.column == name && finding.fix.option == "use"; });
-    findings.push_back({Finding::Level::Note,
-                        guess->role == Role::Group
-                            ? phrase("%1 has the role Group: rows that share its value are tested together.", name)
-                            : phrase("%1 has the role Time: models train on earlier rows and are tested on later ones.", name),
-                        {phrase("Use plain folds"), "shuffle"}, name});
+    std::erase_if(findings,
+                  [&](const Finding& finding) { return finding.column == name && finding.fix.option == "use"; });
+    findings.push_back(
+        {Finding::Level::Note,
+         guess->role == Role::Group
+             ? phrase("%1 has the role Group: rows that share its value are tested together.", name)
+             : phrase("%1 has the role Time: models train on earlier rows and are tested on later ones.", name),
+         {phrase("Use plain folds"), "shuffle"},
+         name});
     std::vector<Role> roles = table.roles();
     roles[guess->column] = guess->role;
     return table.withRoles(std::move(roles));
@@ -135,8 +146,8 @@ Dataset withDependenceRole(const Dataset& table, const std::vector<std::optional
 
 } // namespace
 
-Dataset assignRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked, bool fromArff, Findings& findings,
-                    const RunContext& context)
+Dataset assignRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked, bool fromArff,
+                    Findings& findings, const RunContext& context)
 {
     const std::vector<std::optional<Role>> given = givenRoles(table, options, marked);
     std::vector<Useless> useless(given.size(), Useless::No);
@@ -156,7 +167,8 @@ Dataset assignRoles(const Dataset& table, const ReadOptions& options, const Mark
         roles.push_back(given[column].value_or(useless[column] == Useless::No ? Role::Predictor : Role::Ignored));
         if (useless[column] != Useless::No)
             notes.push_back(setAsideFinding(table.column(column).name(), useless[column]));
-        const bool sentences = !given[column] && useless[column] == Useless::No && table.column(column).attribute().isText();
+        const bool sentences =
+            !given[column] && useless[column] == Useless::No && table.column(column).attribute().isText();
         if (sentences)
             texts.push_back(column);
         if (!given[column])

@@ -11,10 +11,10 @@ namespace thymus {
 /// The roles that a file gives its own columns. It may be empty.
 using MarkedRoles = std::vector<std::optional<Role>>;
 
-/// Gives each column the role that the options name, or the file, or else a guessed one, and says what was guessed. The class
-/// and any text that is used become nominal.
-Dataset assignRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked, bool fromArff, Findings& findings,
-                    const RunContext& context);
+/// Gives each column the role that the options name, or the file, or else a guessed one, and says what was guessed. The
+/// class and any text that is used become nominal.
+Dataset assignRoles(const Dataset& table, const ReadOptions& options, const MarkedRoles& marked, bool fromArff,
+                    Findings& findings, const RunContext& context);
 
 /// Finds columns by the exact name, or the only one that differs in case or padding, or a number from 1.
 class ColumnFinder {

@@ -1,10 +1,10 @@
 #include "core/data/labels.h"
+#include "core/data/sentence_guess.h"
+#include "core/data/table_limits.h"
 #include "core/io/columns/label_typing.h"
 #include "core/io/columns/quantities.h"
 #include "core/io/columns/spellings.h"
 #include "core/io/text/typed_cells.h"
-#include "core/data/sentence_guess.h"
-#include "core/data/table_limits.h"
 
 #include <algorithm>
 #include <numeric>
@@ -125,7 +125,8 @@ void takeWords(LabelTyping& column, std::optional<ColumnType> type)
             std::ranges::count(rules.notMissing, label) == 0)
             column.typed.keptMarker = label;
     }
-    const bool text = isFreeText(attribute.labels.size(), present, spaces) || holdsRepeatedSentences(attribute, present);
+    const bool text =
+        isFreeText(attribute.labels.size(), present, spaces) || holdsRepeatedSentences(attribute, present);
     attribute.type = type.value_or(text ? ColumnType::Text : ColumnType::Nominal);
     column.context.throwIfStopped();
     const std::vector<Code> sorted =

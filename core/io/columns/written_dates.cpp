@@ -170,8 +170,8 @@ void DateEvidence::add(std::string_view cell, std::size_t count)
 DatePattern::DatePattern(const std::string& pattern)
 {
     UErrorCode status = U_ZERO_ERROR;
-    const auto format =
-        std::make_shared<icu::SimpleDateFormat>(icu::UnicodeString::fromUTF8(pattern), icu::Locale("en_US_POSIX"), status);
+    const auto format = std::make_shared<icu::SimpleDateFormat>(icu::UnicodeString::fromUTF8(pattern),
+                                                                icu::Locale("en_US_POSIX"), status);
     if (U_FAILURE(status) != 0)
         return;
     format->setTimeZone(*icu::TimeZone::getGMT());

@@ -128,8 +128,9 @@ bool isPercentage(std::string_view number)
 bool isMissingLabel(std::string_view text)
 {
     static const std::set<std::string_view> errors{
-        "#N/A",    "#NA", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!",    "#NAME?", "#NUM!",    "#CALC!",  "#SPILL!",
-        "#ERROR!", "#NV", "#WERT!", "#BEZUG!", "#ZAHL!",  "#VALEUR!", "#N/D",   "#¡DIV/0!", "#VALOR!", "#¡VALOR!", "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"};
+        "#N/A",    "#NA",      "#NULL!",  "#DIV/0!",   "#VALUE!",   "#REF!",  "#NAME?",    "#NUM!",    "#CALC!",
+        "#SPILL!", "#ERROR!",  "#NV",     "#WERT!",    "#BEZUG!",   "#ZAHL!", "#VALEUR!",  "#N/D",     "#¡DIV/0!",
+        "#VALOR!", "#¡VALOR!", "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"};
     return text.empty() || text == "?" || (text[0] == '#' && errors.contains(text));
 }
 

@@ -86,7 +86,9 @@ bool countsUpwards(const SampleRecord& record)
         if (const std::optional<double> number = parseNumber(cell))
             numbers.push_back(*number);
     }
-    const auto breaksStep = [&](double one, double next) { return next <= one || next - one != numbers[1] - numbers[0]; };
+    const auto breaksStep = [&](double one, double next) {
+        return next <= one || next - one != numbers[1] - numbers[0];
+    };
     return numbers.size() >= 3 && std::ranges::adjacent_find(numbers, breaksStep) == numbers.end();
 }
 
@@ -166,7 +168,8 @@ std::vector<std::string> joinedNames(const SampleRecord& upper, const SampleReco
         if (own.empty() || own == groups[column])
             names[column] = cellAt(upper.cells, column);
         else if (!groups[column].empty())
-            names[column] = uses[own] > 1 || looksMeasured(own) ? groups[column] + ' ' + std::string(shownCell(own)) : own;
+            names[column] =
+                uses[own] > 1 || looksMeasured(own) ? groups[column] + ' ' + std::string(shownCell(own)) : own;
     }
     return names;
 }
@@ -268,8 +271,9 @@ bool isTotalsRow(const SampleRecord& record, Records rows)
         return row.cells != record.cells && column < row.cells.size() && row.cells[column] == *label;
     };
     return words.contains(word) && std::ranges::none_of(rows, hasLabelToo) &&
-           std::all_of(label + 1, record.cells.end(),
-                       [&](const std::string& cell) { return cell == *label || isMissingNumber(cell) || looksMeasured(cell); });
+           std::all_of(label + 1, record.cells.end(), [&](const std::string& cell) {
+               return cell == *label || isMissingNumber(cell) || looksMeasured(cell);
+           });
 }
 
 } // namespace
@@ -281,7 +285,9 @@ TableStart guessTableStart(const Sample& sample, const ReadOptions& options,
     const bool fixed = options.skipLines >= 0;
     const std::optional<std::size_t> named = fixed ? std::nullopt : recordWithNames(sample, expectedNames);
     std::size_t first = fixed ? 0 : named ? *named : firstFullRecord(sample);
-    const auto isNumbered = [](const std::string& name) { return name.starts_with("column") && parseNumber(name.substr(6)); };
+    const auto isNumbered = [](const std::string& name) {
+        return name.starts_with("column") && parseNumber(name.substr(6));
+    };
     // A model that was trained without a header expects none.
     const bool unnamed = !expectedNames.empty() && std::ranges::all_of(expectedNames, isNumbered) &&
                          weighAsHeader(sample[first], records.subspan(first + 1)).words == 0;
@@ -301,7 +307,8 @@ TableStart guessTableStart(const Sample& sample, const ReadOptions& options,
         const bool detached = movable && next.afterBlank && distinctCells(next) >= distinctCells(sample[first]) &&
                               std::ranges::none_of(next.cells, looksMeasured) && sample.size() - firstRow >= 8 &&
                               weighAsHeader(next, records.subspan(firstRow + 1)).recurring == 0;
-        const bool completes = firstRow + 1 < sample.size() && firstRow == first + 1 && completesHeader(sample[first], next);
+        const bool completes =
+            firstRow + 1 < sample.size() && firstRow == first + 1 && completesHeader(sample[first], next);
         if (!detached && !completes && !isSecondHeader(records.subspan(firstRow)))
             break;
         if (detached || (movable && !completes && distinctCells(next) > distinctCells(sample[first])))

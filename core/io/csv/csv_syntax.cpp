@@ -50,7 +50,8 @@ std::size_t CsvSyntax::fewestBytesInRow() const
 
 bool CsvSyntax::isCommaSeparated() const
 {
-    return m_shape.dialect.separator == ',' && !m_shape.shortRowsAreWhole && m_shape.badRows != "pad" && m_shape.optionalColumns == 0;
+    return m_shape.dialect.separator == ',' && !m_shape.shortRowsAreWhole && m_shape.badRows != "pad" &&
+           m_shape.optionalColumns == 0;
 }
 
 RowSyntax::Skim CsvSyntax::skim(std::string_view text, bool startsInCell) const

@@ -97,7 +97,8 @@ void markColumnsInUse(const TextBytes& text, const TextPart& body, Dialect diale
 /// Sets the columns in use, without empty ones on either side, and returns their names as written. `markRest` looks
 /// at the rows below the sample.
 std::vector<std::string> measureColumns(const Sample& sample, const TableStart& start, std::size_t sheetWidth,
-                                        const std::function<void(std::vector<bool>&)>& markRest, CsvSyntax::Shape& shape)
+                                        const std::function<void(std::vector<bool>&)>& markRest,
+                                        CsvSyntax::Shape& shape)
 {
     const std::span<const SampleRecord> rows = std::span(sample).subspan(start.firstRow);
     std::vector<std::string> names = start.names;
@@ -114,7 +115,9 @@ std::vector<std::string> measureColumns(const Sample& sample, const TableStart& 
     mark(names);
     for (const SampleRecord& row : rows)
         mark(row.cells);
-    const auto extent = [&] { return static_cast<std::size_t>(used.rend() - std::find(used.rbegin(), used.rend(), true)); };
+    const auto extent = [&] {
+        return static_cast<std::size_t>(used.rend() - std::find(used.rbegin(), used.rend(), true));
+    };
     const std::size_t sampled = extent();
     if (!used.front() || (!used.back() && sheetWidth == 0))
         markRest(used);

@@ -25,9 +25,12 @@ struct OrangeHeader {
 const std::map<std::string, std::optional<ColumnType>>& orangeTypes()
 {
     using enum ColumnType;
-    static const std::map<std::string, std::optional<ColumnType>> types{
-        {"c", Numeric}, {"continuous", Numeric}, {"numeric", Numeric}, {"d", Nominal}, {"discrete", Nominal},
-        {"categorical", Nominal}, {"s", Text}, {"string", Text}, {"text", Text}, {"t", {}}, {"time", {}}, {"", {}}};
+    static const std::map<std::string, std::optional<ColumnType>> types{{"c", Numeric},        {"continuous", Numeric},
+                                                                        {"numeric", Numeric},  {"d", Nominal},
+                                                                        {"discrete", Nominal}, {"categorical", Nominal},
+                                                                        {"s", Text},           {"string", Text},
+                                                                        {"text", Text},        {"t", {}},
+                                                                        {"time", {}},          {"", {}}};
     return types;
 }
 
@@ -51,7 +54,8 @@ void declareOrange(OrangeHeader& header, const std::string& type, char flag)
     const bool listed = !orangeTypes().contains(type);
     Declaration declared{listed ? ColumnType::Nominal : orangeTypes().at(type), {}, {"~"}, listed};
     if (flag != 0) {
-        const bool isClass = flag == 'c' && declared.type != ColumnType::Numeric && !std::exchange(header.hasClass, true);
+        const bool isClass =
+            flag == 'c' && declared.type != ColumnType::Numeric && !std::exchange(header.hasClass, true);
         declared.role = isClass ? Role::Class : Role::Ignored;
     }
     header.declarations.push_back(std::move(declared));
@@ -64,11 +68,14 @@ bool takeThreeLines(std::span<const SampleRecord> lines, OrangeHeader& header)
         return false;
     std::vector<std::string> types = lines[1].cells;
     const auto isType = [](const std::string& cell) { return !cell.empty() && orangeTypes().contains(cell); };
-    const auto fits = [&](const std::string& cell) { return cell.empty() || isType(cell) || cell.find(' ') != std::string::npos; };
+    const auto fits = [&](const std::string& cell) {
+        return cell.empty() || isType(cell) || cell.find(' ') != std::string::npos;
+    };
     if (!std::ranges::all_of(types, fits))
         return false;
     // A blank third line is not in the sample.
-    const bool hasFlags = std::ranges::all_of(lines[2].cells, [](const std::string& cell) { return orangeFlag(cell).has_value(); });
+    const bool hasFlags =
+        std::ranges::all_of(lines[2].cells, [](const std::string& cell) { return orangeFlag(cell).has_value(); });
     std::vector<std::string> flags = hasFlags ? lines[2].cells : std::vector<std::string>();
     types.resize(header.names.size());
     flags.resize(header.names.size());
@@ -146,9 +153,12 @@ OpenedTable openOrangeTable(const TableSource& source)
     for (const std::string& name : header.names)
         table.attributes.push_back({name.empty() ? unnamedColumn(table.attributes.size()) : cleanedLabel(name)});
     table.declarations = std::move(header.declarations);
-    const CsvSyntax::Shape shape{.dialect = header.dialect, .columns = header.names.size(), .shortRowsAreWhole = true,
+    const CsvSyntax::Shape shape{.dialect = header.dialect,
+                                 .columns = header.names.size(),
+                                 .shortRowsAreWhole = true,
                                  .badRows = source.options.badRows};
-    table.rows = std::make_shared<TextRows>(source.bytes, header.body, std::make_unique<CsvSyntax>(shape), source.context);
+    table.rows =
+        std::make_shared<TextRows>(source.bytes, header.body, std::make_unique<CsvSyntax>(shape), source.context);
     return table;
 }
 

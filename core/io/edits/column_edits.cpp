@@ -105,7 +105,8 @@ RecodedColumn recodedNumbers(const Column& column, double from, double to)
 Code addLabel(LabelSet& labels, std::string_view text)
 {
     std::array<char, sizeof(std::uint64_t)> padded{};
-    return labels.add(text.size() < padded.size() ? std::string_view(padded.data(), text.copy(padded.data(), text.size())) : text);
+    return labels.add(
+        text.size() < padded.size() ? std::string_view(padded.data(), text.copy(padded.data(), text.size())) : text);
 }
 
 std::optional<double> parseTypedValue(ColumnType type, std::string_view text)
@@ -219,7 +220,8 @@ Dataset gatheredRows(const Dataset& table, std::span<const RowIndex> rows)
 {
     std::vector<ColumnPtr> columns(table.columnCount());
     parallelFor(columns.size(), [&](std::size_t index) { columns[index] = gatheredColumn(table.column(index), rows); });
-    const Buffer<double> weights = table.weights().empty() ? Buffer<double>() : gatheredCells(table.weights(), rows, 1.0);
+    const Buffer<double> weights =
+        table.weights().empty() ? Buffer<double>() : gatheredCells(table.weights(), rows, 1.0);
     return {std::move(columns), table.roles(), {weights.begin(), weights.end()}};
 }
 
@@ -270,7 +272,8 @@ ColumnPtr cutIntoClasses(const Column& column, std::span<const double> cuts)
     attribute.labels.push_back("over " + formatNumber(cuts.back()));
     Buffer<Code> codes(column.size());
     std::ranges::transform(column.numbers(), codes.begin(), [&](double number) {
-        return std::isnan(number) ? missingCode : static_cast<Code>(std::ranges::lower_bound(cuts, number) - cuts.begin());
+        return std::isnan(number) ? missingCode
+                                  : static_cast<Code>(std::ranges::lower_bound(cuts, number) - cuts.begin());
     });
     return std::make_shared<Column>(std::move(attribute), std::move(codes));
 }

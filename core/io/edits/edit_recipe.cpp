@@ -28,8 +28,9 @@ std::vector<ColumnPtr> replayedColumns(const AppliedEdit& step, const Dataset& t
         return {recodedColumn(input, edit.subject, edit.value).column};
 
     if (std::error_code absent; !std::filesystem::exists(edit.subject, absent)) {
-        throw Error(phrase("The model joins %1, which is no longer there. Put it back, or add these columns to the new rows: %2.",
-                           edit.subject, listedBriefly(step.writes)));
+        throw Error(phrase(
+            "The model joins %1, which is no longer there. Put it back, or add these columns to the new rows: %2.",
+            edit.subject, listedBriefly(step.writes)));
     }
     Findings findings;
     ReadOptions options;
@@ -37,13 +38,15 @@ std::vector<ColumnPtr> replayedColumns(const AppliedEdit& step, const Dataset& t
     const JoinedColumns joined = joinFile(*input, edit.subject, options, findings, context);
     if (joined.matchedRows < table.rowCount()) {
         context.warn(phrase("Rows that have no match in %1, and so lack its columns: %2.",
-                            std::filesystem::path(edit.subject).filename().string(), table.rowCount() - joined.matchedRows));
+                            std::filesystem::path(edit.subject).filename().string(),
+                            table.rowCount() - joined.matchedRows));
     }
     std::vector<ColumnPtr> columns;
     for (const std::string& name : step.writes) {
         auto found = std::ranges::find(joined.columns, name, &Column::name);
         if (found == joined.columns.end())
-            found = std::ranges::find(joined.columns, name, [&](const ColumnPtr& one) { return joinedName(one->name(), edit.subject); });
+            found = std::ranges::find(joined.columns, name,
+                                      [&](const ColumnPtr& one) { return joinedName(one->name(), edit.subject); });
         if (found == joined.columns.end())
             throw Error(phrase("%1 no longer has the column \"%2\", which the model needs.", edit.subject, name));
         columns.push_back(renamedColumn(**found, name));
@@ -103,7 +106,9 @@ std::shared_ptr<const EditRecipe> EditRecipe::of(const EditedTable* table, const
 
 Schema EditRecipe::rawSchema(const Schema& schema) const
 {
-    const auto isInput = [this](const auto& attribute) { return std::ranges::count(m_inputs.predictors, attribute->name, &Attribute::name) > 0; };
+    const auto isInput = [this](const auto& attribute) {
+        return std::ranges::count(m_inputs.predictors, attribute->name, &Attribute::name) > 0;
+    };
     Schema raw{m_inputs.predictors, isInput(schema.target) ? nullptr : schema.target};
     std::ranges::remove_copy_if(schema.predictors, std::back_inserter(raw.predictors), isInput);
     return raw;
@@ -119,7 +124,9 @@ Dataset EditRecipe::apply(const Dataset& raw, const Schema& schema, const RunCon
     for (const AppliedEdit& step : m_steps)
         table = afterReplaying(step, std::move(table), context);
     if (const auto target = table.find(schema.target->name); target && !m_classCuts.empty())
-        table = withColumn(table, *target, cutIntoClasses(*convertedColumn(table.columns()[*target], ColumnType::Numeric), parseClassCuts(m_classCuts)));
+        table = withColumn(table, *target,
+                           cutIntoClasses(*convertedColumn(table.columns()[*target], ColumnType::Numeric),
+                                          parseClassCuts(m_classCuts)));
 
     // The type of an edit's result depends on its rows, and the user may have changed it.
     return withTypesOf(schema, table);
@@ -141,12 +148,13 @@ Json EditRecipe::toJson() const
 {
     const auto stepJson = [](const AppliedEdit& step) {
         Json json = editJson(step.edit);
-        json.update({{"reads", step.reads}, {"writes", step.writes}, {"replaces", step.replaces}, {"missing", step.missingMarkers}});
+        json.update({{"reads", step.reads},
+                     {"writes", step.writes},
+                     {"replaces", step.replaces},
+                     {"missing", step.missingMarkers}});
         return json;
     };
-    return {{"steps", listOf(m_steps, stepJson)},
-            {"inputs", m_inputs.toJson()},
-            {"class_cuts", m_classCuts}};
+    return {{"steps", listOf(m_steps, stepJson)}, {"inputs", m_inputs.toJson()}, {"class_cuts", m_classCuts}};
 }
 
 std::shared_ptr<const EditRecipe> EditRecipe::fromJson(const Json& json)
@@ -160,8 +168,8 @@ std::shared_ptr<const EditRecipe> EditRecipe::fromJson(const Json& json)
         stored.at("missing").get_to(step.missingMarkers);
         using enum TableEdit::Kind;
         const TableEdit::Kind kind = step.edit.kind;
-        requireStored(!step.writes.empty() &&
-                          (kind == Derive || ((kind == Rename || kind == Recode || kind == Join) && !step.reads.empty())),
+        requireStored(!step.writes.empty() && (kind == Derive || ((kind == Rename || kind == Recode || kind == Join) &&
+                                                                  !step.reads.empty())),
                       "edits");
         return step;
     });

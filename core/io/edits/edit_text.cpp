@@ -108,8 +108,8 @@ std::vector<std::string> editArguments(const TableEdit& edit)
     std::string text;
     for (std::size_t index = 0; index < syntax.separators.size(); ++index) {
         const std::string& field = edit.*syntax.fields[index];
-        text += (field.find_first_of(":=<>\"") == std::string::npos ? field : quotedName(field)) +
-                syntax.separators[index];
+        text +=
+            (field.find_first_of(":=<>\"") == std::string::npos ? field : quotedName(field)) + syntax.separators[index];
     }
     text += edit.*syntax.fields.back();
 
@@ -166,12 +166,14 @@ std::string describeRecoding(const std::string& column, std::vector<std::string>
 std::string describeMissingCode(const std::string& assignment)
 {
     const std::size_t equals = assignment.rfind('=');
-    return phrase("Read %1 as missing in %2", quotedBriefly(assignment.substr(equals + 1)), assignment.substr(0, equals));
+    return phrase("Read %1 as missing in %2", quotedBriefly(assignment.substr(equals + 1)),
+                  assignment.substr(0, equals));
 }
 
 std::string describeClassCuts(const std::string& column, const std::string& cuts)
 {
-    return phrase("Cut %1 into classes at %2", column, QString::fromStdString(cuts).remove(' ').replace(',', ", ").toStdString());
+    return phrase("Cut %1 into classes at %2", column,
+                  QString::fromStdString(cuts).remove(' ').replace(',', ", ").toStdString());
 }
 
 Json editJson(const TableEdit& edit)

@@ -75,7 +75,8 @@ public:
         case TableEdit::Kind::DropRows:
             return dropRows(namedRows());
         case TableEdit::Kind::DropMatching:
-            return dropRows(queryRows(m_table, {m_edit.subject, m_edit.column.empty() ? std::nullopt : std::optional(column())}, m_context));
+            return dropRows(queryRows(
+                m_table, {m_edit.subject, m_edit.column.empty() ? std::nullopt : std::optional(column())}, m_context));
         case TableEdit::Kind::Where:
             return keepRows(rowsWhere(m_table, m_edit.subject, m_context));
         case TableEdit::Kind::DropCopies:
@@ -101,7 +102,8 @@ private:
         const std::vector<RowIndex>& origins = m_edited.origins;
         std::vector<RowIndex> rows;
         for (const RowIndex origin : m_edited.sourceRows.find(m_edit.subject, m_context)) {
-            if (const auto found = std::ranges::lower_bound(origins, origin); found != origins.end() && *found == origin)
+            if (const auto found = std::ranges::lower_bound(origins, origin);
+                found != origins.end() && *found == origin)
                 rows.push_back(static_cast<RowIndex>(found - origins.begin()));
         }
         return rows;
@@ -203,8 +205,9 @@ private:
         const std::size_t changed = recoded.changedCells;
         // Probably a mistyped value. It is no refusal, since an earlier edit may have removed the value's rows.
         if (changed == 0) {
-            m_edited.findings.push_back({Finding::Level::Warning,
-                                         phrase("The edit \"%1\" changes nothing: no row has that value.", describeEdit(m_edit))});
+            m_edited.findings.push_back(
+                {Finding::Level::Warning,
+                 phrase("The edit \"%1\" changes nothing: no row has that value.", describeEdit(m_edit))});
         }
         put(index, std::move(recoded.column));
         return {m_edit, {attribute.name}, {attribute.name}, true, {}, changed};
@@ -237,7 +240,8 @@ std::vector<EditEntry> editEntries(std::span<const AppliedEdit> applied)
         const AppliedEdit& step = applied[first];
         const TableEdit& edit = step.edit;
         if (edit.kind != TableEdit::Kind::Recode) {
-            entries.push_back({first, {step}, describeEdit(edit) + (step.effect.empty() ? "" : " (" + step.effect + ')')});
+            entries.push_back(
+                {first, {step}, describeEdit(edit) + (step.effect.empty() ? "" : " (" + step.effect + ')')});
             continue;
         }
         std::vector<AppliedEdit> merged;
@@ -250,8 +254,9 @@ std::vector<EditEntry> editEntries(std::span<const AppliedEdit> applied)
             values.push_back(next.edit.subject);
             cells += next.recodedCells;
         }
-        entries.push_back({first, merged, describeRecoding(edit.column, values, edit.value) + ' ' +
-                                              (cells == 1 ? phrase("(1 cell)") : phrase("(%1 cells)", cells))});
+        entries.push_back({first, merged,
+                           describeRecoding(edit.column, values, edit.value) + ' ' +
+                               (cells == 1 ? phrase("(1 cell)") : phrase("(%1 cells)", cells))});
     }
     return entries;
 }
@@ -276,7 +281,10 @@ std::vector<AppliedEdit> editsBehind(std::span<const AppliedEdit> edits, std::se
 }
 
 EditedTable::EditedTable(Dataset columns, SourceRows rows)
-    : table(std::move(columns)), sourceAttributes(table.columnCount()), sourceRows(std::move(rows)), origins(table.rowCount())
+    : table(std::move(columns)),
+      sourceAttributes(table.columnCount()),
+      sourceRows(std::move(rows)),
+      origins(table.rowCount())
 {
     std::ranges::transform(table.columns(), sourceAttributes.begin(), &Column::sharedAttribute);
     std::iota(origins.begin(), origins.end(), RowIndex{0});
@@ -306,7 +314,8 @@ bool EditedTable::leadsTo(std::span<const TableEdit> edits) const
 Findings EditedTable::findingsFor(const Dataset& withRoles) const
 {
     std::vector<AppliedEdit> computed;
-    std::ranges::copy_if(applied, std::back_inserter(computed), [](const AppliedEdit& step) { return !namesFile(step.edit); });
+    std::ranges::copy_if(applied, std::back_inserter(computed),
+                         [](const AppliedEdit& step) { return !namesFile(step.edit); });
     const auto sourcesOf = [&](std::size_t column) {
         std::set<std::string> names{withRoles.column(column).name()};
         editsBehind(computed, names);
@@ -319,11 +328,13 @@ Findings EditedTable::findingsFor(const Dataset& withRoles) const
     Findings leaks;
     for (const std::size_t column : withRoles.predictorIndices()) {
         const std::string& name = withRoles.column(column).name();
-        if (std::ranges::any_of(sourcesOf(column), [&](const std::string& source) { return ofClass.contains(source); })) {
-            leaks.push_back({Finding::Level::Warning,
-                             phrase("%1 and the class come from the same column of the file, so scores will be too good.", name),
-                             {phrase("Set aside"), "ignore", name},
-                             name});
+        if (std::ranges::any_of(sourcesOf(column),
+                                [&](const std::string& source) { return ofClass.contains(source); })) {
+            leaks.push_back(
+                {Finding::Level::Warning,
+                 phrase("%1 and the class come from the same column of the file, so scores will be too good.", name),
+                 {phrase("Set aside"), "ignore", name},
+                 name});
         }
     }
     Findings all = findings;

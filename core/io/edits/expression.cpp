@@ -163,7 +163,8 @@ private:
         if (reason.contains("non-deterministic"))
             throw Error(phrase("An expression must give the same answer each time. Write a fixed date or number."));
         for (std::size_t index = 0; index < m_rows.columns.size(); ++index)
-            reason.replace(QString("\"c%1\"").arg(index), '"' + QString::fromStdString(m_rows.columns[index]->name()) + '"');
+            reason.replace(QString("\"c%1\"").arg(index),
+                           '"' + QString::fromStdString(m_rows.columns[index]->name()) + '"');
         if (reason.startsWith("near \")\""))
             throw Error(phrase("The expression is not complete."));
         throw Error(phrase("The expression is wrong: %1.", reason.toStdString()));

@@ -3,7 +3,8 @@
 #include "core/base/run_context.h"
 #include "core/data/dataset.h"
 
-// Expressions are SQLite's. Each sees one row at a time and gives the same answer on any day. A wrong one is an `Error`.
+// Expressions are SQLite's. Each sees one row at a time and gives the same answer on any day. A wrong one is an
+// `Error`.
 namespace thymus {
 
 /// Numeric unless some value is text.

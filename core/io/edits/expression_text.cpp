@@ -15,10 +15,10 @@ namespace {
 QStringList expressionTokens(const std::string& text)
 {
     // Text, quoted names, comments, words or numbers, signs of several characters, and any other character.
-    static const QRegularExpression token(R"re('(?:[^']|'')*+'|"(?:[^"]|"")*+"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|)re"
-                                          R"re([\d.]+[eE][-+]\d+|[\w.\p{M}]+|->>?|\|\||[<>=!]+|\S)re",
-                                          QRegularExpression::UseUnicodePropertiesOption |
-                                              QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression token(
+        R"re('(?:[^']|'')*+'|"(?:[^"]|"")*+"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|)re"
+        R"re([\d.]+[eE][-+]\d+|[\w.\p{M}]+|->>?|\|\||[<>=!]+|\S)re",
+        QRegularExpression::UseUnicodePropertiesOption | QRegularExpression::DotMatchesEverythingOption);
     QStringList tokens;
     for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(text))) {
         if (!match.captured().startsWith("--") && !match.captured().startsWith("/*"))
@@ -57,7 +57,9 @@ std::size_t expressionInput(const Dataset& table, const QStringList& tokens, qsi
                            name, listedBriefly(table.columnNames())));
     }
     // SQLite would calculate with the year alone.
-    const auto calculates = [&](qsizetype place) { return QStringList{"+", "-", "*", "/"}.contains(tokens.value(place)); };
+    const auto calculates = [&](qsizetype place) {
+        return QStringList{"+", "-", "*", "/"}.contains(tokens.value(place));
+    };
     if (table.column(*column).attribute().type == ColumnType::Date && (calculates(at - 1) || calculates(at + 1)))
         throw Error(phrase("%1 is a date. To count days, write julianday(%2).", name, nameInExpression(name)));
     return *column;

@@ -101,7 +101,8 @@ AppendedTable appendFile(const Dataset& table, const std::filesystem::path& path
     }
     const std::string file = path.filename().string();
     if (upper.size() == table.columnCount() + other.dataset.columnCount())
-        throw Error(phrase("%1 has none of this table's columns. It has: %2.", file, listedBriefly(other.dataset.columnNames())));
+        throw Error(phrase("%1 has none of this table's columns. It has: %2.", file,
+                           listedBriefly(other.dataset.columnNames())));
     std::vector<std::string> unmatched;
     for (std::size_t index = 0; index < upper.size(); ++index) {
         if (!upper[index] || !lower[index])
@@ -120,7 +121,8 @@ AppendedTable appendFile(const Dataset& table, const std::filesystem::path& path
         else if (!upper[index] || hasNoValues(*upper[index]))
             upper[index] = blankColumnLike(*lower[index], table.rowCount());
         const Attribute& attribute = upper[index]->attribute();
-        upper[index] = concatenatedColumn(*upper[index], *respelledColumn(convertedColumn(lower[index], attribute.type), attribute));
+        upper[index] = concatenatedColumn(*upper[index],
+                                          *respelledColumn(convertedColumn(lower[index], attribute.type), attribute));
     });
     std::vector roles(upper.size(), Role::Ignored);
     return {{std::move(upper), std::move(roles), appendedWeights(table, other.dataset)}, other.cells};
@@ -133,13 +135,15 @@ JoinedColumns joinFile(const Column& key, const std::filesystem::path& path, con
     const std::string file = path.filename().string();
     const std::optional<std::size_t> otherKey = other.find(key.name());
     if (!otherKey)
-        throw Error(phrase("%1 has no column \"%2\". It has: %3.", file, key.name(), listedBriefly(other.columnNames())));
+        throw Error(
+            phrase("%1 has no column \"%2\". It has: %3.", file, key.name(), listedBriefly(other.columnNames())));
 
     const auto number = [](const Column& column, std::size_t row) { return column.numbers()[row] + 0.0; };
     const auto label = [](const Column& column, std::size_t row) -> std::string_view {
         return column.attribute().labels[column.codes()[row]];
     };
-    const ColumnPtr sameType = convertedColumn(other.columns()[*otherKey], hasNoValues(key) ? other.column(*otherKey).attribute().type : key.attribute().type);
+    const ColumnPtr sameType = convertedColumn(
+        other.columns()[*otherKey], hasNoValues(key) ? other.column(*otherKey).attribute().type : key.attribute().type);
     const ColumnPtr sameSpelling = respelledColumn(sameType, key.attribute());
     const Column& values = *sameSpelling;
     const std::vector<RowIndex> rows =

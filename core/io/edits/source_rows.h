@@ -7,7 +7,8 @@
 namespace thymus {
 
 /// The rows of a table's file and of appended files, numbered from 1 in that order. An edit names a row as NUMBER or
-/// as NUMBER@CHECKSUM, where the checksum is of its cells as they are written. That finds the row again if it has moved.
+/// as NUMBER@CHECKSUM, where the checksum is of its cells as they are written. That finds the row again if it has
+/// moved.
 class SourceRows {
 public:
     void add(std::shared_ptr<const RowSource> cells, std::size_t rowCount);

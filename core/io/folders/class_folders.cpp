@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 /// Links to folders are followed, each folder once.
 void visitFolder(const fs::path& folder, const std::string& label, std::set<fs::path>& visited,
-                const FileVisitor& visit, const RunContext& context)
+                 const FileVisitor& visit, const RunContext& context)
 {
     std::error_code failure;
     if (!visited.insert(fs::canonical(folder, failure)).second)

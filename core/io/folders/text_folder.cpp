@@ -55,7 +55,8 @@ Dataset tableOfTexts(std::vector<TextOfFile> files, const fs::path& folder)
         texts.push_back(std::move(*file.text));
         labels.push_back(std::move(file.label));
     }
-    std::vector columns{columnOfTexts({"file", ColumnType::Text}, names), columnOfTexts({"text", ColumnType::Text}, texts),
+    std::vector columns{columnOfTexts({"file", ColumnType::Text}, names),
+                        columnOfTexts({"text", ColumnType::Text}, texts),
                         columnOfTexts({"class", ColumnType::Nominal}, labels)};
     std::vector roles{Role::Ignored, Role::Predictor, Role::Class};
     if (columns.back()->attribute().labels.empty()) {
@@ -80,7 +81,8 @@ bool holdsTextFiles(const fs::path& path)
     std::size_t texts = 0;
     std::size_t others = 0;
     std::error_code failure;
-    const auto options = fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
+    const auto options =
+        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
     for (fs::recursive_directory_iterator entry(path, options, failure), end;
          !failure && entry != end && texts + others < enoughToJudge; entry.increment(failure)) {
         std::error_code unknown;
@@ -103,7 +105,8 @@ LoadedTable readTextFolder(const fs::path& folder, const ReadOptions& options, c
         else
             skipped.push_back(path.lexically_relative(folder).string());
         if (files.size() > maxTextFiles)
-            throw Error(phrase("There are more than %1 text files, which is the most that Thymus reads.", maxTextFiles));
+            throw Error(
+                phrase("There are more than %1 text files, which is the most that Thymus reads.", maxTextFiles));
     };
     visitClassFolders(folder, take, reading);
     std::atomic<std::size_t> done = 0;

@@ -67,7 +67,8 @@ void measureImage(ImageFile& file)
     reader.setAutoTransform(true);
     const QSize size = reader.size().scaled(featureImageSide, featureImageSide, Qt::KeepAspectRatio).expandedTo({4, 4});
     // A JPEG decodes much faster at a fraction of its size. A palette has no colours in between, so it must go first.
-    const bool hasPalette = reader.imageFormat() >= QImage::Format_Mono && reader.imageFormat() <= QImage::Format_Indexed8;
+    const bool hasPalette =
+        reader.imageFormat() >= QImage::Format_Mono && reader.imageFormat() <= QImage::Format_Indexed8;
     if (reader.size().isValid() && !hasPalette)
         reader.setScaledSize(size);
     QImage image = reader.read();
@@ -148,7 +149,8 @@ Dataset readImageFolder(const fs::path& folder, const RunContext& context)
     else
         throw Error(phrase("This is not a folder."));
     if (images.empty())
-        throw Error(phrase("The folder has no images and no texts. Put JPEG, PNG or text files in a subfolder for each class."));
+        throw Error(phrase(
+            "The folder has no images and no texts. Put JPEG, PNG or text files in a subfolder for each class."));
 
     std::atomic<std::size_t> done = 0;
     parallelFor(images.size(), [&](std::size_t index) {

@@ -21,8 +21,9 @@ constexpr const char* arffDateFormat = "yyyy-MM-dd HH:mm:ssZ";
 
 std::string arffDateText(double seconds)
 {
-    return arffToken(
-        QDateTime::fromSecsSinceEpoch(std::llround(seconds), Qt::UTC).toString("yyyy-MM-dd HH:mm:ss+0000").toStdString());
+    return arffToken(QDateTime::fromSecsSinceEpoch(std::llround(seconds), Qt::UTC)
+                         .toString("yyyy-MM-dd HH:mm:ss+0000")
+                         .toStdString());
 }
 
 std::vector<std::string> escapedLabels(const Attribute& attribute, bool arff)

@@ -15,8 +15,10 @@ std::string zipped(const std::vector<std::pair<std::string, std::string>>& files
         if (!done)
             throw Error(phrase("There is not enough memory to pack the file."));
     };
-    const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> memory(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-    std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
+    const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> memory(
+        zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
+    std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr),
+                                                     zip_discard);
     require(archive != nullptr);
     // Otherwise closing the archive would free the bytes.
     zip_source_keep(memory.get());

@@ -98,9 +98,13 @@ OpenedTable RecordText::open(const RunContext& context) &&
     if (!isUtf8(m_text) || !std::ranges::all_of(m_attributes, isUtf8, &Attribute::name))
         throw Error(phrase("The table's text is not valid UTF-8. Save it again with that encoding."));
     OpenedTable table;
-    const CsvSyntax::Shape shape{.dialect = {cellSeparator, 0}, .columns = m_attributes.size(), .hasTypedCells = true, .shortRowsAreWhole = true};
+    const CsvSyntax::Shape shape{.dialect = {cellSeparator, 0},
+                                 .columns = m_attributes.size(),
+                                 .hasTypedCells = true,
+                                 .shortRowsAreWhole = true};
     const TextPart body{0, m_text.size()};
-    table.rows = std::make_shared<TextRows>(TextBytes(std::move(m_text)), body, std::make_unique<CsvSyntax>(shape), context);
+    table.rows =
+        std::make_shared<TextRows>(TextBytes(std::move(m_text)), body, std::make_unique<CsvSyntax>(shape), context);
     table.attributes = std::move(m_attributes);
     return table;
 }
@@ -120,8 +124,8 @@ void noteChosenTable(OpenedTable& table, std::vector<std::string> names, std::si
 {
     table.format.settings.sheet = names[chosen];
     if (options.sheet.empty() && names.size() > 1) {
-        table.findings.push_back({Finding::Level::Note,
-                                  phrase("\"%1\" was read. The file has: %2.", names[chosen], listedBriefly(names, 5))});
+        table.findings.push_back({Finding::Level::Note, phrase("\"%1\" was read. The file has: %2.", names[chosen],
+                                                               listedBriefly(names, 5))});
     }
     table.format.sheets = std::move(names);
 }

@@ -44,6 +44,7 @@ private:
 /// The sheet, table or file that the user gave by name or by number from 1. Throws an `Error` that lists the names.
 std::size_t namedPart(const std::vector<std::string>& names, const std::string& wanted);
 /// Records which of a file's tables was read, and says so if that was a choice.
-void noteChosenTable(OpenedTable& table, std::vector<std::string> names, std::size_t chosen, const ReadOptions& options);
+void noteChosenTable(OpenedTable& table, std::vector<std::string> names, std::size_t chosen,
+                     const ReadOptions& options);
 
 } // namespace thymus

@@ -50,7 +50,9 @@ std::string strictJson(std::string_view text)
 /// Takes the objects at one depth as rows. Those two levels down are gathered under the name of their list.
 class RecordGatherer : public nlohmann::json_sax<Json> {
 public:
-    RecordGatherer(std::size_t recordDepth, const RunContext& context) : m_recordDepth(recordDepth), m_context(context) {}
+    RecordGatherer(std::size_t recordDepth, const RunContext& context) : m_recordDepth(recordDepth), m_context(context)
+    {
+    }
 
     void parse(std::string_view text, std::size_t firstLine)
     {
@@ -207,7 +209,8 @@ OpenedTable openJson(const TableSource& source)
         sizes.push_back(records.rowCount());
     }
     const std::string& wanted = source.options.sheet;
-    const std::size_t chosen = wanted.empty() ? std::ranges::max_element(sizes) - sizes.begin() : namedPart(names, wanted);
+    const std::size_t chosen =
+        wanted.empty() ? std::ranges::max_element(sizes) - sizes.begin() : namedPart(names, wanted);
     OpenedTable table = std::move(tables.at(names[chosen])).open(source.context);
     noteChosenTable(table, std::move(names), chosen, source.options);
     return table;

@@ -19,8 +19,9 @@ public:
         std::error_code absent;
         const bool logged = std::filesystem::exists(path.string() + "-wal", absent) ||
                             std::filesystem::exists(path.string() + "-journal", absent);
-        const std::string address = "file:" + QByteArray::fromStdString(path.string()).toPercentEncoding().toStdString() +
-                                    (logged ? "" : "?immutable=1");
+        const std::string address =
+            "file:" + QByteArray::fromStdString(path.string()).toPercentEncoding().toStdString() +
+            (logged ? "" : "?immutable=1");
         sqlite3* database = nullptr;
         const int status = sqlite3_open_v2(address.c_str(), &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr);
         m_database.reset(database);
@@ -87,8 +88,9 @@ OpenedTable openSqlite(const TableSource& source)
     const FileOnDisk file(source);
     const SqliteFile database(file.path(), source.context);
     std::vector<std::string> names;
-    database.forEachRow("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*'",
-                        [&](sqlite3_stmt* row) { names.push_back(sqliteText(row, 0)); });
+    database.forEachRow(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*'",
+        [&](sqlite3_stmt* row) { names.push_back(sqliteText(row, 0)); });
     if (names.empty())
         throw Error(phrase("The database has no table."));
     std::vector<std::int64_t> sizes;
@@ -97,7 +99,8 @@ OpenedTable openSqlite(const TableSource& source)
         database.forEachRow("SELECT count(*)" + fromSqliteTable(names[index]),
                             [&](sqlite3_stmt* row) { sizes.push_back(sqlite3_column_int64(row, 0)); });
     }
-    const std::size_t chosen = wanted.empty() ? std::ranges::max_element(sizes) - sizes.begin() : namedPart(names, wanted);
+    const std::size_t chosen =
+        wanted.empty() ? std::ranges::max_element(sizes) - sizes.begin() : namedPart(names, wanted);
 
     RecordText records;
     const auto addColumns = [&](sqlite3_stmt* query) {

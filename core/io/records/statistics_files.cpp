@@ -67,7 +67,10 @@ class StatisticsReader {
 public:
     using Parse = readstat_error_t (*)(readstat_parser_t*, const char*, void*);
 
-    StatisticsReader(const TableSource& source, std::vector<TimeScale> times) : m_source(source), m_times(std::move(times)) {}
+    StatisticsReader(const TableSource& source, std::vector<TimeScale> times)
+        : m_source(source), m_times(std::move(times))
+    {
+    }
 
     void read(Parse parse, const std::filesystem::path& path)
     {
@@ -75,15 +78,18 @@ public:
                                                                                          readstat_parser_free);
         if (!m_source.options.encoding.empty())
             readstat_set_file_character_encoding(parser.get(), m_source.options.encoding.c_str());
-        readstat_set_variable_handler(parser.get(), [](int, readstat_variable_t* variable, const char* set, void* self) {
-            return guarded(self, &StatisticsReader::addVariable, variable, set);
-        });
-        readstat_set_value_handler(parser.get(), [](int, readstat_variable_t* variable, readstat_value_t value, void* self) {
-            return guarded(self, &StatisticsReader::addValue, variable, value);
-        });
-        readstat_set_value_label_handler(parser.get(), [](const char* set, readstat_value_t value, const char* label, void* self) {
-            return guarded(self, &StatisticsReader::addLabel, set, value, label);
-        });
+        readstat_set_variable_handler(parser.get(),
+                                      [](int, readstat_variable_t* variable, const char* set, void* self) {
+                                          return guarded(self, &StatisticsReader::addVariable, variable, set);
+                                      });
+        readstat_set_value_handler(parser.get(),
+                                   [](int, readstat_variable_t* variable, readstat_value_t value, void* self) {
+                                       return guarded(self, &StatisticsReader::addValue, variable, value);
+                                   });
+        readstat_set_value_label_handler(parser.get(),
+                                         [](const char* set, readstat_value_t value, const char* label, void* self) {
+                                             return guarded(self, &StatisticsReader::addLabel, set, value, label);
+                                         });
         const readstat_error_t status = parse(parser.get(), path.c_str(), this);
         if (m_fault)
             std::rethrow_exception(m_fault);
@@ -133,8 +139,9 @@ private:
     void addVariable(readstat_variable_t* variable, const char* labelSet)
     {
         const QString format = readstat_variable_get_format(variable);
-        const auto time = std::ranges::find_if(
-            m_times, [&](const TimeScale& scale) { return QRegularExpression(scale.formats).match(format).hasMatch(); });
+        const auto time = std::ranges::find_if(m_times, [&](const TimeScale& scale) {
+            return QRegularExpression(scale.formats).match(format).hasMatch();
+        });
         m_variables.push_back({textOrBlank(readstat_variable_get_name(variable)), textOrBlank(labelSet),
                                time == m_times.end() ? nullptr : &*time});
         requireColumnLimit(m_variables.size());
@@ -185,7 +192,8 @@ private:
     {
         if (row < variable.texts.size()) {
             const std::string& text = variable.texts[row];
-            return labels != nullptr && !text.empty() && labels->ofTexts.contains(text) ? labels->ofTexts.at(text) : text;
+            return labels != nullptr && !text.empty() && labels->ofTexts.contains(text) ? labels->ofTexts.at(text)
+                                                                                        : text;
         }
         const double number = row < variable.numbers.size() ? variable.numbers[row] : missingNumber;
         if (std::isnan(number))
@@ -230,13 +238,14 @@ bool isStata(const TableSource& source)
 {
     // Before Stata 13: the format's number, the byte order and a 1.
     const std::string start = source.start();
-    return start.starts_with("<stata_dta>") ||
-           (start.size() > 3 && start[0] >= 104 && start[0] <= 115 && (start[1] == 1 || start[1] == 2) && start[2] == 1);
+    return start.starts_with("<stata_dta>") || (start.size() > 3 && start[0] >= 104 && start[0] <= 115 &&
+                                                (start[1] == 1 || start[1] == 2) && start[2] == 1);
 }
 
 OpenedTable openStata(const TableSource& source)
 {
-    StatisticsReader reader(source, {{"^%-?t?d", 86'400, statisticsEpoch1960}, {"^%-?t[cC]", 0.001, statisticsEpoch1960}});
+    StatisticsReader reader(source,
+                            {{"^%-?t?d", 86'400, statisticsEpoch1960}, {"^%-?t[cC]", 0.001, statisticsEpoch1960}});
     reader.read(readstat_parse_dta, FileOnDisk(source).path());
     return reader.table();
 }
@@ -248,13 +257,13 @@ bool isSas(const TableSource& source)
 
 OpenedTable openSas(const TableSource& source)
 {
-    StatisticsReader reader(
-        source, {{"^(DATETIME|DATEAMPM|[BE]8601DT|IS8601DT)", 1, statisticsEpoch1960},
-                 {"^(DATE|DDMMYY|MMDDYY|YYMMDD|MONYY|WEEKDAT|WORDDAT|[BE]8601DA|IS8601DA)", 86'400, statisticsEpoch1960},
-                 {"^(TIME|HHMM|MMSS|TOD|[BE]8601TM)"}});
+    StatisticsReader reader(source, {{"^(DATETIME|DATEAMPM|[BE]8601DT|IS8601DT)", 1, statisticsEpoch1960},
+                                     {"^(DATE|DDMMYY|MMDDYY|YYMMDD|MONYY|WEEKDAT|WORDDAT|[BE]8601DA|IS8601DA)", 86'400,
+                                      statisticsEpoch1960},
+                                     {"^(TIME|HHMM|MMSS|TOD|[BE]8601TM)"}});
     reader.read(isSasTransport(source) ? readstat_parse_xport : readstat_parse_sas7bdat, FileOnDisk(source).path());
-    for (const std::filesystem::path& catalogue :
-         {std::filesystem::path(source.path).replace_extension(".sas7bcat"), source.path.parent_path() / "formats.sas7bcat"}) {
+    for (const std::filesystem::path& catalogue : {std::filesystem::path(source.path).replace_extension(".sas7bcat"),
+                                                   source.path.parent_path() / "formats.sas7bcat"}) {
         if (std::error_code absent; !source.path.empty() && std::filesystem::is_regular_file(catalogue, absent)) {
             namingFile(catalogue.filename(), [&] { reader.read(readstat_parse_sas7bcat, catalogue); });
             break;

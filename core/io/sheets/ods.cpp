@@ -42,7 +42,8 @@ std::string odsCell(pugi::xml_node cell, SheetText& sheet)
     std::string_view type;
     for (const pugi::xml_attribute attribute : cell.attributes()) {
         // LibreOffice states a second type, which alone tells an error.
-        if (localName(attribute.name()) == "value-type" && (type.empty() || attribute.value() == std::string_view("error")))
+        if (localName(attribute.name()) == "value-type" &&
+            (type.empty() || attribute.value() == std::string_view("error")))
             type = attribute.value();
     }
     if (type == "error")

@@ -145,7 +145,8 @@ OpenedTable openSheet(const Workbook& workbook, const TableSource& source)
         return openCsv(TextBytes(std::move(text)), {.expectedNames = expected, .sheetWidth = sheet.width}, options,
                        source.context);
     };
-    OpenedTable table = open(sheet.merged.empty() ? std::move(sheet.text) : withMergedCellsFilled(sheet, source.context));
+    OpenedTable table =
+        open(sheet.merged.empty() ? std::move(sheet.text) : withMergedCellsFilled(sheet, source.context));
     // A saved model may know the columns below a merged name by their numbers.
     const std::vector<std::string> names = table.columnNames();
     const auto isLackingNumber = [&](const std::string& name) {

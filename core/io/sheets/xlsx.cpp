@@ -61,7 +61,8 @@ OpenedTable openXlsx(const TableSource& source)
     const ZipArchive package(source.bytes);
     const std::vector<Relationship> roots = relationshipsOf(package, "");
     const auto main = std::ranges::find(roots, "officeDocument", &Relationship::type);
-    const XmlPart book(main != roots.end() && main->part.ends_with(".xml") ? package.unpacked(main->part) : Buffer<char>());
+    const XmlPart book(main != roots.end() && main->part.ends_with(".xml") ? package.unpacked(main->part)
+                                                                           : Buffer<char>());
     if (!isNamed(book.root(), "workbook"))
         throw Error(phrase("This Office file is not an XLSX workbook. Save the table as XLSX or CSV."));
 
@@ -85,7 +86,9 @@ OpenedTable openXlsx(const TableSource& source)
             parts.push_back(part->second);
         }
     }
-    workbook.read = [&](std::size_t sheet) { return readXlsxSheet(package.unpacked(parts[sheet]), tables, source.context); };
+    workbook.read = [&](std::size_t sheet) {
+        return readXlsxSheet(package.unpacked(parts[sheet]), tables, source.context);
+    };
     return openSheet(workbook, source);
 }
 

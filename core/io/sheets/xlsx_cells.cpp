@@ -38,7 +38,9 @@ std::string richText(pugi::xml_node string)
 {
     std::string text;
     for (const pugi::xml_node run : string) {
-        for (const pugi::xml_node piece : isNamed(run, "t") ? run : isNamed(run, "r") ? childNamed(run, "t") : pugi::xml_node())
+        for (const pugi::xml_node piece : isNamed(run, "t")   ? run
+                                          : isNamed(run, "r") ? childNamed(run, "t")
+                                                              : pugi::xml_node())
             text += piece.value();
     }
     return xlsxText(text);
@@ -76,7 +78,8 @@ public:
         }
         const std::string_view number = row.attribute("r").value();
         m_text += m_row.text;
-        m_lines.push_back({number.empty() ? std::nullopt : std::optional(sheetIndex(number) - 1), m_row.text.size(), m_row.width});
+        m_lines.push_back(
+            {number.empty() ? std::nullopt : std::optional(sheetIndex(number) - 1), m_row.text.size(), m_row.width});
         return m_row.text.size();
     }
 
@@ -111,7 +114,8 @@ private:
     void addCell(pugi::xml_node node, std::size_t& column)
     {
         Cell cell;
-        for (pugi::xml_attribute attribute = node.first_attribute(); !attribute.empty(); attribute = attribute.next_attribute()) {
+        for (pugi::xml_attribute attribute = node.first_attribute(); !attribute.empty();
+             attribute = attribute.next_attribute()) {
             const char* name = attribute.name();
             if (name[0] == 'r' && name[1] == 0)
                 cell.place = attribute.value();

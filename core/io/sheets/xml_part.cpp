@@ -8,9 +8,10 @@ namespace {
 void parseInPlace(pugi::xml_document& document, std::span<char> bytes, bool isPiece)
 {
     // A blank between two runs of text is part of the cell.
-    const unsigned options = pugi::parse_escapes | pugi::parse_cdata | pugi::parse_ws_pcdata | (isPiece ? pugi::parse_fragment : 0);
-    const pugi::xml_parse_result result =
-        document.load_buffer_inplace(bytes.data(), bytes.size(), options, isPiece ? pugi::encoding_utf8 : pugi::encoding_auto);
+    const unsigned options =
+        pugi::parse_escapes | pugi::parse_cdata | pugi::parse_ws_pcdata | (isPiece ? pugi::parse_fragment : 0);
+    const pugi::xml_parse_result result = document.load_buffer_inplace(
+        bytes.data(), bytes.size(), options, isPiece ? pugi::encoding_utf8 : pugi::encoding_auto);
     if (result.status == pugi::status_out_of_memory)
         throw std::bad_alloc();
     if (!result && !bytes.empty())
@@ -39,7 +40,8 @@ pugi::xml_node childNamed(pugi::xml_node node, std::string_view name)
 
 std::string_view attributeOf(pugi::xml_node node, std::string_view name)
 {
-    return node.find_attribute([&](pugi::xml_attribute attribute) { return localName(attribute.name()) == name; }).value();
+    return node.find_attribute([&](pugi::xml_attribute attribute) { return localName(attribute.name()) == name; })
+        .value();
 }
 
 XmlPart::XmlPart(Buffer<char> bytes, std::string_view list, std::string_view item)

@@ -6,8 +6,8 @@
 #include "core/io/text/byte_scan.h"
 
 #include <QByteArrayView>
-#include <unicode/ucnv.h>
 #include <uchardet.h>
+#include <unicode/ucnv.h>
 
 #include <algorithm>
 #include <array>
@@ -118,7 +118,8 @@ std::string guessEncoding(const TextBytes& bytes)
     uchardet_data_end(detector.get());
     const std::string name = uchardet_get_charset(detector.get());
     if (name.empty())
-        throw Error(phrase("The file is not UTF-8, and its encoding is not clear. Choose one, or save the file as UTF-8."));
+        throw Error(
+            phrase("The file is not UTF-8, and its encoding is not clear. Choose one, or save the file as UTF-8."));
     // The names that ICU lacks. The last is what the detector calls Windows' curly quotation marks.
     static const std::map<std::string, std::string> icuNames{
         {"UHC", "windows-949"}, {"MAC-CYRILLIC", "x-mac-cyrillic"}, {"MAC-CENTRALEUROPE", "windows-1252"}};

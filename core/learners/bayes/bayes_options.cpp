@@ -27,12 +27,12 @@ void BayesOptions::declare(Parameters& parameters, bool plain)
                        {Missing::Impute, "impute", phrase("Fill in the mean or mode")},
                        {Missing::OwnBin, "value", phrase("Count as a value")}});
     std::vector<Parameters::Option<Smoothing>> smoothings{{Smoothing::Laplace, "laplace", phrase("Laplace (add one)")},
-        {Smoothing::MEstimate, "m-estimate", phrase("m-estimate")}};
+                                                          {Smoothing::MEstimate, "m-estimate", phrase("m-estimate")}};
     if (plain)
         smoothings.push_back({Smoothing::None, "none", phrase("None")});
     parameters.choice(smoothing,
                       {"smoothing", phrase("Smoothing"), phrase("Adds a small count, so that no probability is zero.")},
-smoothings);
+                      smoothings);
     parameters.choice(
         sampleVariance,
         {"variance", phrase("Variance"), phrase("What a bell curve's sum of squares is divided by."), "σ²"},

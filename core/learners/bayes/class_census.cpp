@@ -23,7 +23,8 @@ std::vector<double> ClassCensus::prior(BayesOptions::Smoothing smoothing) const
     const double extra = BayesOptions::addedCount(smoothing, classes);
     std::vector<double> prior(m_weights.size());
     for (std::size_t c = 0; c < prior.size(); ++c)
-        prior[c] = counts(c) && m_weights[c] + extra > 0 ? (m_weights[c] + extra) / (m_total + classes * extra) : unheardOf;
+        prior[c] =
+            counts(c) && m_weights[c] + extra > 0 ? (m_weights[c] + extra) / (m_total + classes * extra) : unheardOf;
     return prior;
 }
 

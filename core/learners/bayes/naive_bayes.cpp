@@ -23,7 +23,8 @@ public:
     ModelPtr fit(const DataView& training, const RunContext& context) const override
     {
         using enum BayesOptions::Density;
-        const bool smoothsByRowCount = m_options.numeric == Mdl || m_options.numeric == Smooth || m_options.numeric == Kernel;
+        const bool smoothsByRowCount =
+            m_options.numeric == Mdl || m_options.numeric == Smooth || m_options.numeric == Kernel;
         if (!m_weighting && !smoothsByRowCount) {
             BayesParts textbook = fitNaiveBayes(withCountableWeights(training), m_options, context);
             textbook.shownWeights.emplace();

@@ -207,15 +207,16 @@ std::optional<Likelihoods> TableDensity::likelihoods(const Schema& schema) const
         cell = std::exp(cell);
     // The evidence of smoothed bins is a ratio, and does not add up to 1.
     const auto isOne = [](double total) { return std::abs(total - 1) < 1e-9; };
-    return table.values.empty() || std::ranges::all_of(columnTotals(table.probabilities), isOne) ? std::optional(table) : std::nullopt;
+    return table.values.empty() || std::ranges::all_of(columnTotals(table.probabilities), isOne) ? std::optional(table)
+                                                                                                 : std::nullopt;
 }
 
 Json TableDensity::state() const
 {
     Json state{{"density", "table"},
-            {"predictor", predictors()[0]},
-            {"bins", m_binning.toJson()},
-            {"evidence", m_evidence.cells()}};
+               {"predictor", predictors()[0]},
+               {"bins", m_binning.toJson()},
+               {"evidence", m_evidence.cells()}};
     if (m_added)
         state.update({{"counts", m_counts.cells()}, {"added", *m_added}});
     return state;

@@ -32,8 +32,8 @@ std::vector<double> relevanceOf(const DataView& rows, const RunContext& context)
         const BinningOptions options{CutMethod::Frequency, relevanceBins, BinningOptions::Missing::OwnBin};
         const Matrix counts = Binning::fit(rows, predictor, options).countByClass(rows, predictor);
         const double chance = (filled(rowTotals(counts)) - 1) * (filled(columnTotals(counts)) - 1) / 4;
-        relevance[predictor] =
-            std::max(0.0, mutualInformation(counts) * std::numbers::ln2 - chance / static_cast<double>(rows.rowCount()));
+        relevance[predictor] = std::max(0.0, mutualInformation(counts) * std::numbers::ln2 -
+                                                 chance / static_cast<double>(rows.rowCount()));
     });
     return relevance;
 }
@@ -57,7 +57,8 @@ std::vector<float> relevanceScales(const SimilarRowsTerm::StoredRows& stored, co
     const double sum = std::accumulate(byFeature.begin(), byFeature.end(), 1e-9);
     std::vector<float> scales(byFeature.size());
     std::ranges::transform(byFeature, scales.begin(), [&](double own) {
-        return static_cast<float>(std::pow(own / sum * static_cast<double>(scales.size()) + leastRelevance, relevancePower));
+        return static_cast<float>(
+            std::pow(own / sum * static_cast<double>(scales.size()) + leastRelevance, relevancePower));
     });
     return scales;
 }
@@ -92,7 +93,9 @@ std::vector<double> blendWeights(const DataView& probes, const std::vector<const
     double baseline = 0;
     for (std::size_t row = 0; row < probes.rowCount(); ++row)
         baseline -= probes.weights()[row] * logPrior[probes.labels()[row]];
-    const auto gainOf = [&](const Matrix& own) { return baseline - summedLogLoss(own, probes.labels(), probes.weights()); };
+    const auto gainOf = [&](const Matrix& own) {
+        return baseline - summedLogLoss(own, probes.labels(), probes.weights());
+    };
     const double termsGain = std::max(gainOf(*scores.front()), 1e-9);
 
     WeightPenalty penalty;
@@ -109,7 +112,8 @@ std::vector<double> blendWeights(const DataView& probes, const std::vector<const
             }
         });
     }
-    WeightFit fit(probes, std::vector<double>(logPrior.size()), writers.size(), {.maxWeight = 2, .maxBias = 0}, context);
+    WeightFit fit(probes, std::vector<double>(logPrior.size()), writers.size(), {.maxWeight = 2, .maxBias = 0},
+                  context);
     fit.addTerms(writers, penalty);
     fit.refit(WeightFit::Method::Gradient);
     return fit.weights();
@@ -146,7 +150,8 @@ void blend(BayesParts& model, SimilarRowsTerm::StoredRows stored, std::vector<Ke
     for (double& weight : model.weights)
         weight *= weights.front();
     model.notes.push_back(phrase("The model holds %1 training rows, and so does its file.", stored.labels.size()));
-    model.terms.push_back(std::make_shared<SimilarRowsTerm>(std::move(stored), std::move(metrics), std::move(constant)));
+    model.terms.push_back(
+        std::make_shared<SimilarRowsTerm>(std::move(stored), std::move(metrics), std::move(constant)));
     model.weights.push_back(together);
 }
 
@@ -194,7 +199,8 @@ void addHybrid(Catalogue& catalogue)
         .id = "hybrid",
         .name = phrase("Hybrid Bayes"),
         .family = Family::Bayes,
-        .summary = phrase("Interaction Bayes plus evidence from similar training rows. Its model file holds those rows."),
+        .summary =
+            phrase("Interaction Bayes plus evidence from similar training rows. Its model file holds those rows."),
         .capabilities = {.text = TextInput::Evidence, .storesRows = true},
         .make = [](Parameters& parameters) { return makeInteractionLearner(parameters, hybrid::addSimilarRows); },
     });

@@ -25,7 +25,8 @@ struct Regressions {
     std::vector<double> shares = {};
 };
 
-/// A row's target is `usualSlope` × (its class indicator less the class shares), and its ridge is divided by its weight.
+/// A row's target is `usualSlope` × (its class indicator less the class shares), and its ridge is divided by its
+/// weight.
 Regressions regress(const DataView& rows, Regions regions, bool laplace, std::span<const Setting> settings,
                     std::size_t probes, const RunContext& context)
 {
@@ -54,7 +55,8 @@ Regressions regress(const DataView& rows, Regions regions, bool laplace, std::sp
             ridges[place] = std::max(settings[setting].ridge / (rows.weights()[members[place]] + 1e-9), 0.005);
         }
         KernelSum& sum = fit.sums[setting];
-        const RidgeSolution solution = solveKernelRidge(fit.regions.distances(region), sum.kernel, ridges, targets, context);
+        const RidgeSolution solution =
+            solveKernelRidge(fit.regions.distances(region), sum.kernel, ridges, targets, context);
         for (std::size_t place = 0; place < members.size(); ++place) {
             for (std::size_t c = 0; c < classes; ++c) {
                 sum.coefficients[c * slotCount + fit.regions.firstSlot(region) + place] =
@@ -167,7 +169,8 @@ KernelFit fitKernel(const KernelTask& task, bool laplace, const std::vector<floa
 {
     hybrid::Regressions parts = hybrid::KernelFitter(task, laplace, scales, context).fit();
     const std::size_t classes = task.rows.classCount();
-    KernelFit fit{{std::move(parts.regions), {}}, std::vector<double>(classes), Matrix(task.probeWeights.size(), classes)};
+    KernelFit fit{
+        {std::move(parts.regions), {}}, std::vector<double>(classes), Matrix(task.probeWeights.size(), classes)};
     std::vector<KernelSum>& sums = fit.metric.sums;
     for (std::size_t setting = 0; setting < parts.sums.size(); ++setting) {
         const double share = parts.shares[setting];
@@ -177,7 +180,8 @@ KernelFit fitKernel(const KernelTask& task, bool laplace, const std::vector<floa
         const KernelSum& part = parts.sums[setting];
         if (sums.empty() || sums.back().kernel != part.kernel)
             sums.push_back({part.kernel, std::vector<float>(part.coefficients.size())});
-        hybrid::addMultiple<float>(sums.back().coefficients, share * parts.calibrations[setting].slope, part.coefficients);
+        hybrid::addMultiple<float>(sums.back().coefficients, share * parts.calibrations[setting].slope,
+                                   part.coefficients);
         hybrid::addMultiple<double>(fit.constant, share, parts.calibrations[setting].biases);
         hybrid::addMultiple<double>(fit.heldOut.cells(), share, parts.heldOut[setting].cells());
     }

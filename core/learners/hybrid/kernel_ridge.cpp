@@ -26,7 +26,8 @@ public:
             rows.from(rows.rows(), 0, std::min(end, count), first, end, panel);
             similaritiesOf(panel, std::min(end, count) * panelWidth, kernel.rate, kernel.laplace, panel);
             for (std::size_t row = 0; row < end && end > count; ++row)
-                std::fill(panel + row * panelWidth + (row < count ? count - first : 0), panel + (row + 1) * panelWidth, 0.0F);
+                std::fill(panel + row * panelWidth + (row < count ? count - first : 0), panel + (row + 1) * panelWidth,
+                          0.0F);
             for (std::size_t row = first; row < end; ++row)
                 panel[row * panelWidth + row - first] = 1 + (row < count ? static_cast<float>(ridges[row]) : 0);
             solve(panel, 0, end);

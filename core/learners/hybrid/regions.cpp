@@ -66,8 +66,11 @@ Regions::Regions(const Json& state, const EncodedRows& rows)
 
 Json Regions::state() const
 {
-    return {{"scales", packed(m_scales)},         {"splits", m_thresholds.size()}, {"directions", packed(m_directions)},
-            {"thresholds", packed(m_thresholds)}, {"order", packed(m_order)}};
+    return {{"scales", packed(m_scales)},
+            {"splits", m_thresholds.size()},
+            {"directions", packed(m_directions)},
+            {"thresholds", packed(m_thresholds)},
+            {"order", packed(m_order)}};
 }
 
 EncodedRows Regions::scaled(EncodedRows rows) const
@@ -115,7 +118,8 @@ void Regions::halve(const EncodedRows& rows, std::size_t split, std::span<RowInd
                 next[feature] += (along - mean) * rows.at(row, feature);
         }
         const double length = std::sqrt(std::inner_product(next.begin(), next.end(), next.begin(), 1e-30));
-        std::ranges::transform(next, direction.begin(), [&](double value) { return static_cast<float>(value / length); });
+        std::ranges::transform(next, direction.begin(),
+                               [&](double value) { return static_cast<float>(value / length); });
     }
     std::ranges::sort(placed);
     std::ranges::transform(placed, members.begin(), &std::pair<float, RowIndex>::second);

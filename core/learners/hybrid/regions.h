@@ -28,7 +28,8 @@ public:
     double meanSquaredDistance() const { return m_meanSquaredDistance; }
 
     /// Calls `use(row, region, squaredDistances)` for each of `rows`, with its distances to its region's rows.
-    void visit(EncodedRows rows, const std::function<void(std::size_t, std::size_t, std::span<const float>)>& use) const;
+    void visit(EncodedRows rows,
+               const std::function<void(std::size_t, std::size_t, std::span<const float>)>& use) const;
     /// Adds `weight` × the sum of similarity × coefficient to a row of classes for each of `rows`.
     void addScores(const EncodedRows& rows, std::span<const KernelSum> sums, double weight,
                    std::span<double> scores) const;

@@ -37,7 +37,8 @@ void SimilarRowsTerm::addSimilarRows(const DataView& row, double weight, std::ve
             const std::span<const RowIndex> members = regions.members(region);
             std::vector<float> similarities(squares.size());
             for (const KernelSum& sum : metric.sums) {
-                similaritiesOf(squares.data(), squares.size(), sum.kernel.rate, sum.kernel.laplace, similarities.data());
+                similaritiesOf(squares.data(), squares.size(), sum.kernel.rate, sum.kernel.laplace,
+                               similarities.data());
                 for (std::size_t place = 0; place < members.size(); ++place) {
                     SimilarRow& similar = met[members[place]];
                     // On one scale for all kernels; the last way to measure distance that meets the row sets it.
@@ -57,15 +58,20 @@ void SimilarRowsTerm::addSimilarRows(const DataView& row, double weight, std::ve
 Json SimilarRowsTerm::state() const
 {
     const auto sumJson = [](const KernelSum& sum) {
-        return Json{{"laplace", sum.kernel.laplace}, {"rate", sum.kernel.rate}, {"coefficients", packed(sum.coefficients)}};
+        return Json{
+            {"laplace", sum.kernel.laplace}, {"rate", sum.kernel.rate}, {"coefficients", packed(sum.coefficients)}};
     };
     const auto metricJson = [&](const Metric& metric) {
         return Json{{"regions", metric.regions.state()}, {"sums", listOf(metric.sums, sumJson)}};
     };
-    return {{"density", "similar-rows"},          {"used", m_rows.used},
-            {"encoder", m_rows.encoder.toJson()}, {"rows", m_rows.cells.toJson()},
-            {"labels", packed(m_rows.labels)},    {"sources", packed(m_rows.sources)},
-            {"constant", m_constant},             {"metrics", listOf(m_metrics, metricJson)}};
+    return {{"density", "similar-rows"},
+            {"used", m_rows.used},
+            {"encoder", m_rows.encoder.toJson()},
+            {"rows", m_rows.cells.toJson()},
+            {"labels", packed(m_rows.labels)},
+            {"sources", packed(m_rows.sources)},
+            {"constant", m_constant},
+            {"metrics", listOf(m_metrics, metricJson)}};
 }
 
 TermPtr SimilarRowsTerm::fromJson(const Json& state, const Schema& schema)

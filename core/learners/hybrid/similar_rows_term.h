@@ -34,7 +34,10 @@ public:
     Json state() const override;
 
 private:
-    EncodedRows encoded(const DataView& rows) const { return m_rows.encoder.encode(rows.selectPredictors(m_rows.used)); }
+    EncodedRows encoded(const DataView& rows) const
+    {
+        return m_rows.encoder.encode(rows.selectPredictors(m_rows.used));
+    }
 
     StoredRows m_rows;
     std::vector<Metric> m_metrics;

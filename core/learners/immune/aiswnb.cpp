@@ -67,26 +67,30 @@ WeightBounds boundsOfTerms(const BayesParts& model, const EvolutionOptions& opti
         if (const std::optional<std::size_t> term = findName(names, limit.name))
             bounds.limit(*term, limit);
         else
-            context.warn(phrase("The weight of \"%1\" was not fixed or bounded in a fit that has no weight of that name.", limit.name));
+            context.warn(phrase(
+                "The weight of \"%1\" was not fixed or bounded in a fit that has no weight of that name.", limit.name));
     }
     return bounds;
 }
 
 /// The record keeps the antigens, so that any weights can be measured later.
-void prepareRecord(SearchRecord& record, const PopulationSearch::Problem& problem, std::shared_ptr<const MarginTable> antigens,
-                   const WeightPenalty& penalty)
+void prepareRecord(SearchRecord& record, const PopulationSearch::Problem& problem,
+                   std::shared_ptr<const MarginTable> antigens, const WeightPenalty& penalty)
 {
     record = {{}, problem.options, problem.bounds, {}};
-    record.affinities = [antigens = std::move(antigens), penalty, affinity = problem.options.affinity](std::vector<Antibody> points, const RunContext& context) {
+    record.affinities = [antigens = std::move(antigens), penalty,
+                         affinity = problem.options.affinity](std::vector<Antibody> points, const RunContext& context) {
         const AffinityMeter meter(*antigens, affinity, penalty);
         meter.measure(points, {}, context);
         std::vector<double> affinities(points.size());
-        std::ranges::transform(points, affinities.begin(), [&](const Antibody& point) { return meter.readable(point.fitness); });
+        std::ranges::transform(points, affinities.begin(),
+                               [&](const Antibody& point) { return meter.readable(point.fitness); });
         return affinities;
     };
 }
 
-void evolveWeights(const EvolutionOptions& options, const DataView& training, BayesParts& model, const RunContext& context)
+void evolveWeights(const EvolutionOptions& options, const DataView& training, BayesParts& model,
+                   const RunContext& context)
 {
     const std::size_t terms = model.terms.size();
     WeightPenalty penalty;
@@ -153,7 +157,8 @@ void addImmuneSearch(Catalogue& catalogue)
         .make = std::bind_front(makeEvolvedBayes, Optimiser::Immune),
         .fidelity = fidelityOfAiswnb,
     });
-    const auto add = [&](Optimiser optimiser, const char* id, std::string name, std::string summary, Citation citation) {
+    const auto add = [&](Optimiser optimiser, const char* id, std::string name, std::string summary,
+                         Citation citation) {
         catalogue.learners.push_back({
             .id = id,
             .name = std::move(name),
@@ -164,14 +169,24 @@ void addImmuneSearch(Catalogue& catalogue)
             .make = std::bind_front(makeEvolvedBayes, optimiser),
         });
     };
-    add(Optimiser::Genetic, "ganb", phrase("GA-weighted Bayes"), phrase("A genetic algorithm searches the same weights."),
-        {{"Eshelman, Larry J.", "Schaffer, J. David"}, "Real-coded genetic algorithms and interval-schemata", "Foundations of Genetic Algorithms 2, 187-202", 1993});
-    add(Optimiser::Swarm, "psonb", phrase("PSO-weighted Bayes"), phrase("Particle swarm optimisation searches the same weights."),
-        {{"Clerc, Maurice", "Kennedy, James"}, "The particle swarm - explosion, stability, and convergence in a multidimensional complex space",
-         "IEEE Transactions on Evolutionary Computation 6(1), 58-73", 2002});
-    add(Optimiser::Differential, "denb", phrase("DE-weighted Bayes"), phrase("Differential evolution searches the same weights."),
-        {{"Storn, Rainer", "Price, Kenneth"}, "Differential evolution - a simple and efficient heuristic for global optimization over continuous spaces",
-         "Journal of Global Optimization 11(4), 341-359", 1997});
+    add(Optimiser::Genetic, "ganb", phrase("GA-weighted Bayes"),
+        phrase("A genetic algorithm searches the same weights."),
+        {{"Eshelman, Larry J.", "Schaffer, J. David"},
+         "Real-coded genetic algorithms and interval-schemata",
+         "Foundations of Genetic Algorithms 2, 187-202",
+         1993});
+    add(Optimiser::Swarm, "psonb", phrase("PSO-weighted Bayes"),
+        phrase("Particle swarm optimisation searches the same weights."),
+        {{"Clerc, Maurice", "Kennedy, James"},
+         "The particle swarm - explosion, stability, and convergence in a multidimensional complex space",
+         "IEEE Transactions on Evolutionary Computation 6(1), 58-73",
+         2002});
+    add(Optimiser::Differential, "denb", phrase("DE-weighted Bayes"),
+        phrase("Differential evolution searches the same weights."),
+        {{"Storn, Rainer", "Price, Kenneth"},
+         "Differential evolution - a simple and efficient heuristic for global optimization over continuous spaces",
+         "Journal of Global Optimization 11(4), 341-359",
+         1997});
 }
 
 } // namespace thymus

@@ -13,7 +13,8 @@ private:
     void propose() override
     {
         const std::size_t firstClone = population().size() - cloneCount(options());
-        std::fill(population().begin() + static_cast<std::ptrdiff_t>(firstClone), population().end(), population().front());
+        std::fill(population().begin() + static_cast<std::ptrdiff_t>(firstClone), population().end(),
+                  population().front());
         const bool published = options().mutation == SearchOptions::Mutation::Paper;
         const bool guided = followsHeading(options(), bounds());
         if (guided)
@@ -38,7 +39,8 @@ private:
         const double rate = options().mutationRate;
         for (const std::size_t term : bounds().free) {
             if (rate == 0 || random().uniform() < rate)
-                weights[term] += options().mutationStrength * (1 - affinity) * random().normal() * (memory[term] - weights[term]);
+                weights[term] +=
+                    options().mutationStrength * (1 - affinity) * random().normal() * (memory[term] - weights[term]);
         }
     }
 
@@ -87,8 +89,8 @@ private:
     }
 
     /// Among many weights, a population's differences span too few directions. So for the next few weights in turn, two
-    /// clones of the memory cell change that weight alone. The heading leads to the top of the parabola through the three
-    /// affinities.
+    /// clones of the memory cell change that weight alone. The heading leads to the top of the parabola through the
+    /// three affinities.
     void updateHeading()
     {
         constexpr double probe = 0.05;
@@ -115,7 +117,9 @@ private:
             const double bend = (firstRate - secondRate) / (probe - second);
             const double slope = firstRate - bend * probe;
             const double step = bend < 0 ? -slope / (2 * bend) : slope == 0 ? 0 : std::copysign(probe, slope);
-            m_heading[term] = std::clamp(weight + std::clamp(step, -longestStep, longestStep), bounds().lower[term], bounds().upper[term]) - weight;
+            m_heading[term] = std::clamp(weight + std::clamp(step, -longestStep, longestStep), bounds().lower[term],
+                                         bounds().upper[term]) -
+                              weight;
         }
     }
 

@@ -8,43 +8,58 @@ namespace {
 void declareNoise(Parameters& parameters, SearchOptions& search, const std::string& usualRate)
 {
     parameters.real(search.mutationRate,
-                    {"mutation_rate", phrase("Mutation rate"), phrase("The probability that a weight gets noise.") + ' ' + usualRate}, 0, 1);
+                    {"mutation_rate", phrase("Mutation rate"),
+                     phrase("The probability that a weight gets noise.") + ' ' + usualRate},
+                    0, 1);
     parameters.real(search.mutationStrength,
-                    {"mutation_strength", phrase("Mutation strength"), phrase("Multiplies the size of the noise.")}, 0, 100);
+                    {"mutation_strength", phrase("Mutation strength"), phrase("Multiplies the size of the noise.")}, 0,
+                    100);
 }
 
 void declareOperators(Parameters& parameters, SearchOptions& search)
 {
     switch (search.optimiser) {
     case Optimiser::Immune:
-    parameters.real(
-        search.cloneShare,
-        {"clones", phrase("Clone share"), phrase("The worst share is replaced by clones of the best antibody."), "c"},
-        0, 0.9);
-    parameters.choice(search.mutation, {"mutation", phrase("Mutation"), phrase("How an antibody changes.")},
-                      {{SearchOptions::Mutation::Differential, "differential", phrase("Differences and noise")},
-                       {SearchOptions::Mutation::Paper, "paper", phrase("Towards the best, as in the paper")}});
+        parameters.real(search.cloneShare,
+                        {"clones", phrase("Clone share"),
+                         phrase("The worst share is replaced by clones of the best antibody."), "c"},
+                        0, 0.9);
+        parameters.choice(search.mutation, {"mutation", phrase("Mutation"), phrase("How an antibody changes.")},
+                          {{SearchOptions::Mutation::Differential, "differential", phrase("Differences and noise")},
+                           {SearchOptions::Mutation::Paper, "paper", phrase("Towards the best, as in the paper")}});
         declareNoise(parameters, search, phrase("0 means two or three weights, or all for the paper's mutation."));
         break;
     case Optimiser::Genetic:
         parameters.integer(search.tournament,
-                           {"tournament", phrase("Tournament size"), phrase("Each parent is the best of this many random individuals.")}, 1, 100);
-        parameters.real(search.crossover,
-                        {"crossover", phrase("Crossover rate"), phrase("The probability that a child blends two parents.")}, 0, 1);
+                           {"tournament", phrase("Tournament size"),
+                            phrase("Each parent is the best of this many random individuals.")},
+                           1, 100);
+        parameters.real(
+            search.crossover,
+            {"crossover", phrase("Crossover rate"), phrase("The probability that a child blends two parents.")}, 0, 1);
         declareNoise(parameters, search, phrase("0 means one weight on average."));
         break;
     case Optimiser::Swarm:
-        parameters.real(search.inertia, {"inertia", phrase("Inertia"), phrase("The share of its velocity that a particle keeps."), "ω"}, 0, 1);
+        parameters.real(search.inertia,
+                        {"inertia", phrase("Inertia"), phrase("The share of its velocity that a particle keeps."), "ω"},
+                        0, 1);
         parameters.real(search.ownPull,
-                        {"cognitive", phrase("Cognitive factor"), phrase("How strongly a particle turns to its own best position."), "c₁"}, 0, 4);
+                        {"cognitive", phrase("Cognitive factor"),
+                         phrase("How strongly a particle turns to its own best position."), "c₁"},
+                        0, 4);
         parameters.real(search.bestPull,
-                        {"social", phrase("Social factor"), phrase("How strongly a particle turns to the best position of all."), "c₂"}, 0, 4);
+                        {"social", phrase("Social factor"),
+                         phrase("How strongly a particle turns to the best position of all."), "c₂"},
+                        0, 4);
         break;
     case Optimiser::Differential:
         parameters.real(search.differenceScale,
-                        {"scale", phrase("Scale factor"), phrase("Multiplies the difference of two individuals."), "F"}, 0, 2);
+                        {"scale", phrase("Scale factor"), phrase("Multiplies the difference of two individuals."), "F"},
+                        0, 2);
         parameters.real(search.crossover,
-                        {"crossover", phrase("Crossover rate"), phrase("The probability that a weight comes from the mutant."), "CR"}, 0, 1);
+                        {"crossover", phrase("Crossover rate"),
+                         phrase("The probability that a weight comes from the mutant."), "CR"},
+                        0, 1);
         break;
     }
 }
@@ -86,27 +101,32 @@ void EvolutionOptions::declare(Parameters& parameters)
                                                     {Preset::Thorough, "thorough", phrase("Thorough")}};
     if (search.optimiser == Optimiser::Immune)
         presets.push_back({Preset::Paper, "paper", phrase("As in the paper")});
-    parameters.choice(preset, {"preset", phrase("Preset"), phrase("Sets the defaults of all other parameters.")}, presets);
+    parameters.choice(preset, {"preset", phrase("Preset"), phrase("Sets the defaults of all other parameters.")},
+                      presets);
     applyPreset();
     // The best member of these searches can stand still for long while the others catch up.
     if (search.optimiser != Optimiser::Immune)
         search.patience *= 4;
-    parameters.choice(search.affinity, {"affinity", phrase("Affinity"), phrase("The score that the search maximises."), "f"},
+    parameters.choice(search.affinity,
+                      {"affinity", phrase("Affinity"), phrase("The score that the search maximises."), "f"},
                       {{Affinity::Accuracy, "acc", phrase("Accuracy")},
                        {Affinity::Auc, "auc", phrase("Area under the ROC curve")},
                        {Affinity::LogLikelihood, "cll", phrase("Log likelihood")}});
     // On a smooth affinity, clonal selection gets further with a small population.
-    if (search.optimiser == Optimiser::Immune && search.affinity == Affinity::LogLikelihood && preset != Preset::Paper) {
+    if (search.optimiser == Optimiser::Immune && search.affinity == Affinity::LogLikelihood &&
+        preset != Preset::Paper) {
         search.cloneShare = 0.2;
         search.population = preset == Preset::Standard ? 25 : search.population;
         search.generations = preset == Preset::Standard ? 200 : search.generations;
     }
-    parameters.integer(
-        search.population,
-        {"population", phrase("Population"), search.optimiser == Optimiser::Immune ? phrase("How many antibodies (weight vectors) compete.") : phrase("How many weight vectors compete."), "L"}, search.optimiser == Optimiser::Differential ? 4 : 2, 1000);
+    parameters.integer(search.population,
+                       {"population", phrase("Population"),
+                        search.optimiser == Optimiser::Immune ? phrase("How many antibodies (weight vectors) compete.")
+                                                              : phrase("How many weight vectors compete."),
+                        "L"},
+                       search.optimiser == Optimiser::Differential ? 4 : 2, 1000);
     parameters.integer(search.generations,
-                       {"generations", phrase("Generations"), phrase("The most rounds of the search.")}, 0,
-                       10000);
+                       {"generations", phrase("Generations"), phrase("The most rounds of the search.")}, 0, 10000);
     parameters.integer(
         search.patience,
         {"patience", phrase("Patience"), phrase("Stop after this many generations without gain; 0 never stops early.")},

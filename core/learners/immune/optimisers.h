@@ -12,7 +12,8 @@ std::unique_ptr<PopulationSearch> makeDifferentialEvolution(const PopulationSear
 /// How many of the worst antibodies clones replace.
 inline std::size_t cloneCount(const SearchOptions& options)
 {
-    return options.optimiser == Optimiser::Immune ? static_cast<std::size_t>(options.cloneShare * options.population) : 0;
+    return options.optimiser == Optimiser::Immune ? static_cast<std::size_t>(options.cloneShare * options.population)
+                                                  : 0;
 }
 
 /// Among many weights, the clones move along a heading that further clones have found.

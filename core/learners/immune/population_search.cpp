@@ -16,7 +16,8 @@ constexpr std::size_t maxRecordedWeights = 16'000'000;
 
 PopulationSearch::PopulationSearch(const Problem& problem) : m_problem(problem), m_random(problem.context.seed()) {}
 
-SearchResult PopulationSearch::run(std::vector<std::vector<double>> starts, const GenerationWatcher& watcher, SearchRecord* record)
+SearchResult PopulationSearch::run(std::vector<std::vector<double>> starts, const GenerationWatcher& watcher,
+                                   SearchRecord* record)
 {
     start(std::move(starts));
     double levelToBeat = -std::numeric_limits<double>::infinity();
@@ -34,7 +35,8 @@ SearchResult PopulationSearch::run(std::vector<std::vector<double>> starts, cons
         if (record != nullptr) {
             SearchRecord::Step& step = record->steps.emplace_back();
             for (const Antibody& antibody : m_population)
-                step.population.push_back({{antibody.weights.begin(), antibody.weights.end()}, readable(antibody.fitness)});
+                step.population.push_back(
+                    {{antibody.weights.begin(), antibody.weights.end()}, readable(antibody.fitness)});
             if (3 * record->steps.size() * m_population.size() * (8 + best.weights.size()) > maxRecordedWeights)
                 record = nullptr;
         }

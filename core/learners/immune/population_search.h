@@ -73,7 +73,8 @@ public:
     virtual ~PopulationSearch() = default;
 
     /// The first population is `starts`, filled up at random.
-    SearchResult run(std::vector<std::vector<double>> starts, const GenerationWatcher& watcher, SearchRecord* record = nullptr);
+    SearchResult run(std::vector<std::vector<double>> starts, const GenerationWatcher& watcher,
+                     SearchRecord* record = nullptr);
 
 protected:
     /// Sets the weights of each mutant, within the bounds.

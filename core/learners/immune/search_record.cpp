@@ -15,29 +15,40 @@ std::string mutationText(const SearchRecord& record)
     case Optimiser::Genetic:
         return phrase("Breed: each child blends two winners of tournaments, and some of its weights get noise.");
     case Optimiser::Swarm:
-        return phrase("Move: each particle keeps part of its velocity, and turns to its own best position and to the best of all.");
+        return phrase("Move: each particle keeps part of its velocity, and turns to its own best position and to the "
+                      "best of all.");
     case Optimiser::Differential:
-        return phrase("Mutate: each trial vector is one individual plus a multiple of the difference of two others, crossed with its parent.");
+        return phrase("Mutate: each trial vector is one individual plus a multiple of the difference of two others, "
+                      "crossed with its parent.");
     case Optimiser::Immune:
         break;
     }
     if (followsHeading(options, record.bounds))
-        return phrase("Mutate: the clones combine the best changes of single weights, and the other mutants lie around the best fifth.");
+        return phrase("Mutate: the clones combine the best changes of single weights, and the other mutants lie around "
+                      "the best fifth.");
     if (options.mutation != SearchOptions::Mutation::Paper && options.affinity != Affinity::LogLikelihood)
-        return phrase("Mutate: each antibody moves towards one of the best fifth, plus part of the difference of two antibodies, plus noise.");
+        return phrase("Mutate: each antibody moves towards one of the best fifth, plus part of the difference of two "
+                      "antibodies, plus noise.");
     return options.mutation == SearchOptions::Mutation::Paper
-               ? phrase("Mutate: each weight moves by a random multiple of its distance to the memory cell, so a clone does not move.")
-               : phrase("Mutate: a mutant is the mean of the best fifth, plus part of the difference of two antibodies, plus noise.");
+               ? phrase("Mutate: each weight moves by a random multiple of its distance to the memory cell, so a clone "
+                        "does not move.")
+               : phrase("Mutate: a mutant is the mean of the best fifth, plus part of the difference of two "
+                        "antibodies, plus noise.");
 }
 
 std::string selectionText(const SearchOptions& options, const SearchRecord::Step& step)
 {
     const auto better = std::ranges::count(step.moves, true, &SearchRecord::Move::better);
     if (options.optimiser == Optimiser::Genetic)
-        return phrase("Replace: the children replace all but the best individual. Better than their first parent: %1 of %2.", better, step.moves.size());
+        return phrase(
+            "Replace: the children replace all but the best individual. Better than their first parent: %1 of %2.",
+            better, step.moves.size());
     if (options.optimiser == Optimiser::Swarm)
-        return phrase("Remember: a particle keeps its new position as its best if the affinity there is higher: %1 of %2.", better, step.moves.size());
-    return phrase("Select: a mutant replaces its parent if its affinity is higher: %1 of %2.", better, step.moves.size());
+        return phrase(
+            "Remember: a particle keeps its new position as its best if the affinity there is higher: %1 of %2.",
+            better, step.moves.size());
+    return phrase("Select: a mutant replaces its parent if its affinity is higher: %1 of %2.", better,
+                  step.moves.size());
 }
 
 } // namespace
@@ -54,7 +65,8 @@ std::string phaseText(const SearchRecord& record, std::size_t step, SearchPhase 
     const SearchRecord::Step& now = record.steps[step];
     switch (phase) {
     case SearchPhase::Clone:
-        return phrase("Clone: copies of the memory cell replace the worst antibodies, %1 of %2.", cloneCount(record.options), now.population.size());
+        return phrase("Clone: copies of the memory cell replace the worst antibodies, %1 of %2.",
+                      cloneCount(record.options), now.population.size());
     case SearchPhase::Mutate:
         return mutationText(record);
     case SearchPhase::Select:

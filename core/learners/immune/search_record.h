@@ -4,7 +4,8 @@
 
 namespace thymus {
 
-/// Every member and move of one search, to be looked at afterwards. A very large search records only its first generations.
+/// Every member and move of one search, to be looked at afterwards. A very large search records only its first
+/// generations.
 struct SearchRecord {
     struct Member {
         std::vector<float> weights;

@@ -15,13 +15,16 @@ TraceLayout searchLayout(const SearchOptions& options)
 {
     using Style = TraceSeries::Style;
     const std::string measure = options.affinity == Affinity::Accuracy ? phrase("Affinity (accuracy)")
-                                : options.affinity == Affinity::Auc    ? phrase("Affinity (AUC)")
-                                                                       : phrase("Affinity (probability of the true class)");
+                                : options.affinity == Affinity::Auc
+                                    ? phrase("Affinity (AUC)")
+                                    : phrase("Affinity (probability of the true class)");
     return {.stepKey = "generation",
             .stepLabel = phrase("Generation"),
             .valueLabel = measure,
-            .hint = phrase("Higher is better. Affinity is measured on training rows only, less any penalty for extreme weights."),
-            .series = {{searchSeries::best, options.optimiser == Optimiser::Immune ? phrase("Best antibody") : phrase("Best")},
+            .hint = phrase(
+                "Higher is better. Affinity is measured on training rows only, less any penalty for extreme weights."),
+            .series = {{searchSeries::best,
+                        options.optimiser == Optimiser::Immune ? phrase("Best antibody") : phrase("Best")},
                        {"mean", phrase("Population mean"), Style::Thin},
                        {"low", phrase("Population range"), Style::Low, false},
                        {"high", phrase("Population range"), Style::High, false},
@@ -52,8 +55,8 @@ std::vector<float> unitEffectsOf(const BayesParts& model, const DataView& traini
 }
 
 /// The penalised log likelihood is concave in the weights, so this is the best of all.
-std::vector<double> gradientOptimum(const MarginTable& antigens, const WeightPenalty& penalty, const WeightBounds& bounds,
-                                    std::vector<double> start, const RunContext& context)
+std::vector<double> gradientOptimum(const MarginTable& antigens, const WeightPenalty& penalty,
+                                    const WeightBounds& bounds, std::vector<double> start, const RunContext& context)
 {
     const auto loss = [&](std::span<const double> point, std::span<double> gradient) {
         std::vector<float> weights(point.begin(), point.end());
@@ -63,7 +66,8 @@ std::vector<double> gradientOptimum(const MarginTable& antigens, const WeightPen
         parallelFor(parts.rows(), [&](std::size_t block) {
             context.throwIfStopped();
             Buffer<float> residuals(MarginTable::blockRows * antigens.rivalCount());
-            parts.row(block).back() = lossWithGradient(antigens.block(block), weights.data(), residuals.data(), parts.row(block).data());
+            parts.row(block).back() =
+                lossWithGradient(antigens.block(block), weights.data(), residuals.data(), parts.row(block).data());
         });
         const std::vector<double> totals = columnTotals(parts);
         for (std::size_t term = 0; term < point.size(); ++term)
@@ -79,10 +83,12 @@ std::optional<std::size_t> seriesPlace(const Trace& trace, const std::string& ke
 {
     const std::vector<TraceSeries>& series = trace.layout.series;
     const auto found = std::ranges::find(series, key, &TraceSeries::key);
-    return found == series.end() || trace.points.empty() ? std::nullopt : std::optional<std::size_t>(found - series.begin());
+    return found == series.end() || trace.points.empty() ? std::nullopt
+                                                         : std::optional<std::size_t>(found - series.begin());
 }
 
-SearchTracer::SearchTracer(TraceRecorder& trace, const PopulationSearch::Problem& problem, const BayesParts& model, const DataView& training)
+SearchTracer::SearchTracer(TraceRecorder& trace, const PopulationSearch::Problem& problem, const BayesParts& model,
+                           const DataView& training)
     : m_trace(trace), m_problem(problem), m_layout(searchLayout(problem.options))
 {
     m_layout.reference = affinityOf(model.weights);
@@ -122,7 +128,8 @@ void SearchTracer::add(const Generation& generation)
     }
     double diversity = 0;
     for (std::size_t term = 0; term < best.size(); ++term)
-        diversity += std::sqrt(std::max(0.0, squares[term] - sums[term] * sums[term])) / static_cast<double>(best.size());
+        diversity +=
+            std::sqrt(std::max(0.0, squares[term] - sums[term] * sums[term])) / static_cast<double>(best.size());
     const double top = meter.readable(population.front().fitness);
     point.values = {top,
                     std::min(top, affinities / size),
@@ -140,7 +147,8 @@ void SearchTracer::finish(const MarginTable& antigens, const WeightPenalty& pena
     if (m_problem.options.affinity != Affinity::LogLikelihood || m_problem.context.shouldWrapUp())
         return;
     // The meter rounds the weights, which can put a search a trace above the optimum.
-    m_layout.ceiling = std::max(affinityOf(found), affinityOf(gradientOptimum(antigens, penalty, m_problem.bounds, found, m_problem.context)));
+    m_layout.ceiling = std::max(
+        affinityOf(found), affinityOf(gradientOptimum(antigens, penalty, m_problem.bounds, found, m_problem.context)));
     m_trace.begin(m_layout);
 }
 

@@ -23,7 +23,8 @@ std::optional<std::size_t> seriesPlace(const Trace& trace, const std::string& ke
 class SearchTracer {
 public:
     /// `model` is still plain naive Bayes.
-    SearchTracer(TraceRecorder& trace, const PopulationSearch::Problem& problem, const BayesParts& model, const DataView& training);
+    SearchTracer(TraceRecorder& trace, const PopulationSearch::Problem& problem, const BayesParts& model,
+                 const DataView& training);
 
     void add(const Generation& generation);
     /// Adds the affinity of the gradient optimum, if the affinity has a gradient.

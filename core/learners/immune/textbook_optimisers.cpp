@@ -25,7 +25,9 @@ private:
 
     void propose() override
     {
-        const double rate = options().mutationRate > 0 ? options().mutationRate : 1 / static_cast<double>(std::max<std::size_t>(1, bounds().free.size()));
+        const double rate = options().mutationRate > 0
+                                ? options().mutationRate
+                                : 1 / static_cast<double>(std::max<std::size_t>(1, bounds().free.size()));
         m_parents.resize(population().size());
         for (std::size_t index = 1; index < m_parents.size(); ++index) {
             m_parents[index] = tournamentWinner();
@@ -46,8 +48,8 @@ private:
     std::vector<std::size_t> m_parents;
 };
 
-/// With the constants of Clerc and Kennedy (2002). The population holds each particle's best position, and a mutant is its
-/// next position: v = inertia v + c1 r1 (own best - x) + c2 r2 (best of all - x).
+/// With the constants of Clerc and Kennedy (2002). The population holds each particle's best position, and a mutant is
+/// its next position: v = inertia v + c1 r1 (own best - x) + c2 r2 (best of all - x).
 class ParticleSwarm : public PopulationSearch {
 public:
     using PopulationSearch::PopulationSearch;
@@ -104,7 +106,8 @@ private:
     std::vector<Particle> m_particles;
 };
 
-/// rand/1/bin (Storn and Price, 1997): v = a + F (b - c), of which each weight is taken with probability CR, and one always.
+/// rand/1/bin (Storn and Price, 1997): v = a + F (b - c), of which each weight is taken with probability CR, and one
+/// always.
 class DifferentialEvolution : public PopulationSearch {
 public:
     using PopulationSearch::PopulationSearch;
@@ -116,10 +119,13 @@ private:
         for (std::size_t index = 0; index < population().size(); ++index) {
             std::vector<std::size_t> chosen{index};
             while (chosen.size() < 4) {
-                if (const std::size_t other = random().below(population().size()); std::ranges::count(chosen, other) == 0)
+                if (const std::size_t other = random().below(population().size());
+                    std::ranges::count(chosen, other) == 0)
                     chosen.push_back(other);
             }
-            const auto weight = [&](std::size_t which, std::size_t term) { return population()[chosen[which]].weights[term]; };
+            const auto weight = [&](std::size_t which, std::size_t term) {
+                return population()[chosen[which]].weights[term];
+            };
             std::vector<double>& trial = mutant(index) = population()[index].weights;
             const std::size_t always = random().below(free.size());
             for (std::size_t place = 0; place < free.size(); ++place) {

@@ -21,11 +21,13 @@ std::vector<WeightLimit> WeightLimit::parseList(const std::string& text)
         const std::string range = equals == std::string::npos ? "" : part.substr(equals + 1);
         const std::size_t dots = range.find("..");
         const std::optional<double> lower = parseNumber(trimmed(range.substr(0, dots)));
-        const std::optional<double> upper = dots == std::string::npos ? lower : parseNumber(trimmed(range.substr(dots + 2)));
+        const std::optional<double> upper =
+            dots == std::string::npos ? lower : parseNumber(trimmed(range.substr(dots + 2)));
         if (!lower || !upper || *lower < 0 || *lower > *upper || *upper > largestLimit) {
-            throw UsageError(phrase("Write a fixed weight as column=0.5 and a bounded one as column=0.5..1, with numbers "
-                                    "from 0 to %1 and semicolons between columns, not as \"%2\".",
-                                    largestLimit, trimmed(part)));
+            throw UsageError(
+                phrase("Write a fixed weight as column=0.5 and a bounded one as column=0.5..1, with numbers "
+                       "from 0 to %1 and semicolons between columns, not as \"%2\".",
+                       largestLimit, trimmed(part)));
         }
         limits.push_back({std::string(trimmed(part.substr(0, equals))), *lower, *upper});
     }

@@ -383,7 +383,8 @@ void TermSearch::addJoints()
     const double gain = singles.loss - m_fit.snapshot().loss;
     const auto terms = static_cast<double>(m_fit.weights().size() - singles.weights.size());
     const double evident = std::max({0.0, pairsGain, gain - chanceGain * singles.loss}) / std::max(singles.loss, 1e-9);
-    const double trust = std::max(leastTrust + trustPerGain * m_reliability * evident, gain > terms ? 1 - terms / gain : 0);
+    const double trust =
+        std::max(leastTrust + trustPerGain * m_reliability * evident, gain > terms ? 1 - terms / gain : 0);
     if (trust < 1)
         m_fit.shrinkTowards(singles, trust);
 }

@@ -64,8 +64,9 @@ public:
         constexpr float absentClassScore = -16;
         const DataView rows = rowsWithWeight(training);
         if (m_ridge == 0 && (rows.isWeighted() || rows.ties() != nullptr)) {
-            context.warn(phrase("The confidence intervals of odds ratios assume independent rows, and count a weight as "
-                                "repeated rows. They do not hold for groups, copies, time order or balanced classes."));
+            context.warn(
+                phrase("The confidence intervals of odds ratios assume independent rows, and count a weight as "
+                       "repeated rows. They do not hold for groups, copies, time order or balanced classes."));
         }
         Encoder encoder = Encoder::fit(rows, {.dropFirstLabel = m_ridge == 0}, context);
         const std::size_t classCount = rows.classCount();

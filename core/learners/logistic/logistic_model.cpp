@@ -79,9 +79,11 @@ std::optional<Explanation> LogisticModel::explain(const DataView& rows, std::siz
         if (cells.attribute().isSparse()) {
             const SparseRow text = sparseRow(cells, row);
             const double scale = Encoder::unitScale(text);
-            explanation.contributions.back().words = evidenceByWord(cells, row, m_prior.size(), [&](std::size_t place, std::size_t c) {
-                return scale * text.value(place) * coefficientsOf(m_encoder.parts()[part].first + text.features[place])[c];
-            });
+            explanation.contributions.back().words =
+                evidenceByWord(cells, row, m_prior.size(), [&](std::size_t place, std::size_t c) {
+                    return scale * text.value(place) *
+                           coefficientsOf(m_encoder.parts()[part].first + text.features[place])[c];
+                });
         }
     }
     return explanation;

@@ -83,7 +83,8 @@ Json ForestTree::toJson() const
     }
     return {{"nodes", packed(nodes)},
             {"thresholds", packed(thresholds)},
-            {"labels", packed(labels)}, {"classes", packed(classes)},
+            {"labels", packed(labels)},
+            {"classes", packed(classes)},
             {"shares", packed(m_shares)}};
 }
 

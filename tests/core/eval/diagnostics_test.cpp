@@ -49,7 +49,8 @@ private slots:
             COMPARE_NEAR(found.positivePredictiveValue.value, 40.0 / 60, 1e-12);
             COMPARE_NEAR(found.negativePredictiveValue.value, 80.0 / 90, 1e-12);
             COMPARE_NEAR(found.negativeLikelihoodRatio.value, 0.25, 1e-12);
-            COMPARE_NEAR(found.positiveLikelihoodRatio.high, 4 * std::exp(1.959964 * std::sqrt(1.0 / 40 - 1.0 / 50 + 1.0 / 20 - 1.0 / 100)), 1e-6);
+            COMPARE_NEAR(found.positiveLikelihoodRatio.high,
+                         4 * std::exp(1.959964 * std::sqrt(1.0 / 40 - 1.0 / 50 + 1.0 / 20 - 1.0 / 100)), 1e-6);
         }
     }
 
@@ -67,11 +68,15 @@ private slots:
             double others = 0;
             for (const auto& [otherLabel, other] : rows) {
                 others += otherLabel != label ? 1 : 0;
-                right += otherLabel == label ? 0 : other == probability ? 0.5 : static_cast<double>((probability > other) == (label == 1));
+                right += otherLabel == label    ? 0
+                         : other == probability ? 0.5
+                                                : static_cast<double>((probability > other) == (label == 1));
             }
             placements[label].push_back(right / others);
         }
-        const auto varianceOfMean = [&](Code label) { return sampleVariance(placements[label]) / static_cast<double>(placements[label].size()); };
+        const auto varianceOfMean = [&](Code label) {
+            return sampleVariance(placements[label]) / static_cast<double>(placements[label].size());
+        };
         const Estimate auc = diagnosticsOf(rows).auc;
         COMPARE_NEAR(auc.high - auc.value, 1.959964 * std::sqrt(varianceOfMean(0) + varianceOfMean(1)), 1e-7);
     }

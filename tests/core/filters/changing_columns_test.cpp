@@ -182,13 +182,16 @@ private slots:
         std::vector<Code> labels(900);
         for (std::size_t row = 0; row < labels.size(); row += 10)
             labels[row] = 1;
-        const DataView rows = DataView(randomTable({.rows = 900, .numeric = 6, .classes = 2, .signal = 0})).withLabels(labels);
+        const DataView rows =
+            DataView(randomTable({.rows = 900, .numeric = 6, .classes = 2, .signal = 0})).withLabels(labels);
         for (const std::string method : {"oversample", "smote"}) {
             for (const std::string learner : {"aiswnb", "interaction", "tan", "network", "wanbia", "svm"}) {
-                const ModelPtr model = makePipeline({Spec::parse("balance:method=" + method)}, Spec::parse(learner))->fit(rows.slice(0, 400), RunContext());
+                const ModelPtr model = makePipeline({Spec::parse("balance:method=" + method)}, Spec::parse(learner))
+                                           ->fit(rows.slice(0, 400), RunContext());
                 const Matrix chances = predictProbabilities(*model, rows.slice(400, 900), RunContext());
                 const double meanChance = columnTotals(chances)[1] / 500;
-                QVERIFY2(std::abs(meanChance - 0.5) < 0.15, (learner + ' ' + method + ' ' + std::to_string(meanChance)).c_str());
+                QVERIFY2(std::abs(meanChance - 0.5) < 0.15,
+                         (learner + ' ' + method + ' ' + std::to_string(meanChance)).c_str());
             }
         }
     }

@@ -170,7 +170,8 @@ private slots:
         for (const StepEntry& entry : preparationSteps()) {
             const ParameterInfo first = describeStep({entry.id, {}}).front();
             for (const ParameterChoice& method : first.choices) {
-                const LearnerPtr learner = makePipeline({{entry.id, {{first.text.key, method.key}}}}, Spec::parse("nb"));
+                const LearnerPtr learner =
+                    makePipeline({{entry.id, {{first.text.key, method.key}}}}, Spec::parse("nb"));
                 const DataView rows = beside(4.2, "p").slice(0, 8);
                 const DataView other = beside(-1e6, "new").slice(0, 8);
                 const ModelPtr model = learner->fit(rows, RunContext());

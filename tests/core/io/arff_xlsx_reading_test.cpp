@@ -40,7 +40,8 @@ private slots:
     void datesAsJavaReadsThem()
     {
         const auto read = [](const std::string& pattern, const std::string& date) {
-            return flattened(readBytes("@relation r\n@attribute d date '" + pattern + "'\n@data\n'" + date + "'\n").dataset);
+            return flattened(
+                readBytes("@relation r\n@attribute d date '" + pattern + "'\n@data\n'" + date + "'\n").dataset);
         };
         QCOMPARE(read("MM/dd/yyyy", "1/2/2020"), "d|2020-01-02");
         QCOMPARE(read("yyyy-MM-dd HH:mm z", "2020-1-2 3:04 CET"), "d|2020-01-02 02:04:00");
@@ -126,7 +127,8 @@ private slots:
         QCOMPARE(column({"<c s='3'><v>0.37</v></c>", wordCell("41%"), "<c><v>0.5</v></c>"}), "x|37|41|50");
         QCOMPARE(column({"<c s='4'><v>0.375</v></c>", "<c s='5'><v>1.25</v></c>", wordCell("9:30")}), "x|9|30|9.5");
         QCOMPARE(column({"<c s='6'><v>1234</v></c>", "<c s='6'><v>56789</v></c>"}), "x|01234|56789");
-        QCOMPARE(column({"<c t='b'><v>false</v></c>", "<c t='b'><v>true</v></c>", "<c t='e'><v>#NEW!</v></c>"}), "x|FALSE|TRUE|");
+        QCOMPARE(column({"<c t='b'><v>false</v></c>", "<c t='b'><v>true</v></c>", "<c t='e'><v>#NEW!</v></c>"}),
+                 "x|FALSE|TRUE|");
         QCOMPARE(column({"<c t='inlineStr'><v>1</v><is><t>1</t></is></c>"}), "x|1");
         QCOMPARE(column({wordCell("a_x000D__x000A_b_x005F_x0020__xD83D__xDE00_")}), "x|a b_x0020_😀");
     }
@@ -139,15 +141,17 @@ private slots:
                 xml += wordCell(cell.toStdString());
             return xml + "</row>";
         };
-        const std::string rows = row("Marks in May") + row("village,Before,,After,,class") + row(",art,maths,art,music,") +
-                                 row("North,1,2,3,4,a") + row(",5,6,7,8,b") + row("South,2,4,6,8,a") + row(",1,3,5,7,b");
+        const std::string rows = row("Marks in May") + row("village,Before,,After,,class") +
+                                 row(",art,maths,art,music,") + row("North,1,2,3,4,a") + row(",5,6,7,8,b") +
+                                 row("South,2,4,6,8,a") + row(",1,3,5,7,b");
         std::string merged = "<mergeCells>";
         for (const std::string range : {"A1:F1", "A2:A3", "B2:C2", "D2:E2", "F2:F3", "A6:A7", "A4:A5"})
             merged += "<mergeCell ref='" + range + "'/>";
         const std::filesystem::path path = scratchFile("", "book.xlsx");
         writeWorkbook(path, rows, {}, merged + "</mergeCells>");
         QCOMPARE(flattened(readTable(path, {}, RunContext()).dataset),
-                 "village,Before art,maths,After art,music,class|North,1,2,3,4,a|North,5,6,7,8,b|South,2,4,6,8,a|South,1,3,5,7,b");
+                 "village,Before art,maths,After "
+                 "art,music,class|North,1,2,3,4,a|North,5,6,7,8,b|South,2,4,6,8,a|South,1,3,5,7,b");
 
         const auto attribute = [](const char* name) { return std::make_shared<Attribute>(Attribute{name}); };
         const Schema numbered{{attribute("Before"), attribute("column3")}, nullptr};

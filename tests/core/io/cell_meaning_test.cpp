@@ -60,7 +60,8 @@ class CellMeaningTest : public QObject {
 
     static QString fileAsNewRows(const Json& schema, const std::filesystem::path& path)
     {
-        const MatchedRows matched = readMatching(path, std::make_shared<Schema>(Schema::fromJson(schema)), {}, {}, RunContext());
+        const MatchedRows matched =
+            readMatching(path, std::make_shared<Schema>(Schema::fromJson(schema)), {}, {}, RunContext());
         QStringList cells;
         for (std::size_t row = 0; row < matched.rows.rowCount(); ++row)
             cells << QString::fromStdString(matched.rows.predictor(0).cellText(row));
@@ -75,17 +76,41 @@ class CellMeaningTest : public QObject {
 private slots:
     void quantitiesAsPeopleWriteThem()
     {
-        const std::vector<std::tuple<const char*, const char*, double>> cases{
-            {"57.4 kg", "kg", 57.4}, {"900g", "kg", 0.9}, {"2 lbs", "kg", 0.90718474}, {"5'11\"", "cm", 180.34},
-            {"22.5 kg/m2", "kg/m2", 22.5}, {"-3 °C", "°C", -3}, {"<0.5", "", 0.5}, {"≥ 90", "", 90}, {"10+ years", "month", 120},
-            {"1.2k", "", 1200}, {"09:30", "h", 9.5}, {"12:15 AM", "h", 0.25}, {"9 pm", "h", 21}, {"26:30:36", "h", 26.51},
-            {"1h 30m", "min", 90}, {"1h30", "h", 1.5}, {"2m 30s", "s", 150}, {"1 days 06:00:00", "h", 30}, {"PT1H30M", "h", 1.5},
-{"P1DT2H", "h", 26}, {"4:30\u202FPM", "h", 16.5}, {"09:30 WIB", "h", 9.5}, {"09:30:00+07:00", "h", 9.5}, {"2 years, 6 months", "year", 2.5}, {"1,200 sq ft", "sq ft", 1200}, {"20 years old", "year", 20}, {"+3 °C", "°C", 3}, {"USD 6,940", "USD", 6940}, {"$1.5M", "$", 1.5e6}};
+        const std::vector<std::tuple<const char*, const char*, double>> cases{{"57.4 kg", "kg", 57.4},
+                                                                              {"900g", "kg", 0.9},
+                                                                              {"2 lbs", "kg", 0.90718474},
+                                                                              {"5'11\"", "cm", 180.34},
+                                                                              {"22.5 kg/m2", "kg/m2", 22.5},
+                                                                              {"-3 °C", "°C", -3},
+                                                                              {"<0.5", "", 0.5},
+                                                                              {"≥ 90", "", 90},
+                                                                              {"10+ years", "month", 120},
+                                                                              {"1.2k", "", 1200},
+                                                                              {"09:30", "h", 9.5},
+                                                                              {"12:15 AM", "h", 0.25},
+                                                                              {"9 pm", "h", 21},
+                                                                              {"26:30:36", "h", 26.51},
+                                                                              {"1h 30m", "min", 90},
+                                                                              {"1h30", "h", 1.5},
+                                                                              {"2m 30s", "s", 150},
+                                                                              {"1 days 06:00:00", "h", 30},
+                                                                              {"PT1H30M", "h", 1.5},
+                                                                              {"P1DT2H", "h", 26},
+                                                                              {"4:30\u202FPM", "h", 16.5},
+                                                                              {"09:30 WIB", "h", 9.5},
+                                                                              {"09:30:00+07:00", "h", 9.5},
+                                                                              {"2 years, 6 months", "year", 2.5},
+                                                                              {"1,200 sq ft", "sq ft", 1200},
+                                                                              {"20 years old", "year", 20},
+                                                                              {"+3 °C", "°C", 3},
+                                                                              {"USD 6,940", "USD", 6940},
+                                                                              {"$1.5M", "$", 1.5e6}};
         for (const auto& [text, unit, value] : cases) {
             const std::optional<Quantity> quantity = parseQuantity(text, '.');
             QVERIFY2(quantity && std::abs(valueIn(*quantity, unit).value_or(0) - value) < 1e-9, text);
         }
-        for (const char* text : {"10-19", "10-19 years", "09:00-10:00", "12 Main Street", "3:1", "1/2", "2024-01-31", "<", "5 to 9", "A12"})
+        for (const char* text : {"10-19", "10-19 years", "09:00-10:00", "12 Main Street", "3:1", "1/2", "2024-01-31",
+                                 "<", "5 to 9", "A12"})
             QVERIFY2(!parseQuantity(text, '.'), text);
         QVERIFY(!valueIn({5, "kg"}, "cm"));
     }
@@ -113,7 +138,8 @@ private slots:
                     present.insert(number = static_cast<double>(random.below(1000)) - 500);
             }
             const NumberRange range = rangeOf(numbers);
-            QVERIFY(present.empty() ? range.isEmpty() : range.low == *present.begin() && range.high == *present.rbegin());
+            QVERIFY(present.empty() ? range.isEmpty()
+                                    : range.low == *present.begin() && range.high == *present.rbegin());
         }
     }
 
@@ -137,13 +163,15 @@ private slots:
         QCOMPARE(understood(tableWith("lines of code", "100|250|300", 4), 1), "# 100");
         QCOMPARE(understood(tableWith("area", "49398|11991|17405|80331|20457", 6), 1), "n 49398");
         QCOMPARE(understood(tableWith("pay", "49000|11990|17499|80500|20000", 6), 1), "# 49000");
-        QCOMPARE(understood(tableWith("x", "1234567890123456704|1234567890123456705", 4), 2), "n 1234567890123456704|1234567890123456705");
+        QCOMPARE(understood(tableWith("x", "1234567890123456704|1234567890123456705", 4), 2),
+                 "n 1234567890123456704|1234567890123456705");
         QCOMPARE(understood(tableWith("Q3", "1,4|2|4|1,2|3", 4), 1), "n 1,4");
         QCOMPARE(understood(tableWith("Q3", "3,1|2|1,2|2,3", 4), 1), "n 3,1");
         QCOMPARE(understood(tableWith("ICD code", "250.01|401.9", 4), 1), "n 250.01");
         QCOMPARE(understood(tableWith("Q3", "4,1,2|2|4,1", 4), 1), "n 4,1,2");
         QCOMPARE(understood(tableWith("x", "1,5|2|2,5|4|5", 4, ';'), 1), "# 1.5");
-        QCOMPARE(understood(tableWith("store_id", "100|250|300", 4), 1, optionsOf({{"type", "store_id=numeric"}})), "# 100");
+        QCOMPARE(understood(tableWith("store_id", "100|250|300", 4), 1, optionsOf({{"type", "store_id=numeric"}})),
+                 "# 100");
     }
 
     void repeatedIdentifiersAreNoPredictors()
@@ -188,8 +216,9 @@ private slots:
         QCOMPARE(fixFor(tableWith("pressure", "0|" + series("%1", 50, 110, 2), 5)), "pressure=0");
         QCOMPARE(fixFor(tableWith("children", "0|0|" + series("%1", 1, 12), 5)), "");
         QCOMPARE(fixFor(tableWith("rain", "0|0|" + series("%1.5", 0, 40), 5)), "");
-        QCOMPARE(flattened(readBytes("a=b,y,class\n0,0,a\n0.0,1,b\n2,0,a\n", optionsOf({{"missing-in", "a=b=0"}})).dataset),
-                 "a=b,y,class|,0,a|,1,b|2,0,a");
+        QCOMPARE(
+            flattened(readBytes("a=b,y,class\n0,0,a\n0.0,1,b\n2,0,a\n", optionsOf({{"missing-in", "a=b=0"}})).dataset),
+            "a=b,y,class|,0,a|,1,b|2,0,a");
         VERIFY_CONTAINS(refusalOfBytes("x,class\n1,a\n", optionsOf({{"missing-in", "z=0"}})), "no column \"z\"");
     }
 
@@ -208,7 +237,8 @@ private slots:
         const Json thousands = schemaOf(tableWith("x", "132.000|1.864.000", 1, ';'));
         QCOMPARE(asNewRows(thousands, "250.000", ';'), "250000");
         QCOMPARE(asNewRows(thousands, "250.000|2.5", ';'), "250|2.5");
-        QCOMPARE(asNewRows(schemaOf(tableWith("x", "1|2", 1, ';'), optionsOf({{"decimal", "comma"}})), "1.250", ';'), "1250");
+        QCOMPARE(asNewRows(schemaOf(tableWith("x", "1|2", 1, ';'), optionsOf({{"decimal", "comma"}})), "1.250", ';'),
+                 "1250");
         QCOMPARE(asNewRows(schemaOf(tableWith("x", "1.5|2.5")), "1,250", ';'), "1.25");
 
         const Json american = schemaOf(tableWith("x", "12/15/2024|01/02/2024"));
@@ -219,8 +249,10 @@ private slots:
         QCOMPARE(asNewRows(schemaOf(tableWith("x", "37%|80%")), "0.4|50%"), "40|50");
         QCOMPARE(asNewRows(schemaOf(tableWith("x", "37%|80%")), "40"), "40");
         QCOMPARE(asNewRows(schemaOf(tableWith("x", "0.37|0.8")), "41%"), "0.41");
-        QCOMPARE(asNewRows(schemaOf(tableWith("x", "0|70|90"), optionsOf({{"missing-in", "x=0"}})), "0|-999|99"), "||99");
-        QCOMPARE(asNewRows(schemaOf(tableWith("x", "?|High Risk"), optionsOf({{"not-missing", "?"}})), "?|high_risk"), "?|High Risk");
+        QCOMPARE(asNewRows(schemaOf(tableWith("x", "0|70|90"), optionsOf({{"missing-in", "x=0"}})), "0|-999|99"),
+                 "||99");
+        QCOMPARE(asNewRows(schemaOf(tableWith("x", "?|High Risk"), optionsOf({{"not-missing", "?"}})), "?|high_risk"),
+                 "?|High Risk");
     }
 
     void aModelWithoutReadingsGetsTheNumbersThatItKnows()
@@ -229,7 +261,8 @@ private slots:
         schema["predictors"][0].erase("reading");
         QCOMPARE(asNewRows(schema, "37%|-999|5 kg"), "37|-999|");
         const std::filesystem::path book = scratchFile("", "book.xlsx");
-        writeWorkbook(book, "<row>" + wordCell("x") + wordCell("y") + "</row><row><c s='3'><v>0.37</v></c></row><row><c s='5'><v>1.25</v></c></row>");
+        writeWorkbook(book, "<row>" + wordCell("x") + wordCell("y") +
+                                "</row><row><c s='3'><v>0.37</v></c></row><row><c s='5'><v>1.25</v></c></row>");
         QCOMPARE(fileAsNewRows(schema, book), "0.37|1.25");
     }
 };

@@ -105,9 +105,12 @@ private slots:
             chinese += "\xD6\xD0\xB9\xFA\xB5\xC4\xB1\xB1\xBE\xA9,a\n";
         QVERIFY(flattened(readBytes(chinese).dataset).startsWith("城市,class|中国的北京,a"));
 
-        QCOMPARE(flattened(readBytes("city,c\nother,a\n\xB1\xB1\xBE\xA9,b\n\xC9\xCF\xBA\xA3,a\n\xB1\xB1\xBE\xA9,b\n").dataset),
-                 "city,c|other,a|北京,b|上海,a|北京,b");
-        QCOMPARE(flattened(readBytes("\xBC\xBA\xBA\xB0,\xB0\xE1\xB0\xFA\n\xB3\xB2,\xC7\xD5\xB0\xDD\n").dataset), "성별,결과|남,합격");
+        QCOMPARE(
+            flattened(
+                readBytes("city,c\nother,a\n\xB1\xB1\xBE\xA9,b\n\xC9\xCF\xBA\xA3,a\n\xB1\xB1\xBE\xA9,b\n").dataset),
+            "city,c|other,a|北京,b|上海,a|北京,b");
+        QCOMPARE(flattened(readBytes("\xBC\xBA\xBA\xB0,\xB0\xE1\xB0\xFA\n\xB3\xB2,\xC7\xD5\xB0\xDD\n").dataset),
+                 "성별,결과|남,합격");
         QCOMPARE(flattened(readBytes("x,c\nit\x92s,a\nno,b\nit\x92s,a\n").dataset), "x,c|it’s,a|no,b|it’s,a");
 
         QCOMPARE(flattened(readBytes("x,y\n\xE4\xE0,a\n", optionsOf({{"encoding", "windows-1251"}})).dataset),
@@ -149,8 +152,10 @@ private slots:
     void twoHeaderRows()
     {
         const std::string rows = "1,5,6,a\n2,7,8,b\n3,5,9,a\n4,6,6,b\n";
-        QVERIFY(flattened(readBytes("No,Marks,,Result\n,Maths,Art,\n" + rows).dataset).startsWith("No,Maths,Art,Result|1,5"));
-        QVERIFY(flattened(readBytes("No,Sales,,Result\n,2019,2020,\n" + rows).dataset).startsWith("No,Sales 2019,Sales 2020,Result|1,5"));
+        QVERIFY(flattened(readBytes("No,Marks,,Result\n,Maths,Art,\n" + rows).dataset)
+                    .startsWith("No,Maths,Art,Result|1,5"));
+        QVERIFY(flattened(readBytes("No,Sales,,Result\n,2019,2020,\n" + rows).dataset)
+                    .startsWith("No,Sales 2019,Sales 2020,Result|1,5"));
     }
 
     void anUnnamedColumnMayBeFilledLate()

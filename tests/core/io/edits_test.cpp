@@ -49,7 +49,9 @@ private slots:
     {
         QTest::addColumn<QString>("expression");
         QTest::addColumn<QString>("cells");
-        const auto add = [](const char* expression, const char* cells) { QTest::newRow(expression) << expression << cells; };
+        const auto add = [](const char* expression, const char* cells) {
+            QTest::newRow(expression) << expression << cells;
+        };
         add("age / 2 + 1 / 2", "5.5,23,,16");
         add("\"Height CM\" * 2 -- doubled", "280,360,330,340");
         add("group || '/' || age", "a/10,b/45,,c/31");
@@ -101,16 +103,16 @@ private slots:
     {
         const std::string more = scratchFile("Class;x;k\nno;2,5;b\nmaybe;7;c\nyes;1;a\n").string();
         const std::string lookup = scratchFile("key,x,w\nb,20,low\na,10,high\nz,0,none\n").string();
-        const Dataset edited = readBytes("k,x,class\na,1,yes\nb,2,no\nd,9,odd\nb,3,no\n",
-                                         with({{Append, {}, more},
-                                               {DropCopies},
-                                               {DropMatching, "x", "> 8"},
-                                               {SetCell, "x", "4", ""},
-                                               {Recode, "class", "maybe", "no"},
-                                               {Rename, "k", {}, "key"},
-                                               {Join, "key", lookup},
-                                               {DropRows, {}, "2,3"}}))
-                                   .dataset;
+        const Dataset edited =
+            readBytes("k,x,class\na,1,yes\nb,2,no\nd,9,odd\nb,3,no\n", with({{Append, {}, more},
+                                                                             {DropCopies},
+                                                                             {DropMatching, "x", "> 8"},
+                                                                             {SetCell, "x", "4", ""},
+                                                                             {Recode, "class", "maybe", "no"},
+                                                                             {Rename, "k", {}, "key"},
+                                                                             {Join, "key", lookup},
+                                                                             {DropRows, {}, "2,3"}}))
+                .dataset;
         const Dataset typed = readBytes("key,x,class,x (" + std::filesystem::path(lookup).stem().string() +
                                         "),w\na,1,yes,10,high\nb,,no,20,low\nb,2.5,no,20,low\nc,7,no,,\n")
                                   .dataset;
@@ -123,14 +125,16 @@ private slots:
     {
         std::mt19937 random(1);
         Buffer<double> numbers(100'000);
-        std::ranges::generate(numbers, [&] { return random() % 9 == 0 ? missingNumber : static_cast<double>(random() % 5000) / 4; });
+        std::ranges::generate(
+            numbers, [&] { return random() % 9 == 0 ? missingNumber : static_cast<double>(random() % 5000) / 4; });
         const Dataset table({std::make_shared<Column>(Attribute{"x"}, numbers)}, {Role::Ignored});
         const ColumnPtr labels = computeColumn(table, "'v' || cast(x / 100 as integer)", "y", RunContext());
         std::vector<RowIndex> large;
         std::vector<RowIndex> firsts;
         std::set<std::string> seen;
         for (RowIndex row = 0; row < numbers.size(); ++row) {
-            QCOMPARE(labels->cellText(row), std::isnan(numbers[row]) ? "" : 'v' + formatNumber(std::floor(numbers[row] / 100)));
+            QCOMPARE(labels->cellText(row),
+                     std::isnan(numbers[row]) ? "" : 'v' + formatNumber(std::floor(numbers[row] / 100)));
             if (numbers[row] > 600.25)
                 large.push_back(row);
             if (seen.insert(table.column(0).cellText(row)).second)
@@ -165,13 +169,15 @@ private slots:
 
     void anEditOfACellFollowsItsRow()
     {
-        const std::string row = editsOf(readBytes(people, with({{Where, {}, "age > 20"}})))->namesOfRows(std::vector<RowIndex>{1}, RunContext());
+        const std::string row = editsOf(readBytes(people, with({{Where, {}, "age > 20"}})))
+                                    ->namesOfRows(std::vector<RowIndex>{1}, RunContext());
         QVERIFY(row.starts_with("4@"));
         const ReadOptions options = with({{SetCell, "age", row, "32"}});
         const std::string header = "age,group,height cm,born,class\n";
         QCOMPARE(cellsOf(readBytes(people, options).dataset.column(0)), "10,45,,32");
         const std::string others = "1,a,1,,no\n2,a,1,,yes\n3,a,1,,no\n4,a,1,,no\n";
-        QCOMPARE(cellsOf(readBytes(header + "31,c,170,1969-07-20,yes\n" + others, options).dataset.column(0)), "32,1,2,3,4");
+        QCOMPARE(cellsOf(readBytes(header + "31,c,170,1969-07-20,yes\n" + others, options).dataset.column(0)),
+                 "32,1,2,3,4");
         VERIFY_CONTAINS(refusalOfBytes(header + others, options), "row 4 cannot be found");
     }
 
@@ -179,7 +185,8 @@ private slots:
     {
         ReadOptions options = with({{Derive, "tall", "\"height cm\" > 168"}});
         options.className = "tall";
-        VERIFY_CONTAINS(findingsText(readBytes(people, options).findings), "height cm and the class come from the same");
+        VERIFY_CONTAINS(findingsText(readBytes(people, options).findings),
+                        "height cm and the class come from the same");
     }
 
     void anyTextSurvivesTheCommandLine()
@@ -195,7 +202,8 @@ private slots:
         for (int round = 0; round < 2000; ++round) {
             const TableEdit edit{Recode, text(), text(), text()};
             const std::vector<std::string> words = editArguments(edit);
-            QVERIFY2(parseEdit(recode, words.size() == 1 ? words[0].substr(9) : words[1]) == edit, words.back().c_str());
+            QVERIFY2(parseEdit(recode, words.size() == 1 ? words[0].substr(9) : words[1]) == edit,
+                     words.back().c_str());
             QVERIFY(storedEdit(editJson(edit)) == edit);
         }
         QVERIFY(parseEdit(recode, "income:<=50K=low") == (TableEdit{Recode, "income", "<=50K", "low"}));
@@ -204,7 +212,8 @@ private slots:
     void groupsOfATestFileNeedNoEditedClass()
     {
         const QString data = pathText(scratchFile("who,x,y\n1,1,a\n1,2,a\n2,5,b\n2,6,b\n3,1,a\n4,7,b\n"));
-        const CommandResult result = runThymus({"evaluate", data, "--test", data, "--group", "who", "--rename", "y=z", "--learner", "nb"});
+        const CommandResult result =
+            runThymus({"evaluate", data, "--test", data, "--group", "who", "--rename", "y=z", "--learner", "nb"});
         QCOMPARE(result.status, 0);
         VERIFY_CONTAINS(result.errors, "6 rows of the test file have a who");
     }
@@ -219,13 +228,18 @@ private slots:
         }
         const QString data = pathTo(csv);
         const QString model = pathTo("");
-        const QStringList edits{"--rename", "w=kg", "--derive", "kg=kg / h", "--recode", "town:t2=t1", "--join",
-                                pathTo("town,size\nt0,1.5\nt1,2.5\n"), "--on", "town", "--where", "h > 152",
-                                "--class", "score", "--class-cuts", "10", "--ignore", "h", "--learner", "tree:depth=1"};
+        const QStringList edits{"--rename", "w=kg",       "--derive",     "kg=kg / h",
+                                "--recode", "town:t2=t1", "--join",       pathTo("town,size\nt0,1.5\nt1,2.5\n"),
+                                "--on",     "town",       "--where",      "h > 152",
+                                "--class",  "score",      "--class-cuts", "10",
+                                "--ignore", "h",          "--learner",    "tree:depth=1"};
         QCOMPARE(runThymus(QStringList{"train", data, "-o", model} + edits).errors, "");
-        const auto jsonOf = [](const QStringList& call) { return Json::parse(runThymus(call + QStringList{"--json"}).output.toStdString()); };
+        const auto jsonOf = [](const QStringList& call) {
+            return Json::parse(runThymus(call + QStringList{"--json"}).output.toStdString());
+        };
         QCOMPARE(jsonOf({"predict", model, data})["scores"]["accuracy"].get<double>(), 1.0);
-        QCOMPARE(jsonOf(QStringList{"evaluate", data, "--test", data} + edits)["results"][0]["correct"].get<double>(), 200.0);
+        QCOMPARE(jsonOf(QStringList{"evaluate", data, "--test", data} + edits)["results"][0]["correct"].get<double>(),
+                 200.0);
 
         const QString rows = pathTo("town,h,w\nT2,160,100\nt0,190,60\n");
         const QString output = runThymus({"predict", model, rows}).output;

@@ -44,7 +44,8 @@ private slots:
         // These strings fill more than one record.
         const Dataset hidden = readTable(fixture("visits.xls"), optionsOf({{"sheet", "hidden"}}), RunContext()).dataset;
         for (std::size_t row = 0; row < 60; ++row)
-            QCOMPARE(QString::fromStdString(hidden.column(0).cellText(row)), "é" + QString::number(row) + QString(70, u'中'));
+            QCOMPARE(QString::fromStdString(hidden.column(0).cellText(row)),
+                     "é" + QString::number(row) + QString(70, u'中'));
         VERIFY_CONTAINS(refusalOfBytes(bytesOf(fixture("visits.xls")).substr(0, 3000)), "damaged");
     }
 
@@ -56,16 +57,22 @@ private slots:
         const auto row = [](const std::string& cells, int repeats = 1) {
             return "<t:table-row t:number-rows-repeated='" + std::to_string(repeats) + "'>" + cells + "</t:table-row>";
         };
-        const std::string header = cell("", "town") + cell("", "w") + cell("", "at") + cell("", "on") + cell("", "class");
+        const std::string header =
+            cell("", "town") + cell("", "w") + cell("", "at") + cell("", "on") + cell("", "class");
         const std::string first = cell("t:number-rows-spanned='3'", "New<x:s/><x:span>York</x:span>") +
-                                  cell("o:value-type='percentage' o:value='0.37'") + cell("o:value-type='time' o:time-value='PT09H30M00S'") +
-                                  cell("o:value-type='date' o:date-value='2024-01-31'") + cell("o:value-type='boolean' o:boolean-value='true'");
-        const std::string second = "<t:covered-table-cell/>" + cell("o:value-type='float' o:value='0' c:value-type='error'") +
+                                  cell("o:value-type='percentage' o:value='0.37'") +
+                                  cell("o:value-type='time' o:time-value='PT09H30M00S'") +
+                                  cell("o:value-type='date' o:date-value='2024-01-31'") +
+                                  cell("o:value-type='boolean' o:boolean-value='true'");
+        const std::string second = "<t:covered-table-cell/>" +
+                                   cell("o:value-type='float' o:value='0' c:value-type='error'") +
                                    "<t:table-cell t:number-columns-repeated='2'/>" + cell("", "FALSE") +
                                    "<t:table-cell t:number-columns-repeated='16379'/>";
         const std::filesystem::path path = scratchFile("", "book.ods");
-        writeOds(path, "<t:table-header-rows>" + row(header) + "</t:table-header-rows>" + row(first) + row(second, 2) + row("", 1'048'000));
-        QCOMPARE(cellsOf(path), "town,w,at,on,class|New York,37,9.5,2024-01-31,TRUE|New York,,,,FALSE|New York,,,,FALSE");
+        writeOds(path, "<t:table-header-rows>" + row(header) + "</t:table-header-rows>" + row(first) + row(second, 2) +
+                           row("", 1'048'000));
+        QCOMPARE(cellsOf(path),
+                 "town,w,at,on,class|New York,37,9.5,2024-01-31,TRUE|New York,,,,FALSE|New York,,,,FALSE");
     }
 
     void jsonRecords()
@@ -73,8 +80,10 @@ private slots:
         const std::string one = R"({"w": 1.695, "at": {"town": "NaNa"}, "tags": [1.5, "b"], "class": true})";
         const std::string two = R"({"class": false, "w": NaN, "late": "2,5"})";
         const std::string list = "[\n" + one + ",\n" + two + "]";
-        for (const std::string& text : {list, "```json\n// saved in May\n" + list + "\n```", one + "\r\n\r\n" + two, R"({"n": 2, "links": [{"a": 1}], "data": )" + list + '}'})
-            QCOMPARE(flattened(readBytes(text).dataset), "w,at.town,tags,class,late|1.695,NaNa,1.5; b,TRUE,|,,,FALSE,2.5");
+        for (const std::string& text : {list, "```json\n// saved in May\n" + list + "\n```", one + "\r\n\r\n" + two,
+                                        R"({"n": 2, "links": [{"a": 1}], "data": )" + list + '}'})
+            QCOMPARE(flattened(readBytes(text).dataset),
+                     "w,at.town,tags,class,late|1.695,NaNa,1.5; b,TRUE,|,,,FALSE,2.5");
         QCOMPARE(flattened(readBytes(R"({"w": 5, "class": "a"})").dataset), "w,class|5,a");
         VERIFY_CONTAINS(refusalOfBytes(one + '\n' + two + "\n{\"w\": }"), "Line 3 is not valid JSON");
         VERIFY_CONTAINS(refusalOfBytes(R"({"w": {"0": 1}, "class": {"0": "a"}})"), "not a list of records");
@@ -84,7 +93,8 @@ private slots:
     void sqliteTables()
     {
         const LoadedTable table = readTable(fixture("shop.sqlite"), {}, RunContext());
-        QCOMPARE(flattened(table.dataset), "w,card,photo,class|1.695,1234567890123456701,,b|,1234567890123456702,,a|2.5,1234567890123456701,,b");
+        QCOMPARE(flattened(table.dataset),
+                 "w,card,photo,class|1.695,1234567890123456701,,b|,1234567890123456702,,a|2.5,1234567890123456701,,b");
         QCOMPARE(table.format.sheets, (std::vector<std::string>{"notes", "our \"visits\""}));
         QCOMPARE(cellsOf(fixture("shop.sqlite"), optionsOf({{"sheet", "notes"}})), "text|draft");
         VERIFY_CONTAINS(refusalOfBytes(bytesOf(fixture("shop.sqlite")).substr(0, 600)), "cannot read the database");
@@ -93,7 +103,8 @@ private slots:
     void orangeMarksTypesAndRoles()
     {
         const std::string rows = "1\t1.5\tno\tAnn\tp\n2\t~\tyes\tBo\tq\n";
-        for (const std::string header : {"grade\tw\tplay\twho\tz\nd\tcontinuous\tno yes\ts\td\n\t\tclass\tmeta\t\n", "D#grade\tC#w\tcD#play\tmS#who\tz\n"}) {
+        for (const std::string header : {"grade\tw\tplay\twho\tz\nd\tcontinuous\tno yes\ts\td\n\t\tclass\tmeta\t\n",
+                                         "D#grade\tC#w\tcD#play\tmS#who\tz\n"}) {
             const LoadedTable table = readBytes(header + rows);
             QCOMPARE(flattened(table.dataset), "grade,w,play,who,z|1,1.5,no,Ann,p|2,,yes,Bo,q");
             QCOMPARE(typesOf(table.dataset) + rolesOf(table.dataset), "n#ntnppcip");
@@ -107,8 +118,10 @@ private slots:
     {
         for (const char* name : {"visits.sav", "visits.xls", "shop.sqlite"})
             QCOMPARE(cellsOf(zipOf({{name, bytesOf(fixture(name))}})), cellsOf(fixture(name)));
-        const std::filesystem::path several = zipOf({{"d/train.csv", "x,class\n1,a\n2,b\n"}, {"d/test.csv", "x\n3\n"},
-                                                     {"README.txt", std::string(99, 'a')}, {"__MACOSX/d/._train.csv", std::string(99, 'a')}});
+        const std::filesystem::path several = zipOf({{"d/train.csv", "x,class\n1,a\n2,b\n"},
+                                                     {"d/test.csv", "x\n3\n"},
+                                                     {"README.txt", std::string(99, 'a')},
+                                                     {"__MACOSX/d/._train.csv", std::string(99, 'a')}});
         QCOMPARE(cellsOf(several), "x,class|1,a|2,b");
         QCOMPARE(cellsOf(several, optionsOf({{"member", "test.csv"}})), "x|3");
         VERIFY_CONTAINS(refusalOfBytes(bytesOf(zipOf({{"inner.zip", bytesOf(several)}}))), "inside an archive");

@@ -65,8 +65,8 @@ class HybridTest : public QObject {
     Q_OBJECT
 
     /// Normal columns, and a class that a rule gives. Each `copies` rows in turn are nearly the same.
-    static DataView ruledRows(std::size_t count, std::size_t width, const std::function<bool(std::span<const double>)>& rule,
-                              std::size_t copies = 1)
+    static DataView ruledRows(std::size_t count, std::size_t width,
+                              const std::function<bool(std::span<const double>)>& rule, std::size_t copies = 1)
     {
         Random random(3);
         std::vector<std::vector<double>> values(width);
@@ -115,7 +115,8 @@ private slots:
     void doesNotLoseWhereSimilarityIsNoise()
     {
         Random random(4);
-        const DataView rows = ruledRows(2300, 80, [&](auto point) { return std::abs(point[0]) + 0.3 * random.normal() > 0.7; });
+        const DataView rows =
+            ruledRows(2300, 80, [&](auto point) { return std::abs(point[0]) + 0.3 * random.normal() > 0.7; });
         QCOMPARE_LT(logLoss("hybrid", rows, 300), logLoss("interaction", rows, 300) + 0.01);
     }
 

@@ -42,7 +42,8 @@ private slots:
         const double ceiling = search("aiswnb:generations=0").trace.layout.ceiling.value();
         for (const std::string id : {"aiswnb", "ganb", "psonb", "denb"}) {
             const Searched searched = search(id + ":generations=100,patience=0,population=50");
-            QVERIFY(std::ranges::is_sorted(searched.trace.points, {}, [](const TracePoint& point) { return point.values[0]; }));
+            QVERIFY(std::ranges::is_sorted(searched.trace.points, {},
+                                           [](const TracePoint& point) { return point.values[0]; }));
             QVERIFY(searched.trace.points.front().values[0] < ceiling - 1e-3);
             COMPARE_NEAR(searched.last(searchSeries::best), ceiling, 5e-5);
             // The genetic algorithm does not measure its elite again.
@@ -52,7 +53,8 @@ private slots:
 
     void clonalSelectionReachesTheOptimumOfManyWeights()
     {
-        const Searched searched = search("aiswnb:generations=40", DataView(randomTable({.rows = 200, .numeric = 100, .signal = 0.2})));
+        const Searched searched =
+            search("aiswnb:generations=40", DataView(randomTable({.rows = 200, .numeric = 100, .signal = 0.2})));
         QVERIFY(searched.last(searchSeries::evaluations) < 3100);
         QVERIFY(searched.trace.points.front().values[0] < searched.trace.layout.ceiling.value() - 0.01);
         COMPARE_NEAR(searched.last(searchSeries::best), searched.trace.layout.ceiling.value(), 2e-4);
@@ -60,7 +62,8 @@ private slots:
 
     void fixedAndBoundedWeightsHold()
     {
-        const std::string limits = ":limits=" + nameOf(0) + "=0; " + nameOf(1) + " = 2..3;" + nameOf(2) + "=0.25;nothing=1";
+        const std::string limits =
+            ":limits=" + nameOf(0) + "=0; " + nameOf(1) + " = 2..3;" + nameOf(2) + "=0.25;nothing=1";
         for (const std::string id : {"aiswnb", "ganb", "psonb", "denb"}) {
             const Searched searched = search(id + limits);
             for (const SearchRecord::Step& step : searched.record.steps) {
@@ -96,13 +99,15 @@ private slots:
                     sizes.push_back(std::pow(move.to[term] - move.from[term], 2));
             }
             const auto changed = static_cast<double>(std::ssize(sizes) - std::ranges::count(sizes, 0));
-            return std::pair(changed / static_cast<double>(sizes.size()), std::sqrt(std::reduce(sizes.begin(), sizes.end()) / changed));
+            return std::pair(changed / static_cast<double>(sizes.size()),
+                             std::sqrt(std::reduce(sizes.begin(), sizes.end()) / changed));
         };
         const auto [rate, deviation] = noiseOf("mutation_rate=0.4,mutation_strength=0.02");
         COMPARE_NEAR(rate, 0.4, 0.03);
         COMPARE_NEAR(deviation, 0.02, 0.002);
         COMPARE_NEAR(noiseOf("mutation_strength=0.02").first, 1.0 / 6, 0.03);
-        QVERIFY(search("aiswnb:mutation_rate=1,mutation_strength=5").last(searchSeries::best) < search("aiswnb").last(searchSeries::best));
+        QVERIFY(search("aiswnb:mutation_rate=1,mutation_strength=5").last(searchSeries::best) <
+                search("aiswnb").last(searchSeries::best));
     }
 
     void thePapersPopulationCollapses()
@@ -122,7 +127,8 @@ private slots:
     {
         const Searched searched = search("aiswnb");
         const SearchRecord::Member& best = searched.record.steps.back().population.front();
-        for (const SearchPlane& plane : {SearchPlane(searched.record, {0, 3}), SearchPlane(searched.record, RunContext())}) {
+        for (const SearchPlane& plane :
+             {SearchPlane(searched.record, {0, 3}), SearchPlane(searched.record, RunContext())}) {
             const auto [x, y] = plane.project(best.weights);
             const Matrix heights = plane.landscape({{x - 0.3, y - 0.3}, {x + 0.3, y + 0.3}}, 3, RunContext());
             COMPARE_NEAR(heights(1, 1), best.affinity, 1e-5);

@@ -58,7 +58,8 @@ private slots:
     void countsStayAndOtherWeightsGetAMeanOfOne()
     {
         const DataView measured(randomTable({.rows = 4, .classes = 2}));
-        const DataView cells(tableOf({nominalColumn("sex", {"f", "f", "m", "m"}), nominalColumn("class", {"a", "b", "a", "b"})}));
+        const DataView cells(
+            tableOf({nominalColumn("sex", {"f", "f", "m", "m"}), nominalColumn("class", {"a", "b", "a", "b"})}));
         const auto scaled = [](const DataView& rows, std::vector<double> given) {
             return weightsOf(withUsualScale(rows.withWeights(std::move(given))));
         };

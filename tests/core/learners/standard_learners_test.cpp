@@ -267,8 +267,9 @@ private slots:
         for (const std::size_t predictor : {std::size_t{0}, gone.size() - 1}) {
             Attribute attribute = rows.predictor(predictor).attribute();
             attribute.absent = true;
-            gone[predictor] = attribute.isNumeric() ? std::make_shared<Column>(attribute, Buffer<double>(150, missingNumber))
-                                                    : std::make_shared<Column>(attribute, Buffer<Code>(150, missingCode));
+            gone[predictor] = attribute.isNumeric()
+                                  ? std::make_shared<Column>(attribute, Buffer<double>(150, missingNumber))
+                                  : std::make_shared<Column>(attribute, Buffer<Code>(150, missingCode));
         }
         for (const char* spec : {"logistic", "knn", "svm", "forest:trees=10,leaf=3"}) {
             const ModelPtr model = fit(spec, rows);

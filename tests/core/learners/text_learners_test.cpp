@@ -82,7 +82,8 @@ private slots:
         QVERIFY(tables);
         const Explanation explanation = trained.model->explain(rowOfTexts(trained.schema, {"red RED moon"}), 0).value();
         const Table product = productTable(*trained.schema, *tables, explanation);
-        QCOMPARE(product.rows[2], (std::vector<std::string>{"text = \"RED\"", "(3 + 1)/(6 + 5) = 0.3636", "(1 + 1)/(3 + 5) = 0.25"}));
+        QCOMPARE(product.rows[2],
+                 (std::vector<std::string>{"text = \"RED\"", "(3 + 1)/(6 + 5) = 0.3636", "(1 + 1)/(3 + 5) = 0.25"}));
         QCOMPARE(product.rows[3], (std::vector<std::string>{"text = \"moon\"", "1", "1"}));
         // 3/5 × (4/11)² against 2/5 × (2/8)².
         QCOMPARE(product.rows.back()[1], "0.7604");
@@ -205,7 +206,8 @@ private slots:
     void aTypedTextIsScoredWithoutTheOtherColumns()
     {
         const Dataset texts = fruit();
-        const Dataset table = tableOf({texts.columns()[0], numericColumn("x", {1, 2, missingNumber}), texts.columns()[1]});
+        const Dataset table =
+            tableOf({texts.columns()[0], numericColumn("x", {1, 2, missingNumber}), texts.columns()[1]});
         COMPARE_NEAR(chanceOfFirst(trainedOn(table, "nb:numeric=width,missing=value"), "red"),
                      chanceOfFirst(trainedOn(texts, "nb"), "red"), 1e-12);
     }

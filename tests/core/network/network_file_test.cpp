@@ -23,8 +23,9 @@ class NetworkFileTest : public QObject {
 private slots:
     void rangesAsOtherProgramsNameThem()
     {
-        const Network network = parseBif("variable a { type discrete[2] { [18_40], _40_90] }; } variable b { type discrete [2] { p, q }; }"
-                                         "probability (a) { table 0.5, 0.5; } probability (b | a) { ([18_40]) 1, 0; (_40_90]) 0.25, 0.75; }");
+        const Network network = parseBif(
+            "variable a { type discrete[2] { [18_40], _40_90] }; } variable b { type discrete [2] { p, q }; }"
+            "probability (a) { table 0.5, 0.5; } probability (b | a) { ([18_40]) 1, 0; (_40_90]) 0.25, 0.75; }");
         QCOMPARE(network.nodes[1].table, (std::vector<double>{1, 0, 0.25, 0.75}));
         QCOMPARE(cutsInNames(network.nodes[0].states), std::vector<double>{40});
         QCOMPARE(cutsInNames({"'(-inf--1.5]'", "\\'(-1.5-80]\\'", "'(80-inf)'"}), (std::vector<double>{-1.5, 80}));

@@ -50,8 +50,9 @@ private slots:
 
     void cleansStopsAndStems()
     {
-        QCOMPARE(gramsOf("@ann_1: see HTTPS://x.io/a?b=1 or (www.y.org) ok", "words:remove_links=true,remove_mentions=true"),
-                 "see|or|ok");
+        QCOMPARE(
+            gramsOf("@ann_1: see HTTPS://x.io/a?b=1 or (www.y.org) ok", "words:remove_links=true,remove_mentions=true"),
+            "see|or|ok");
         QCOMPARE(gramsOf("看http://x.io/a好", "words:remove_links=true"), "看|好");
         QCOMPARE(gramsOf("anak2 paid 3.50", "words:remove_digits=true"), "anak|paid");
         QCOMPARE(gramsOf("The waiters were not running", "words:stop=english,stem=english"), "waiter|not|run");
@@ -60,12 +61,15 @@ private slots:
 
     void readsListsAsPeopleSaveThem()
     {
-        const std::vector<std::string> lists{"gk,tidak\ngpp,tidak apa\n:),senang\n",
-                                             "\xEF\xBB\xBFGK;tidak;1\r\ngpp;\"tidak apa\";1\r\n:);senang;0\r\n",
-                                             "gk\ttidak\n\ngpp\ttidak apa\n:)\tsenang", "gk tidak\ngpp tidak apa\n:) senang"};
+        const std::vector<std::string> lists{
+            "gk,tidak\ngpp,tidak apa\n:),senang\n", "\xEF\xBB\xBFGK;tidak;1\r\ngpp;\"tidak apa\";1\r\n:);senang;0\r\n",
+            "gk\ttidak\n\ngpp\ttidak apa\n:)\tsenang", "gk tidak\ngpp tidak apa\n:) senang"};
         for (const std::string& list : lists)
-            QCOMPARE(gramsOf("Gk, gpp :)", "words:replacements=" + scratchFile(list).string()), "tidak|tidak|apa|senang");
-        const std::string wide("\xFF\xFE" "c\0a\0f\0\xE9\0\n\0", 12);
+            QCOMPARE(gramsOf("Gk, gpp :)", "words:replacements=" + scratchFile(list).string()),
+                     "tidak|tidak|apa|senang");
+        const std::string wide("\xFF\xFE"
+                               "c\0a\0f\0\xE9\0\n\0",
+                               12);
         QCOMPARE(gramsOf("the Café is open", "words:stop=english,stop_file=" + scratchFile(wide).string()), "open");
         VERIFY_CONTAINS(refusalOf([] { gramsOf("a", "words:replacements=" + scratchFile("one\ntwo\n").string()); }),
                         "has no replacements");
@@ -92,7 +96,8 @@ private slots:
 
     void writesTheMatrix()
     {
-        QCOMPARE(exported(fruit(), "words:top=3"), "text: red,text: apple,text: pear,class\n2,1,0,a\n1,0,1,a\n0,0,0,b\n");
+        QCOMPARE(exported(fruit(), "words:top=3"),
+                 "text: red,text: apple,text: pear,class\n2,1,0,a\n1,0,1,a\n0,0,0,b\n");
         QCOMPARE(exported(fruit(), "words:min_texts=2,weighting=presence"), "text: red,class\n1,a\n1,a\n0,b\n");
         const Dataset weka = readBytes(exported(fruit(), "words:top=2", "m.arff").toStdString()).dataset;
         QCOMPARE(flattened(weka), "text: red,text: apple,class|2,1,a|1,0,a|0,0,b");
@@ -114,8 +119,8 @@ private slots:
 
     void countsLengthsAndWords()
     {
-        const TextProfile profile =
-            profileTexts(textTable({"the red red", "the pear", "", "the sky"}, {"a", "a", "a", "b"}), 0, {}, RunContext());
+        const TextProfile profile = profileTexts(
+            textTable({"the red red", "the pear", "", "the sky"}, {"a", "a", "a", "b"}), 0, {}, RunContext());
         QCOMPARE(profile.all.lengths, (std::vector<std::size_t>{0, 0, 2, 1}));
         QCOMPARE(profile.all.lengthAt(0.5), 2U);
         QCOMPARE(profile.all.words.front().word, "the");
@@ -141,7 +146,8 @@ private slots:
         QVERIFY(holds("x", {"Markets Fall As Oil Price Rises Again", "New Bridge Opens After Years Of Delay"}));
         QVERIFY(holds("x", {"PRINTER ON FLOOR 2 DOES NOT PRINT ANY MORE", "I CANNOT LOG IN TO MY MAIL"}));
         QVERIFY(holds("Review", {"Great food", "Too slow"}));
-        QVERIFY(!holds("x", {"Braund, Mr. Owen Harris", "Futrelle, Mrs. Jacques Heath (Lily May Peel)", "Moran, Mr. James"}));
+        QVERIFY(!holds(
+            "x", {"Braund, Mr. Owen Harris", "Futrelle, Mrs. Jacques Heath (Lily May Peel)", "Moran, Mr. James"}));
         QVERIFY(!holds("x", {"12 Mill Road, Little Town, North County AB1 2CD", "7 High Street, Old Port, Kent"}));
         QVERIFY(!holds("x", {"jl. merdeka no. 10, kota bandung, jawa barat", "jalan mawar 3, kota bogor, jawa barat"}));
         QVERIFY(!holds("x", {"北京市朝阳区建国路88号", "上海市浦东新区世纪大道100号"}));

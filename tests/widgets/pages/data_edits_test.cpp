@@ -23,8 +23,9 @@ class DataEditsTest : public QObject {
     struct User : WindowDriver {
         User()
         {
-            drop(write("t.csv", "size,town,day,class\n3,Rome,2024-01-06,yes\n0,Oslo,2024-02-01,no\n8,Roma,2024-02-01,no\n"
-                                "5,Oslo,2024-03-04,yes\n5,Oslo,2024-03-04,yes\n1,Rome,2024-03-05,no\n"));
+            drop(write("t.csv",
+                       "size,town,day,class\n3,Rome,2024-01-06,yes\n0,Oslo,2024-02-01,no\n8,Roma,2024-02-01,no\n"
+                       "5,Oslo,2024-03-04,yes\n5,Oslo,2024-03-04,yes\n1,Rome,2024-03-05,no\n"));
         }
 
         const Dataset& table() { return workspace().table()->dataset; }
@@ -133,7 +134,8 @@ private slots:
     void aStepFollowsARenamedColumn()
     {
         User user;
-        user.workspace().edit({}, [](Settings& settings) { settings.preparation = {Spec::parse("discretize:column=size")}; });
+        user.workspace().edit(
+            {}, [](Settings& settings) { settings.preparation = {Spec::parse("discretize:column=size")}; });
         user.editColumn(0, "Rename");
         user.type("New name", "rooms");
         user.click("Apply");
@@ -209,8 +211,9 @@ private slots:
         QCOMPARE(flattened(other.workspace().table()->dataset), flattened(user.table()));
         const Run& run = *other.workspace().currentRun();
         QVERIFY(!other.workspace().isStale(run));
-        VERIFY_CONTAINS(qt(methodsText(run)[0]), "Append the rows of more.csv (6 rows added); Join towns.csv on town (10 of 12 rows "
-                                                 "matched); Set class to \"yes\" in row 8 of the file (was \"no\")");
+        VERIFY_CONTAINS(qt(methodsText(run)[0]),
+                        "Append the rows of more.csv (6 rows added); Join towns.csv on town (10 of 12 rows "
+                        "matched); Set class to \"yes\" in row 8 of the file (was \"no\")");
         const CommandResult again = runThymus(qt(other.workspace().settings().commandFor(run)).mid(1) << "--json");
         QCOMPARE(Json::parse(again.output.toStdString())["results"].back()["log_loss"].get<double>(),
                  run.evaluation.results.back().metrics.logLoss);

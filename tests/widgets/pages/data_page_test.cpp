@@ -1,9 +1,9 @@
+#include "app/window/top_bar.h"
 #include "core/io/table_reader.h"
 #include "tests/support/reading.h"
 #include "tests/support/testing.h"
-#include "app/window/top_bar.h"
-#include "tests/support/workbook.h"
 #include "tests/support/window_driver.h"
+#include "tests/support/workbook.h"
 #include "widgets/pages/data/columns_model.h"
 #include "widgets/plots/chart.h"
 
@@ -73,7 +73,8 @@ private slots:
     void choosesAFileOfAnArchive()
     {
         WindowDriver driver;
-        writeZip(driver.file("t.zip").toStdString(), {{"a.csv", m_table.toStdString()}, {"b.json", R"([{"x": 1, "class": "a"}])"}});
+        writeZip(driver.file("t.zip").toStdString(),
+                 {{"a.csv", m_table.toStdString()}, {"b.json", R"([{"x": 1, "class": "a"}])"}});
         driver.drop(driver.file("t.zip"));
         QCOMPARE(datasetOf(driver).rowCount(), 6U);
         pick(driver, "File", "b.json");

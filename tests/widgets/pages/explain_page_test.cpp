@@ -64,7 +64,8 @@ private slots:
         openTab(user, "One row");
         QVERIFY(user.find<Chart>()->figure().y.categories.contains("Similar rows"));
         const QList<TablePanel*> panels = user.window.findChildren<TablePanel*>();
-        const auto similar = std::ranges::find_if(panels, [](auto* panel) { return panel->table().title == "Similar rows"; });
+        const auto similar =
+            std::ranges::find_if(panels, [](auto* panel) { return panel->table().title == "Similar rows"; });
         QVERIFY(similar != panels.end() && (*similar)->isVisible());
         QCOMPARE((*similar)->table().rows.size(), 8U);
         QCOMPARE((*similar)->table().header.size(), 7U);

@@ -186,7 +186,8 @@ private slots:
         for (int round = 0; round < 2; ++round) {
             panel.setVisibleRows(2);
             VERIFY_CONTAINS(panel.view()->model()->index(1, 0).data().toString(), "=20)");
-            QVERIFY(panel.view()->sizeHintForIndex(panel.view()->model()->index(1, 0)).width() <= panel.view()->columnWidth(0));
+            QVERIFY(panel.view()->sizeHintForIndex(panel.view()->model()->index(1, 0)).width() <=
+                    panel.view()->columnWidth(0));
         }
     }
 

@@ -86,7 +86,8 @@ private slots:
         WindowDriver user;
         const QString data = pathText(sourceFile("resources/samples/iris.csv"));
         user.drop(data);
-        user.workspace().edit({}, [](Settings& settings) { settings.preparation = {Spec::parse("select:method=relieff,top=2")}; });
+        user.workspace().edit(
+            {}, [](Settings& settings) { settings.preparation = {Spec::parse("select:method=relieff,top=2")}; });
         user.train();
         user.showPage("prepare");
         QCOMPARE(user.find<TablePanel>()->table().rows.front().back(), "10 of 10");

@@ -49,7 +49,8 @@ class TrainingPageTest : public QObject {
 
     static bool hasLabel(WindowDriver& user, const QString& text)
     {
-        return std::ranges::any_of(user.window.findChildren<QLabel*>(), [&](const QLabel* label) { return label->isVisible() && label->text() == text; });
+        return std::ranges::any_of(user.window.findChildren<QLabel*>(),
+                                   [&](const QLabel* label) { return label->isVisible() && label->text() == text; });
     }
 
 private slots:
@@ -72,7 +73,8 @@ private slots:
         user.click("Step");
         QCOMPARE(series(map, "New").x.size(), 25U);
         user.click("Step");
-        VERIFY_CONTAINS(user.visibleText(), QString("affinity is higher: %1 of 25").arg(series(map, "Better").x.size()));
+        VERIFY_CONTAINS(user.visibleText(),
+                        QString("affinity is higher: %1 of 25").arg(series(map, "Better").x.size()));
         user.click("Step");
         VERIFY_CONTAINS(user.visibleText(), "Generation 3 of");
         // It is the search that the run made.
@@ -113,7 +115,8 @@ private slots:
         const TermEffects& effects = user.workspace().currentRun()->effects.at(1);
         QCOMPARE(figure.annotations.size(), 8U);
         for (int term = 0; term < 8; ++term)
-            COMPARE_NEAR(figure.annotations[term].text.toDouble(), effects.at(figure.y.categories[term].toStdString()).points, 0.05);
+            COMPARE_NEAR(figure.annotations[term].text.toDouble(),
+                         effects.at(figure.y.categories[term].toStdString()).points, 0.05);
     }
 
     void aLiveRunShowsItsNewestGeneration()
@@ -152,8 +155,10 @@ private slots:
         QCOMPARE(series(figure, "Immune-weighted Bayes").y.back(), finals[1]);
         COMPARE_NEAR(series(figure, "Gradient optimum").y.back(), finals[1], 1e-4);
 
-        const QByteArray output = runThymus({"evaluate", diabetes(), "--folds", "3", "--learner", "aiswnb", "--json", "--convergence",
-                                             "table=" + user.file("t.csv"), "--convergence", "gap=" + user.file("g.svg")}).output;
+        const QByteArray output =
+            runThymus({"evaluate", diabetes(), "--folds", "3", "--learner", "aiswnb", "--json", "--convergence",
+                       "table=" + user.file("t.csv"), "--convergence", "gap=" + user.file("g.svg")})
+                .output;
         QCOMPARE(QJsonDocument::fromJson(output)["results"][0]["convergence"]["affinity"].toDouble(), finals[1]);
         VERIFY_CONTAINS(user.read("t.csv"), qt(table.rows[0][1] + ',' + table.rows[0][2] + ',' + table.rows[0][3]));
         VERIFY_CONTAINS(user.read("g.svg"), "gap to the optimum");

@@ -117,7 +117,9 @@ void ColumnsTab::setTable(const Dataset& dataset, const ProfilePtr& profile)
     const std::size_t before = m_model->dataset().columnCount();
     const QModelIndex current = m_view->currentIndex();
     const std::size_t count = dataset.columnCount();
-    const bool grew = count > before && std::ranges::equal(m_model->dataset().columns(), std::span(dataset.columns()).first(before), {}, &Column::name, &Column::name);
+    const bool grew =
+        count > before && std::ranges::equal(m_model->dataset().columns(), std::span(dataset.columns()).first(before),
+                                             {}, &Column::name, &Column::name);
     const std::size_t wanted = grew ? before : current.data(ColumnsModel::columnRole).toUInt();
     const bool follows = current.isValid() && (grew || count == before);
     m_model->setTable(dataset, profile);

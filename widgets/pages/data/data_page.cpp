@@ -5,10 +5,10 @@
 #include "widgets/forms/read_chips.h"
 #include "widgets/pages/data/column_charts.h"
 #include "widgets/pages/data/columns_tab.h"
-#include "widgets/pages/data/explore_tab.h"
 #include "widgets/pages/data/edits/edit_dialog.h"
 #include "widgets/pages/data/edits/edit_menus.h"
 #include "widgets/pages/data/edits/edits_card.h"
+#include "widgets/pages/data/explore_tab.h"
 #include "widgets/pages/data/findings_card.h"
 #include "widgets/pages/data/rows_tab.h"
 #include "widgets/pages/data/words_tab.h"
@@ -88,8 +88,10 @@ DataPage::DataPage(Workspace& workspace)
     m_queue->setParent(this);
     m_editButton = makeMenuButton(tr("Edit table"), makeTableEditMenu(this, *m_queue));
     headerActions()->addWidget(m_editButton);
-    connect(m_queue, &EditQueue::refused, this, [this](const QString& reason) { reason.isEmpty() ? banner().hide() : banner().showProblem(reason); });
-    connect(&workspace, &Workspace::classCutsRequested, this, [this](std::size_t column) { askForClassCuts(this, *m_queue, column); });
+    connect(m_queue, &EditQueue::refused, this,
+            [this](const QString& reason) { reason.isEmpty() ? banner().hide() : banner().showProblem(reason); });
+    connect(&workspace, &Workspace::classCutsRequested, this,
+            [this](std::size_t column) { askForClassCuts(this, *m_queue, column); });
     connect(&m_queue->job(), &Job::started, this, [this] { jobStarted(&m_queue->job(), tr("Editing the table")); });
     watch(m_profileJob, tr("Summarising the columns"));
     watch(m_rows->job(), tr("Arranging the rows"));
@@ -152,10 +154,12 @@ void DataPage::showRefusal()
             });
     }
     const std::vector<TableEdit>& edits = workspace().settings().source.options.edits;
-    const auto failed = std::ranges::find_if(edits, [&](const TableEdit& edit) { return reason.contains('"' + qt(describeEdit(edit)) + '"'); });
+    const auto failed = std::ranges::find_if(
+        edits, [&](const TableEdit& edit) { return reason.contains('"' + qt(describeEdit(edit)) + '"'); });
     if (failed != edits.end()) {
         m_refusal->addButton(tr("Remove this edit"), [this, edit = *failed] {
-            workspace().edit(tr("Remove an edit"), [&](Settings& settings) { std::erase(settings.source.options.edits, edit); });
+            workspace().edit(tr("Remove an edit"),
+                             [&](Settings& settings) { std::erase(settings.source.options.edits, edit); });
         });
     }
     if (workspace().settings().source.options != ReadOptions() && workspace().undoStack().canUndo())

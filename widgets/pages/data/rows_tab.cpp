@@ -104,9 +104,13 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole:
         return missing ? QString("?") : cellText(index);
     case Qt::EditRole:
-        return qt((m_editable.columnCount() > 0 ? m_editable : m_dataset).column(index.column()).cellText(rowAt(index.row())));
+        return qt((m_editable.columnCount() > 0 ? m_editable : m_dataset)
+                      .column(index.column())
+                      .cellText(rowAt(index.row())));
     case Qt::ToolTipRole:
-        return missing ? tr("Missing") : column.isNumeric() ? (m_editable.columnCount() > 0 ? tr("Double-click to correct it") : QString()) : plainToolTip(cellText(index).left(1000));
+        return missing              ? tr("Missing")
+               : column.isNumeric() ? (m_editable.columnCount() > 0 ? tr("Double-click to correct it") : QString())
+                                    : plainToolTip(cellText(index).left(1000));
     case Qt::TextAlignmentRole:
         return static_cast<int>(cellAlignment(column));
     case Qt::BackgroundRole:
@@ -134,7 +138,8 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
 
 Qt::ItemFlags RowsModel::flags(const QModelIndex& index) const
 {
-    return QAbstractTableModel::flags(index) | (index.isValid() && m_editable.columnCount() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
+    return QAbstractTableModel::flags(index) |
+           (index.isValid() && m_editable.columnCount() > 0 ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 
 bool RowsModel::setData(const QModelIndex& index, const QVariant& value, int role)
@@ -180,9 +185,11 @@ RowsTab::RowsTab(EditQueue& edits)
     makeSortable(m_view);
     m_view->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed);
     m_view->addAction(tr("Correct this cell"), this, [this] { m_view->edit(m_view->currentIndex()); });
-    connect(m_model, &RowsModel::cellEdited, this, [this, &edits](RowIndex row, std::size_t column, const QString& text) {
-        edits.addForRows({TableEdit::Kind::SetCell, m_dataset.column(column).name(), {}, text.toStdString()}, {row});
-    });
+    connect(m_model, &RowsModel::cellEdited, this,
+            [this, &edits](RowIndex row, std::size_t column, const QString& text) {
+                edits.addForRows({TableEdit::Kind::SetCell, m_dataset.column(column).name(), {}, text.toStdString()},
+                                 {row});
+            });
 
     m_filter->setAccessibleName(tr("Filter rows"));
     m_filter->setPlaceholderText(tr("Filter: a word, > 50, or ? for missing"));
@@ -191,8 +198,9 @@ RowsTab::RowsTab(EditQueue& edits)
     m_filter->setFixedWidth(270);
     connect(m_filter, &QLineEdit::textChanged, this, &RowsTab::runQuery);
 
-    QVBoxLayout* layout =
-        columnOf({widgetOf(rowOf({m_filter, makeLabel(tr("in"), "muted"), m_filterColumn, nullptr, m_count, makeExcludeButton(edits)})), m_view});
+    QVBoxLayout* layout = columnOf({widgetOf(rowOf({m_filter, makeLabel(tr("in"), "muted"), m_filterColumn, nullptr,
+                                                    m_count, makeExcludeButton(edits)})),
+                                    m_view});
     layout->setContentsMargins(0, 8, 0, 0);
     setLayout(layout);
 }

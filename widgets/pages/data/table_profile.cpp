@@ -255,7 +255,9 @@ QString columnTypeName(ColumnType type)
 
 QString columnRoleName(Role role)
 {
-    return QStringList{QObject::tr("Predictor"), QObject::tr("Class"), QObject::tr("Ignored"), QObject::tr("Group"), QObject::tr("Time")}.at(static_cast<int>(role));
+    return QStringList{QObject::tr("Predictor"), QObject::tr("Class"), QObject::tr("Ignored"), QObject::tr("Group"),
+                       QObject::tr("Time")}
+        .at(static_cast<int>(role));
 }
 
 } // namespace thymus

@@ -26,7 +26,8 @@ std::optional<DataView> rowsMatching(const Schema& schema, const LoadedTable& ta
     // A stored schema has no texts, and the table may have predictors that the run set aside.
     const auto same = [&](const Attribute& read, const Attribute& trained) {
         // A model without readings knows a sheet's percentages and durations on another scale.
-        if (table.format.kind == TableFormat::Kind::Sheet && !trained.reading && read.reading && !read.reading->unit.empty())
+        if (table.format.kind == TableFormat::Kind::Sheet && !trained.reading && read.reading &&
+            !read.reading->unit.empty())
             return false;
         return read.isText() ? trained.isText() && read.name == trained.name : read == trained;
     };
@@ -126,7 +127,8 @@ void ExplainPage::showModel()
         const bool newlyText = !m_tabs->isTabVisible(wordsTabIndex) && m_views[wordsTabIndex]->suits(*subject);
         // Plain naive Bayes has tables to show, and no weights.
         const bool tablesFirst = subject->tables && m_tabs->currentIndex() == weightsTabIndex;
-        const bool suited = m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned && !newlyText && !tablesFirst;
+        const bool suited =
+            m_views[m_tabs->currentIndex()]->suits(*subject) && !newlyTuned && !newlyText && !tablesFirst;
         for (ExplainTab* view : m_views)
             view->setSubject(subject);
         for (int index = 0; index < m_tabs->count(); ++index)

@@ -34,15 +34,17 @@ public:
                                        m_favoured, makeLabel(tr("against"), "muted"), m_rival, m_verdict},
                                       10);
         controls->setStretch(6, 1);
-        m_details =
-            widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_similar), new Card(m_product), new Card(m_lines), new Card(m_posterior)}, 12));
+        m_details = widgetOf(columnOf({new Card(m_text), new Card(m_chart), new Card(m_similar), new Card(m_product),
+                                       new Card(m_lines), new Card(m_posterior)},
+                                      12));
         m_text->parentWidget()->hide();
         m_absent->setAlignment(Qt::AlignCenter);
         m_similar->setVisibleRows(10);
         m_similar->parentWidget()->hide();
         QScrollArea* area = scrolling(widgetOf(columnOf({m_details, m_absent})));
         connect(m_chart, &Chart::clicked, this, [this, area](QPointF point) {
-            if (m_similar->isVisible() && m_chart->figure().y.categories.value(qRound(point.y())) == qt(m_similar->table().title))
+            if (m_similar->isVisible() &&
+                m_chart->figure().y.categories.value(qRound(point.y())) == qt(m_similar->table().title))
                 area->ensureWidgetVisible(m_similar->parentWidget(), 0, 0);
         });
         QVBoxLayout* layout = columnOf({area}, 10);
@@ -92,9 +94,10 @@ private:
             views.waterfall = waterfallOf(schema, *calculation, row);
             views.lines = calculationTable(schema, *calculation);
             views.posterior = posteriorTable(schema, *calculation);
-            views.similar = similarRowsTable(schema, nearestRows(subject.model(), subject.rows(), row), &subject.rows());
+            views.similar =
+                similarRowsTable(schema, nearestRows(subject.model(), subject.rows(), row), &subject.rows());
             if (subject.tables)
- views.product = productTable(schema, *subject.tables, *subject.model().explain(subject.rows(), row));
+                views.product = productTable(schema, *subject.tables, *subject.model().explain(subject.rows(), row));
             views.contrast = contrast;
             views.words = scoreWords(subject.model(), subject.rows(), row, contrast);
         }

@@ -14,8 +14,9 @@ public:
 protected:
     void refresh() override
     {
-        job().start([subject = subject()](const RunContext&) { return probabilityTable(subject->schema(), *subject->tables); },
-                    [this](Table table) { m_table->setTable(std::move(table)); });
+        job().start(
+            [subject = subject()](const RunContext&) { return probabilityTable(subject->schema(), *subject->tables); },
+            [this](Table table) { m_table->setTable(std::move(table)); });
     }
 
 private:

@@ -37,7 +37,9 @@ std::vector<ModelChoice> cardsWithSet(std::vector<ModelChoice> cards, const std:
 
 void chooseSet(Settings& settings, const StudyPreset& set)
 {
-    const auto isShownPaper = [&](const StudyPreset& preset) { return preset.fromPaper && showsSet(settings.models, preset.experiment.learners); };
+    const auto isShownPaper = [&](const StudyPreset& preset) {
+        return preset.fromPaper && showsSet(settings.models, preset.experiment.learners);
+    };
     if (set.fromPaper)
         settings.source.options = withPaperFolds(settings.source.options);
     else if (std::ranges::any_of(studyPresets(), isShownPaper))

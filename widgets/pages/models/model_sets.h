@@ -5,8 +5,8 @@
 
 namespace thymus {
 
-/// Ticks just the set's learners, and gives a paper's set its plain folds. A card that the user has changed is kept; one that another set changed
-/// goes back to its defaults.
+/// Ticks just the set's learners, and gives a paper's set its plain folds. A card that the user has changed is kept;
+/// one that another set changed goes back to its defaults.
 void chooseSet(Settings& settings, const StudyPreset& set);
 
 /// Whether just these learners are ticked, apart from the baseline.

@@ -40,8 +40,8 @@ ModelCard::ModelCard(const Spec& spec) : m_tick(new QCheckBox), m_settings(new E
     connect(m_tick, &QCheckBox::clicked, this, &ModelCard::ticked);
 
     QVBoxLayout* layout = columnOf({makeCaption(qt(entry.summary), "hint"), m_settings, nullptr}, 4);
-    layout->insertLayout(
-        0, rowOf({m_tick, nullptr, makeLabel(isBaseline(spec) ? tr("always runs") : QString(), "hint")}));
+    layout->insertLayout(0,
+                         rowOf({m_tick, nullptr, makeLabel(isBaseline(spec) ? tr("always runs") : QString(), "hint")}));
     layout->setContentsMargins(12, 10, 12, 6);
     setLayout(layout);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -104,8 +104,7 @@ void ModelsPage::addSetButtons()
     papers->setMenu(new QMenu(papers));
     for (const StudyPreset& preset : studyPresets()) {
         const auto choose = [this, preset] {
-            workspace().edit(tr("Choose a set of models"),
-                             [&](Settings& settings) { chooseSet(settings, preset); });
+            workspace().edit(tr("Choose a set of models"), [&](Settings& settings) { chooseSet(settings, preset); });
             invalidate();
         };
         QPushButton* button = papers;

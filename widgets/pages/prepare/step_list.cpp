@@ -57,7 +57,8 @@ void StepList::showSteps(const Preparation& preparation, const Dataset& dataset,
     m_useful.clear();
     const std::vector<std::size_t> predictors = dataset.predictorIndices();
     for (const StepEntry& entry : preparationSteps()) {
-        if (std::ranges::any_of(predictors, [&](std::size_t index) { return stepSuits(entry, dataset.column(index).attribute()); }))
+        if (std::ranges::any_of(predictors,
+                                [&](std::size_t index) { return stepSuits(entry, dataset.column(index).attribute()); }))
             m_useful.insert(&entry);
     }
     m_scope->setTabText(1, plainCaption(tr("Only %1").arg(qt(m_column->name))));

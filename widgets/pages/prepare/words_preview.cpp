@@ -76,7 +76,8 @@ void WordsPreview::showRow()
         const QString text = qt(cells.cellText(row));
         Table stages = textStages(text.left(mostCharacters).toStdString(), options, context);
         if (text.size() > mostCharacters)
-            stages.note = tr("These are the first %1 characters of the text.").arg(countLabel(mostCharacters)).toStdString();
+            stages.note =
+                tr("These are the first %1 characters of the text.").arg(countLabel(mostCharacters)).toStdString();
         return std::pair(std::move(stages), matrixCorner(cells, row));
     };
     m_job.start(work, [this](std::pair<Table, Table> tables) {

@@ -28,7 +28,8 @@ ReportPage::ReportPage(Workspace& workspace)
     headerActions()->addWidget(makeButton(tr("Thesis pack…"), [this] { exportPack(); }, "", "folder2-open"));
     headerActions()->addWidget(
         makeButton(tr("Export HTML…"), [this] { exportReport(tr("Web page (*.html)")); }, "", "download"));
-    headerActions()->addWidget(makeButton(tr("Export Word…"), [this] { exportReport(tr("Word document (*.docx)")); }, "", "download"));
+    headerActions()->addWidget(
+        makeButton(tr("Export Word…"), [this] { exportReport(tr("Word document (*.docx)")); }, "", "download"));
     headerActions()->addWidget(
         makeButton(tr("Export PDF…"), [this] { exportReport(tr("PDF (*.pdf)")); }, "primary", "download"));
 

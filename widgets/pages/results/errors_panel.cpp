@@ -46,7 +46,8 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     connect(m_matrix->view(), &QTableView::activated, this, choose);
     m_rows->controls()->addWidget(makeIconButton("x-lg", tr("Close the list"), [choose] { choose({}); }));
 
-    m_matrix->controls()->addWidget(makeIconButton("table", tr("Export the test predictions"), [this] { exportPredictions(); }));
+    m_matrix->controls()->addWidget(
+        makeIconButton("table", tr("Export the test predictions"), [this] { exportPredictions(); }));
 
     auto* matrixCard = new Card(m_matrix);
     matrixCard->body()->addLayout(makeDecisionControls());
@@ -156,10 +157,13 @@ void ErrorsPanel::showConfusion(const Confusion& confusion, const Decision& deci
 
 void ErrorsPanel::exportPredictions()
 {
-    const auto path = askSavePath(this, tr("Export the test predictions"), pathText(m_run->source.path.stem()) + "-predictions", {tr("CSV (*.csv)")});
-    saveInBackground(this, path, [path, run = m_run, decisions = m_workspace.settings().decisionOf(*m_run)](const RunContext& context) {
-        writePredictionsCsv(path, run->evaluation, decisions, context);
-    });
+    const auto path = askSavePath(this, tr("Export the test predictions"),
+                                  pathText(m_run->source.path.stem()) + "-predictions", {tr("CSV (*.csv)")});
+    saveInBackground(
+        this, path,
+        [path, run = m_run, decisions = m_workspace.settings().decisionOf(*m_run)](const RunContext& context) {
+            writePredictionsCsv(path, run->evaluation, decisions, context);
+        });
 }
 
 void ErrorsPanel::listRows()

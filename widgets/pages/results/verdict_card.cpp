@@ -15,16 +15,21 @@ VerdictCard::VerdictCard(Workspace& workspace)
       m_details(makeParagraph({}, "muted")),
       m_warnings(makeParagraph({}, "caution")),
       m_tests(new TablePanel),
-      m_showTests(makeButton(tr("Show the tests"), [this] { showTests(true); }, "link")),
-      m_hideTests(makeButton(tr("Hide the tests"), [this] { showTests(false); }, "link")),
-      m_plainFolds(makeButton(tr("Use plain folds"), [this] { trainWithPlainFolds(true); }, "link")),
+      m_showTests(makeButton(
+          tr("Show the tests"), [this] { showTests(true); }, "link")),
+      m_hideTests(makeButton(
+          tr("Hide the tests"), [this] { showTests(false); }, "link")),
+      m_plainFolds(makeButton(
+          tr("Use plain folds"), [this] { trainWithPlainFolds(true); }, "link")),
       m_automaticFolds(makeButton(tr("Choose the folds automatically"), [this] { trainWithPlainFolds(false); }, "link"))
 {
     m_plainFolds->setToolTip(tr("Train again with folds of single, shuffled rows. The scores may be too good."));
     m_tests->setVisibleRows(10);
     body()->setSpacing(4);
-    body()->addLayout(columnOf({m_headline, m_details, m_warnings,
-                                widgetOf(rowOf({m_showTests, m_hideTests, m_plainFolds, m_automaticFolds, nullptr})), m_tests}, 4));
+    body()->addLayout(
+        columnOf({m_headline, m_details, m_warnings,
+                  widgetOf(rowOf({m_showTests, m_hideTests, m_plainFolds, m_automaticFolds, nullptr})), m_tests},
+                 4));
 }
 
 void VerdictCard::showRun(const RunPtr& run)

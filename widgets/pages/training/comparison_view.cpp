@@ -30,10 +30,12 @@ void ComparisonView::showRun(RunPtr run, std::size_t focus)
 void ComparisonView::draw()
 {
     const std::vector<Convergence> searches = convergencesOf(*m_run);
-    m_chart->setFigure(convergenceComparisonFigure(*m_run, searches, static_cast<ConvergenceView>(m_view->currentIndex()), m_focus));
+    m_chart->setFigure(
+        convergenceComparisonFigure(*m_run, searches, static_cast<ConvergenceView>(m_view->currentIndex()), m_focus));
     Table table = convergenceTable(*m_run, searches);
     if (searches.size() == 1)
-        table.note += ' ' + tr("To compare settings or optimisers, tick more of them on the Models page.").toStdString();
+        table.note +=
+            ' ' + tr("To compare settings or optimisers, tick more of them on the Models page.").toStdString();
     m_table->setTable(std::move(table));
 }
 

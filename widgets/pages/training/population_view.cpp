@@ -13,8 +13,10 @@ PopulationView::PopulationView()
       m_weights(new Chart),
       m_diversity(new Chart),
       m_sentence(makeCaption({})),
-      m_across(makeCombo(tr("Horizontal axis"), [this](int) { choosePlane(m_across); }, 12)),
-      m_up(makeCombo(tr("Vertical axis"), [this](int) { choosePlane(m_up); }, 12)),
+      m_across(makeCombo(
+          tr("Horizontal axis"), [this](int) { choosePlane(m_across); }, 12)),
+      m_up(makeCombo(
+          tr("Vertical axis"), [this](int) { choosePlane(m_up); }, 12)),
       m_zoom(makeIconButton("zoom-in", tr("Zoom in on the population"), [this] { draw(); })),
       m_rank(makeCombo(tr("Rank"), [this](int) { draw(); }, 6))
 {
@@ -68,9 +70,11 @@ void PopulationView::choosePlane(const QComboBox* changed)
     m_plane.reset();
     m_landscapes.clear();
     m_map->setFigure({.title = tr("Population")});
-    const auto project = [search = m_search, x = m_across->currentIndex(), y = m_up->currentIndex()](const RunContext& context) {
+    const auto project = [search = m_search, x = m_across->currentIndex(),
+                          y = m_up->currentIndex()](const RunContext& context) {
         const std::array terms{static_cast<std::size_t>(x - 1), static_cast<std::size_t>(y - 1)};
-        return x == 0 ? std::make_shared<const SearchPlane>(search->record, context) : std::make_shared<const SearchPlane>(search->record, terms);
+        return x == 0 ? std::make_shared<const SearchPlane>(search->record, context)
+                      : std::make_shared<const SearchPlane>(search->record, terms);
     };
     m_job.start(project, [this](std::shared_ptr<const SearchPlane> plane) {
         m_plane = std::move(plane);
@@ -99,7 +103,8 @@ void PopulationView::showAt(const TraceView& view)
     const auto place = static_cast<std::size_t>(view.position.value_or(0) * static_cast<double>(phases.size()) + 1e-6);
     const std::size_t step = std::min(place / phases.size(), record.steps.size() - 1);
     const SearchPhase phase = record.steps[step].moves.empty() ? SearchPhase::Rank : phases[place % phases.size()];
-    const bool same = step == m_moment.step && phase == m_moment.phase && view.weightLimit == m_view.weightLimit && m_plane;
+    const bool same =
+        step == m_moment.step && phase == m_moment.phase && view.weightLimit == m_view.weightLimit && m_plane;
     m_moment.step = step;
     m_moment.phase = phase;
     m_view = view;
@@ -129,10 +134,13 @@ void PopulationView::draw()
     const std::vector<SearchRecord::Member>& population = record.steps[m_moment.step].population;
     m_sentence->setText(qt(phaseText(record, m_moment.step, m_moment.phase)));
 
-    Figure weights = memberWeightsFigure(m_search->trace, population[m_moment.chosen].weights, population.front().weights,
-                                         qt(bestMemberName(record.options.optimiser)), m_view);
+    Figure weights =
+        memberWeightsFigure(m_search->trace, population[m_moment.chosen].weights, population.front().weights,
+                            qt(bestMemberName(record.options.optimiser)), m_view);
     weights.title = tr("Weights");
-    weights.hint = tr("Its affinity is %1. Click a point to choose another.").arg(qt(formatFixed(population[m_moment.chosen].affinity, 5))) + ' ' + weights.hint;
+    weights.hint = tr("Its affinity is %1. Click a point to choose another.")
+                       .arg(qt(formatFixed(population[m_moment.chosen].affinity, 5))) +
+                   ' ' + weights.hint;
     m_weights->setFigure(weights);
     m_diversity->setFigure(diversityFigure(m_search->trace, m_view));
     if (!m_plane)
@@ -148,7 +156,9 @@ void PopulationView::draw()
     Figure map = populationFigure(record, *m_plane, m_landscapes[m_shownWindow], m_moment);
     map.title = tr("Population");
     map.hint = tr("Colours: the affinity in a plane through the best weights found.");
-    const auto label = [](const QComboBox* axis) { return axis->currentIndex() == 0 ? axis->currentText() : tr("Weight of %1").arg(axis->currentText()); };
+    const auto label = [](const QComboBox* axis) {
+        return axis->currentIndex() == 0 ? axis->currentText() : tr("Weight of %1").arg(axis->currentText());
+    };
     map.x.label = label(m_across);
     map.y.label = label(m_up);
     m_map->setFigure(map);

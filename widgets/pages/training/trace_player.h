@@ -25,7 +25,8 @@ class TracePlayer : public QWidget {
 public:
     TracePlayer();
 
-    /// The trace may grow while `growing`, and then plays at its newest step; call this again when it has. `absence` is shown if it is empty.
+    /// The trace may grow while `growing`, and then plays at its newest step; call this again when it has. `absence` is
+    /// shown if it is empty.
     void showTrace(std::shared_ptr<const Trace> trace, const Ink& ink, bool growing, const QString& absence);
     /// Shows the members of a search in place of the three charts, until the next `showTrace`.
     void showPopulation(const std::shared_ptr<const RecordedSearch>& search, const Ink& ink);

@@ -27,11 +27,14 @@ TrainingPage::TrainingPage(Workspace& workspace)
       m_verdict(new Banner),
       m_player(new TracePlayer),
       m_fitChoice(makeCombo(
-          tr("Fold"), [this](int fit) {
+          tr("Fold"),
+          [this](int fit) {
               m_userChose = true;
               select(m_learner, static_cast<std::size_t>(fit));
-          }, 8)),
-      m_exportTrace(makeButton(tr("Export trace"), [this] { exportTrace(); }, "quiet", "download")),
+          },
+          8)),
+      m_exportTrace(makeButton(
+          tr("Export trace"), [this] { exportTrace(); }, "quiet", "download")),
       m_views(new QTabBar)
 {
     for (const QString& title : {tr("Progress"), tr("Population"), tr("Compare")})
@@ -234,7 +237,9 @@ void TrainingPage::showView()
     } else if (std::ranges::count(searches, m_learner, &Convergence::learner) > 0) {
         recordPopulation();
     } else {
-        m_player->showTrace(std::make_shared<Trace>(), {}, false, tr("%1 has no population. Choose another model above.").arg(qt(displayName(m_learners[m_learner]))));
+        m_player->showTrace(
+            std::make_shared<Trace>(), {}, false,
+            tr("%1 has no population. Choose another model above.").arg(qt(displayName(m_learners[m_learner]))));
     }
 }
 
@@ -243,16 +248,20 @@ void TrainingPage::recordPopulation()
     // A run keeps too little of a search to draw it, but the same seed gives the same search again.
     m_fit = m_run->traces[m_learner].size() - 1;
     showTrace();
-    const auto say = [this](const QString& sentence) { m_player->showTrace(std::make_shared<Trace>(), {}, false, sentence); };
+    const auto say = [this](const QString& sentence) {
+        m_player->showTrace(std::make_shared<Trace>(), {}, false, sentence);
+    };
     if (!workspace().hasDataOf(*m_run)) {
         say(tr("This view needs the table that the run was made from. Open it, or train again."));
         return;
     }
     say(tr("Repeating the search on all rows…"));
-    const auto repeat = [table = workspace().table(), experiment = m_run->experiment, learner = m_learner](const RunContext& context) {
+    const auto repeat = [table = workspace().table(), experiment = m_run->experiment,
+                         learner = m_learner](const RunContext& context) {
         const auto search = std::make_shared<RecordedSearch>();
         TraceRecorder recorder(&search->record);
-        trainModel(DataView(table->dataset), experiment.preparation, experiment.learners[learner], context.withTrace(&recorder));
+        trainModel(DataView(table->dataset), experiment.preparation, experiment.learners[learner],
+                   context.withTrace(&recorder));
         search->trace = recorder.snapshot();
         return std::shared_ptr<const RecordedSearch>(search);
     };

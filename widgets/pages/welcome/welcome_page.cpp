@@ -50,13 +50,14 @@ QWidget* WelcomePage::makeDropZone()
 {
     auto* zone = new QFrame;
     setLook(zone, "dropZone");
-    QVBoxLayout* layout = columnOf(
-        {new IconLabel(36, themedIcon("file-earmark-arrow-up", &Theme::accent)),
-         makeLabel(tr("Drop a file here"), "title"),
-         makeLabel(tr("CSV, Excel, ARFF, SPSS, JSON and more, a folder of images or texts, or a project. You can also paste a table."), "muted"),
-         makeButton(
-             tr("Open a file…"), [this] { workspace().openRequested(); }, "primary")},
-        10);
+    QVBoxLayout* layout = columnOf({new IconLabel(36, themedIcon("file-earmark-arrow-up", &Theme::accent)),
+                                    makeLabel(tr("Drop a file here"), "title"),
+                                    makeLabel(tr("CSV, Excel, ARFF, SPSS, JSON and more, a folder of images or texts, "
+                                                 "or a project. You can also paste a table."),
+                                              "muted"),
+                                    makeButton(
+                                        tr("Open a file…"), [this] { workspace().openRequested(); }, "primary")},
+                                   10);
     for (int item = 0; item < layout->count(); ++item)
         layout->itemAt(item)->setAlignment(Qt::AlignHCenter);
     layout->setContentsMargins(24, 28, 24, 28);

@@ -35,9 +35,10 @@ void askForClassCuts(QWidget* parent, EditQueue& queue, std::size_t column)
 {
     const ColumnPtr cells = columnsToEdit(queue).columns()[column];
     const ReadOptions& present = queue.workspace().settings().source.options;
-    auto* dialog = new EditDialog(parent, queue, EditDialog::tr("Make classes from %1").arg(qt(cells->name())),
-                                  EditDialog::tr("Thymus predicts categories, so the numbers are cut into ranges. A value on a cut "
-                                                 "goes to the lower class."));
+    auto* dialog = new EditDialog(
+        parent, queue, EditDialog::tr("Make classes from %1").arg(qt(cells->name())),
+        EditDialog::tr("Thymus predicts categories, so the numbers are cut into ranges. A value on a cut "
+                       "goes to the lower class."));
     auto* chart = new Chart;
     dialog->body()->addWidget(new Card(chart), 1);
     QLineEdit* cuts = dialog->addField(EditDialog::tr("Cuts"));
@@ -47,11 +48,12 @@ void askForClassCuts(QWidget* parent, EditQueue& queue, std::size_t column)
     auto* drawing = new Job(dialog);
     QObject::connect(drawing, &Job::failed, dialog, &EditDialog::showProblem);
     QObject::connect(cuts, &QLineEdit::textChanged, dialog, [=](const QString& text) {
-        drawing->start([cells, text](const RunContext& context) { return classCutsFigure(cells, text.toStdString(), context); },
-                       [=](const Figure& figure) {
-                           chart->setFigure(figure);
-                           dialog->showProblem({});
-                       });
+        drawing->start(
+            [cells, text](const RunContext& context) { return classCutsFigure(cells, text.toStdString(), context); },
+            [=](const Figure& figure) {
+                chart->setFigure(figure);
+                dialog->showProblem({});
+            });
     });
     auto* sorting = new Job(dialog);
     QObject::connect(sorting, &Job::failed, dialog, &EditDialog::showProblem);
@@ -75,7 +77,8 @@ void askForClassCuts(QWidget* parent, EditQueue& queue, std::size_t column)
         useQuantiles(count->value());
 
     dialog->run([=, &queue](EditQueue::Outcome outcome) {
-        const auto change = [name = cells->name(), text = cuts->text().toStdString()](ReadOptions& options, const RunContext&) {
+        const auto change = [name = cells->name(), text = cuts->text().toStdString()](ReadOptions& options,
+                                                                                      const RunContext&) {
             parseClassCuts(text);
             options.set("class", name);
             options.classCuts = QString::fromStdString(text).remove(' ').toStdString();

@@ -62,17 +62,21 @@ void askForRecoding(QWidget* parent, EditQueue& queue, std::size_t column)
     const ColumnPtr cells = columnsToEdit(queue).columns()[column];
     const auto values = valuesByCount(cells);
     if (values.empty()) {
-        queue.refused(EditDialog::tr("%1 has too many different numbers to list. Use Edit, Compute a column.").arg(qt(cells->name())));
+        queue.refused(EditDialog::tr("%1 has too many different numbers to list. Use Edit, Compute a column.")
+                          .arg(qt(cells->name())));
         return;
     }
-    auto* dialog = new EditDialog(parent, queue, EditDialog::tr("Rename or merge the values of %1").arg(qt(cells->name())),
-                                  EditDialog::tr("Select one value, or several with Shift or Ctrl. They all get the new value."));
+    auto* dialog =
+        new EditDialog(parent, queue, EditDialog::tr("Rename or merge the values of %1").arg(qt(cells->name())),
+                       EditDialog::tr("Select one value, or several with Shift or Ctrl. They all get the new value."));
     auto* list = new QListWidget;
     setLook(list, "boxed");
     list->setAccessibleName(EditDialog::tr("Values"));
     list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     for (const auto& [value, count] : values)
-        list->addItem(QString("%1  (%2)").arg(value.empty() ? EditDialog::tr("missing") : qt(value).left(80).simplified(), countLabel(count)));
+        list->addItem(
+            QString("%1  (%2)")
+                .arg(value.empty() ? EditDialog::tr("missing") : qt(value).left(80).simplified(), countLabel(count)));
     list->setCurrentRow(0);
     dialog->body()->addWidget(list, 1);
     QLineEdit* field = dialog->addField(EditDialog::tr("New value"));
@@ -93,7 +97,8 @@ void askForMissingCode(QWidget* parent, EditQueue& queue, const std::vector<std:
 {
     const std::shared_ptr<const LoadedTable> table = queue.workspace().table();
     std::vector<std::string> names(columns.size());
-    std::ranges::transform(columns, names.begin(), [&](std::size_t column) { return table->dataset.column(column).name(); });
+    std::ranges::transform(columns, names.begin(),
+                           [&](std::size_t column) { return table->dataset.column(column).name(); });
     auto* dialog = new EditDialog(parent, queue, EditDialog::tr("A code for missing in %1").arg(qt(names).join(", ")),
                                   EditDialog::tr("Cells with this value count as missing. Other columns keep it."));
     const QLineEdit* field = dialog->addField(EditDialog::tr("Code"));
@@ -119,9 +124,10 @@ void askForJoin(QWidget* parent, EditQueue& queue)
     const std::filesystem::path path = askOpenPath(parent, EditDialog::tr("Join a file"), tableFilters());
     if (path.empty() || !queue.workspace().table())
         return;
-    auto* dialog = new EditDialog(parent, queue, EditDialog::tr("Join %1").arg(pathText(path.filename())),
-                                  EditDialog::tr("Each row gets the columns of the file's row with the same key. The key has "
-                                                 "the same name in both tables, and does not repeat in the file."));
+    auto* dialog =
+        new EditDialog(parent, queue, EditDialog::tr("Join %1").arg(pathText(path.filename())),
+                       EditDialog::tr("Each row gets the columns of the file's row with the same key. The key has "
+                                      "the same name in both tables, and does not repeat in the file."));
     const Dataset table = columnsToEdit(queue);
     QComboBox* key = makeCombo(EditDialog::tr("Key"), [](int) {}, 24);
     fillCombo(key, columnNames(table), 0);
@@ -132,7 +138,8 @@ void askForJoin(QWidget* parent, EditQueue& queue)
     QObject::connect(key, &QComboBox::activated, job, &Job::stop);
     const auto firstSharedColumn = [path, table](const RunContext& context) {
         const Dataset other = readTableColumns(path, {}, {}, context).dataset;
-        const auto shared = std::ranges::find_if(table.columns(), [&](const ColumnPtr& one) { return other.find(one->name()).has_value(); });
+        const auto shared = std::ranges::find_if(
+            table.columns(), [&](const ColumnPtr& one) { return other.find(one->name()).has_value(); });
         return shared == table.columns().end() ? 0 : static_cast<int>(shared - table.columns().begin());
     };
     job->start(firstSharedColumn, [key](int column) { key->setCurrentIndex(column); });

@@ -9,15 +9,20 @@
 namespace thymus {
 
 EditDialog::EditDialog(QWidget* parent, EditQueue& queue, const QString& title, const QString& hint)
-    : QDialog(parent), m_queue(queue), m_body(columnOf({})), m_problem(new Banner), m_apply(makeButton(tr("Apply"), {}, "primary"))
+    : QDialog(parent),
+      m_queue(queue),
+      m_body(columnOf({})),
+      m_problem(new Banner),
+      m_apply(makeButton(tr("Apply"), {}, "primary"))
 {
     setWindowTitle(title);
     setAccessibleName(title);
     setAttribute(Qt::WA_DeleteOnClose);
     setMinimumWidth(460);
-    QVBoxLayout* layout = columnOf({new ElidedLabel(title, "heading"), makeParagraph(hint, "muted"), widgetOf(m_body), m_problem,
-                                    widgetOf(rowOf({nullptr, makeButton(tr("Cancel"), [this] { reject(); }), m_apply}))},
-                                   12);
+    QVBoxLayout* layout =
+        columnOf({new ElidedLabel(title, "heading"), makeParagraph(hint, "muted"), widgetOf(m_body), m_problem,
+                  widgetOf(rowOf({nullptr, makeButton(tr("Cancel"), [this] { reject(); }), m_apply}))},
+                 12);
     layout->setStretch(2, 1);
     layout->setContentsMargins(24, 16, 24, 16);
     setLayout(layout);

@@ -23,7 +23,8 @@ QMenu* makeTableEditMenu(QWidget* parent, EditQueue& queue)
     using enum TableEdit::Kind;
     auto* menu = new QMenu(parent);
     menu->addAction(EditDialog::tr("Compute a column…"), [=, &queue] { askForExpression(parent, queue, Derive); });
-    menu->addAction(EditDialog::tr("Keep rows by a condition…"), [=, &queue] { askForExpression(parent, queue, Where); });
+    menu->addAction(EditDialog::tr("Keep rows by a condition…"),
+                    [=, &queue] { askForExpression(parent, queue, Where); });
     menu->addAction(EditDialog::tr("Drop duplicate rows"), [&queue] { queue.add({{DropCopies}}); });
     menu->addSeparator();
     menu->addAction(EditDialog::tr("Append a file…"), [=, &queue] {
@@ -43,15 +44,19 @@ QMenu* makeColumnEditMenu(QWidget* parent, EditQueue& queue, const std::function
     };
     QAction* rename = addForOne(EditDialog::tr("Rename…"), askForColumnName);
     QAction* recode = addForOne(EditDialog::tr("Rename or merge values…"), askForRecoding);
-    QAction* missing = menu->addAction(EditDialog::tr("Code for missing…"), [=, &queue] { askForMissingCode(parent, queue, selected()); });
+    QAction* missing = menu->addAction(EditDialog::tr("Code for missing…"),
+                                       [=, &queue] { askForMissingCode(parent, queue, selected()); });
     QAction* classes = addForOne(EditDialog::tr("Make classes…"), askForClassCuts);
-    QAction* parts = addForOne(EditDialog::tr("Add the parts of the date"), [](QWidget*, EditQueue& edits, std::size_t column) {
-        edits.add(datePartEdits(columnsToEdit(edits), column));
-    });
+    QAction* parts =
+        addForOne(EditDialog::tr("Add the parts of the date"), [](QWidget*, EditQueue& edits, std::size_t column) {
+            edits.add(datePartEdits(columnsToEdit(edits), column));
+        });
     QObject::connect(menu, &QMenu::aboutToShow, [=, &queue] {
         const std::vector<std::size_t> columns = queue.workspace().table() ? selected() : std::vector<std::size_t>();
         const bool one = columns.size() == 1;
-        const auto is = [&](ColumnType type) { return one && columnsToEdit(queue).column(columns[0]).attribute().type == type; };
+        const auto is = [&](ColumnType type) {
+            return one && columnsToEdit(queue).column(columns[0]).attribute().type == type;
+        };
         rename->setEnabled(one);
         recode->setEnabled(one);
         missing->setEnabled(!columns.empty());

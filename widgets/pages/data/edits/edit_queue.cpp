@@ -14,13 +14,14 @@
 namespace thymus {
 namespace {
 
-std::shared_ptr<const LoadedTable> tableAfterChange(const LoadedTable& before, DataSource& source, const RunContext& context)
+std::shared_ptr<const LoadedTable> tableAfterChange(const LoadedTable& before, DataSource& source,
+                                                    const RunContext& context)
 {
     LoadedTable after = rereadTable(before, source.path, source.options, context);
     // An edit must not move the guess of the class to another column.
     if (const std::optional<std::size_t> target = before.dataset.classIndex();
-        target && target < after.dataset.columnCount() && source.options.className.empty() && after.dataset.classIndex() != target &&
-        before.dataset.columnCount() <= after.dataset.columnCount()) {
+        target && target < after.dataset.columnCount() && source.options.className.empty() &&
+        after.dataset.classIndex() != target && before.dataset.columnCount() <= after.dataset.columnCount()) {
         source.options.className = after.dataset.column(*target).name();
         after = rereadTable(after, source.path, source.options, context);
     }
@@ -64,12 +65,14 @@ void EditQueue::add(const std::vector<TableEdit>& edits, Outcome outcome)
                 followColumn(options, edit.column, edit.value);
         }
     };
-    change(edits.size() == 1 ? qt(describeEdit(edits[0])).left(60) : tr("%1 edits").arg(edits.size()), addAll, std::move(outcome));
+    change(edits.size() == 1 ? qt(describeEdit(edits[0])).left(60) : tr("%1 edits").arg(edits.size()), addAll,
+           std::move(outcome));
 }
 
 void EditQueue::addForRows(const TableEdit& edit, std::vector<RowIndex> rows)
 {
-    const auto addOne = [edit, rows = std::move(rows), shown = m_workspace.table()](ReadOptions& options, const RunContext& context) {
+    const auto addOne = [edit, rows = std::move(rows), shown = m_workspace.table()](ReadOptions& options,
+                                                                                    const RunContext& context) {
         if (isOutdated(*shown))
             throw Error(phrase("The file has changed since it was read. Open it again, and then make this edit."));
         options.edits.push_back(edit);
@@ -82,7 +85,8 @@ void EditQueue::remove(const EditEntry& entry)
 {
     change(tr("Remove an edit"), [entry](ReadOptions& options, const RunContext&) {
         // An edit above it may have gone meanwhile, so it is looked for from its place upwards.
-        const auto upToIt = std::span(options.edits).first(std::min(options.edits.size(), entry.first + entry.edits.size()));
+        const auto upToIt =
+            std::span(options.edits).first(std::min(options.edits.size(), entry.first + entry.edits.size()));
         const auto found = std::ranges::find_end(upToIt, entry.edits, {}, {}, &AppliedEdit::edit);
         if (found.empty())
             return;
@@ -105,7 +109,8 @@ void EditQueue::startNext()
     if (m_requests.empty() || m_job.isRunning() || m_workspace.loadJob().isRunning() || !m_workspace.table())
         return;
     const DataSource before = m_workspace.settings().source;
-    const auto attempt = [before, change = m_requests.front().change, table = m_workspace.table()](const RunContext& context) {
+    const auto attempt = [before, change = m_requests.front().change,
+                          table = m_workspace.table()](const RunContext& context) {
         DataSource source = before;
         change(source.options, context);
         std::shared_ptr<const LoadedTable> after = tableAfterChange(*table, source, context);

@@ -14,7 +14,10 @@
 namespace thymus {
 
 EditsCard::EditsCard(EditQueue& queue)
-    : m_queue(queue), m_title(makeLabel({}, "heading")), m_rows(columnOf({}, 6)), m_scroller(scrolling(widgetOf(m_rows)))
+    : m_queue(queue),
+      m_title(makeLabel({}, "heading")),
+      m_rows(columnOf({}, 6)),
+      m_scroller(scrolling(widgetOf(m_rows)))
 {
     setAccessibleName(tr("Edits"));
     body()->addLayout(rowOf({m_title, nullptr, makeLabel(tr("The file itself is not changed"), "hint")}));
@@ -33,14 +36,17 @@ void EditsCard::refresh()
     const ReadOptions options = table ? m_queue.workspace().settings().source.options : ReadOptions();
     for (const std::string& code : options.missingIn) {
         addRow(describeMissingCode(code), [this, code] {
-            m_queue.change(tr("Remove an edit"), [code](ReadOptions& changed, const RunContext&) { std::erase(changed.missingIn, code); });
+            m_queue.change(tr("Remove an edit"),
+                           [code](ReadOptions& changed, const RunContext&) { std::erase(changed.missingIn, code); });
         });
     }
-    for (const EditEntry& entry : table && table->edited ? editEntries(table->edited->applied) : std::vector<EditEntry>())
+    for (const EditEntry& entry :
+         table && table->edited ? editEntries(table->edited->applied) : std::vector<EditEntry>())
         addRow(entry.text, [this, entry] { m_queue.remove(entry); });
     if (!options.classCuts.empty()) {
         addRow(describeClassCuts(options.className, options.classCuts), [this] {
-            m_queue.workspace().edit(tr("Remove an edit"), [](Settings& settings) { settings.source.options.set("class", ""); });
+            m_queue.workspace().edit(tr("Remove an edit"),
+                                     [](Settings& settings) { settings.source.options.set("class", ""); });
         });
     }
     m_title->setText(tr("Edits (%1)").arg(m_rows->count()));
@@ -70,7 +76,8 @@ void EditsCard::resizeEvent(QResizeEvent* event)
 
 void EditsCard::fitHeight()
 {
-    m_scroller->setFixedHeight(std::clamp(m_rows->totalHeightForWidth(width() - 28), 24, std::max(24, window()->height() / 6)));
+    m_scroller->setFixedHeight(
+        std::clamp(m_rows->totalHeightForWidth(width() - 28), 24, std::max(24, window()->height() / 6)));
 }
 
 } // namespace thymus

@@ -36,10 +36,14 @@ ExpressionPreview previewExpression(const Dataset& table, const TableEdit& edit,
     if (edit.kind == TableEdit::Kind::Where) {
         const std::vector<RowIndex> kept = rowsWhere(table, edit.subject, context);
         Buffer<Code> codes(first.size());
-        std::ranges::transform(first, codes.begin(), [&](RowIndex row) { return std::ranges::binary_search(kept, row) ? 0 : 1; });
+        std::ranges::transform(first, codes.begin(),
+                               [&](RowIndex row) { return std::ranges::binary_search(kept, row) ? 0 : 1; });
         const std::vector<std::string> answers{EditDialog::tr("yes").toStdString(), EditDialog::tr("no").toStdString()};
-        shown.insert(shown.begin(), std::make_shared<Column>(Attribute{EditDialog::tr("Kept").toStdString(), ColumnType::Nominal, answers}, std::move(codes)));
-        preview.summary = EditDialog::tr("Keeps %1 of %2 rows.").arg(countLabel(kept.size()), countLabel(table.rowCount()));
+        shown.insert(shown.begin(), std::make_shared<Column>(
+                                        Attribute{EditDialog::tr("Kept").toStdString(), ColumnType::Nominal, answers},
+                                        std::move(codes)));
+        preview.summary =
+            EditDialog::tr("Keeps %1 of %2 rows.").arg(countLabel(kept.size()), countLabel(table.rowCount()));
     } else {
         if (inputs.empty())
             inputs.push_back(gatheredColumn(table.column(0), first));
@@ -104,12 +108,14 @@ void askForExpression(QWidget* parent, EditQueue& queue, TableEdit::Kind kind)
 {
     const Dataset table = columnsToEdit(queue);
     const bool derives = kind == TableEdit::Kind::Derive;
-    const QString quoting = EditDialog::tr("Text goes in 'single quotes', and a name with spaces in \"double quotes\".");
-    auto* dialog = new EditDialog(parent, queue, derives ? EditDialog::tr("Compute a column") : EditDialog::tr("Keep rows by a condition"),
-                                  (derives ? EditDialog::tr("Write an SQLite expression, such as weight / power(height, 2).")
-                                           : EditDialog::tr("Write an SQLite condition, such as age >= 18 and sex = 'f'. A row is "
-                                                            "excluded if the answer is false or missing.")) +
-                                      ' ' + quoting);
+    const QString quoting =
+        EditDialog::tr("Text goes in 'single quotes', and a name with spaces in \"double quotes\".");
+    auto* dialog = new EditDialog(
+        parent, queue, derives ? EditDialog::tr("Compute a column") : EditDialog::tr("Keep rows by a condition"),
+        (derives ? EditDialog::tr("Write an SQLite expression, such as weight / power(height, 2).")
+                 : EditDialog::tr("Write an SQLite condition, such as age >= 18 and sex = 'f'. A row is "
+                                  "excluded if the answer is false or missing.")) +
+            ' ' + quoting);
     const QLineEdit* name = derives ? dialog->addField(EditDialog::tr("Name")) : nullptr;
     QLineEdit* expression = dialog->addField(derives ? EditDialog::tr("Expression") : EditDialog::tr("Condition"));
     expression->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont).family());
@@ -126,7 +132,8 @@ void askForExpression(QWidget* parent, EditQueue& queue, TableEdit::Kind kind)
     dialog->resize(680, 560);
 
     const auto edit = [=] {
-        return TableEdit{kind, name ? name->text().trimmed().toStdString() : "", expression->text().trimmed().toStdString()};
+        return TableEdit{kind, name ? name->text().trimmed().toStdString() : "",
+                         expression->text().trimmed().toStdString()};
     };
     auto* job = new Job(dialog);
     const auto show = [=](ExpressionPreview preview, const QString& problem) {
@@ -145,10 +152,11 @@ void askForExpression(QWidget* parent, EditQueue& queue, TableEdit::Kind kind)
     for (const QLineEdit* field : dialog->findChildren<QLineEdit*>()) {
         QObject::connect(field, &QLineEdit::textChanged, dialog, [=] {
             pause->stop();
-            job->start([table, typed = edit()](const RunContext& context) {
-                           return typed.subject.empty() ? ExpressionPreview() : previewExpression(table, typed, context);
-                       },
-                       [=](ExpressionPreview preview) { show(std::move(preview), {}); });
+            job->start(
+                [table, typed = edit()](const RunContext& context) {
+                    return typed.subject.empty() ? ExpressionPreview() : previewExpression(table, typed, context);
+                },
+                [=](ExpressionPreview preview) { show(std::move(preview), {}); });
         });
     }
     dialog->runToAdd([edit] { return std::vector{edit()}; });
