@@ -53,6 +53,7 @@ Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
 std::vector<Importance> importancesOf(const Run& run, const DataView& rows, const RunContext& context)
 {
     std::vector<Importance> importances;
+    importances.reserve(run.experiment.learners.size());
     for (const Spec& spec : run.experiment.learners)
         importances.push_back(isBaseline(spec)
                                   ? Importance()

@@ -139,6 +139,17 @@ std::vector<RowIndex> firstEqualRows(std::span<const std::uint64_t> keys)
     return firsts;
 }
 
+std::vector<RowIndex> groupsOf(const Column& column, std::size_t rowCount)
+{
+    std::vector<std::uint64_t> keys(rowCount);
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        // No finite number has all of these bits.
+        constexpr std::uint64_t alone = std::uint64_t{0xFFF} << 52;
+        keys[row] = column.isMissing(row) ? alone | row : cellKey(column, row);
+    }
+    return firstEqualRows(keys);
+}
+
 std::vector<RowIndex> findCopies(const Dataset& table, const RunContext& context)
 {
     // In most large tables the first few columns tell the rows apart.

@@ -11,6 +11,9 @@ std::uint64_t cellKey(const Column& column, std::size_t row);
 /// For each key, the place of the first one that equals it.
 std::vector<RowIndex> firstEqualRows(std::span<const std::uint64_t> keys);
 
+/// For each of the first `rowCount` rows, the first row with the same value. A missing cell stands alone.
+std::vector<RowIndex> groupsOf(const Column& column, std::size_t rowCount);
+
 /// For each row, the first row with the same predictors. Empty if few rows repeat, or if they coincide by chance.
 std::vector<RowIndex> findCopies(const Dataset& table, const RunContext& context);
 

@@ -1,9 +1,9 @@
 #include "core/data/dependence_guess.h"
 
 #include "core/base/random.h"
+#include "core/data/copies.h"
 #include "core/data/labels.h"
 #include "core/data/role_guess.h"
-#include "core/data/row_ties.h"
 #include "core/data/summary.h"
 
 #include <algorithm>
@@ -21,10 +21,12 @@ constexpr std::size_t mostComparedColumns = 200;
 // Groups.
 constexpr double leastShareInGroups = 0.15;
 constexpr std::size_t fewGroups = 5;
+constexpr std::size_t someGroups = 10;
 constexpr std::size_t manyGroups = 25;
 constexpr double classResemblanceInGroups = 0.8;
 constexpr double predictorResemblanceInGroups = 0.5;
 constexpr double resemblanceOfNearCopies = 0.8;
+constexpr double resemblanceOfAdjacentValues = 0.35;
 
 // Time.
 constexpr std::size_t leastTimes = 20;
@@ -129,48 +131,83 @@ GroupName groupNameOf(const std::string& name)
                                                                                   : GroupName::None;
 }
 
+/// Rows that share a column's value, among the first `rowCount`.
+struct Siblings {
+    Siblings(const Column& column, std::size_t rowCount)
+    {
+        const std::vector<RowIndex> groups = groupsOf(column, rowCount);
+        std::vector<RowIndex> latest = groups;
+        for (RowIndex row = 0; row < groups.size(); ++row) {
+            if (groups[row] == row && !column.isMissing(row))
+                firstRows.push_back(row);
+            if (groups[row] == row)
+                continue;
+            rowsInGroups += latest[groups[row]] == groups[row] ? 2 : 1;
+            pairs.emplace_back(std::exchange(latest[groups[row]], row), row);
+        }
+        pairs = sampledPairs(pairs);
+    }
+
+    bool shareTheClass(const Dataset& table) const
+    {
+        const RowPairs strangers = withRandomPartners(pairs, table.rowCount(), nullptr);
+        return resemblance(table.column(*table.classIndex()), pairs, strangers) >= classResemblanceInGroups;
+    }
+
+    /// Of each group.
+    std::vector<RowIndex> firstRows;
+    RowPairs pairs;
+    std::size_t rowsInGroups = 0;
+};
+
+/// Rows with adjacent values of a measurement are alike too, and those with adjacent identifiers are not.
+bool isMeasurement(const Dataset& table, const Column& column, const std::vector<std::size_t>& others,
+                   std::vector<RowIndex> firstRows)
+{
+    if (!column.isNumeric())
+        return false;
+    std::ranges::sort(firstRows, {}, [&](RowIndex row) { return column.numbers()[row]; });
+    RowPairs adjacent;
+    for (std::size_t place = 1; place < firstRows.size(); ++place)
+        adjacent.emplace_back(firstRows[place - 1], firstRows[place]);
+    return resembleInMost(table, others, sampledPairs(adjacent), resemblanceOfAdjacentValues);
+}
+
 bool identifiesGroups(const Dataset& table, std::size_t index)
 {
     const Column& column = table.column(index);
     const GroupName name = groupNameOf(column.name());
+    const bool unnamed = name == GroupName::None;
     const auto isWhole = [](double number) { return std::isnan(number) || number == std::floor(number); };
-    if (column.isNumeric() ? name == GroupName::None || !std::ranges::all_of(column.numbers(), isWhole)
-                           : column.attribute().labels.size() < (name == GroupName::None ? manyGroups : fewGroups))
+    // Equal dates are a matter of time order, and equal sentences are copies.
+    if (unnamed && (column.attribute().type == ColumnType::Date ||
+                    (column.attribute().type == ColumnType::Text && table.role(index) == Role::Predictor)))
         return false;
-    // Equal sentences are copies, and a predictor still.
-    if (name == GroupName::None && column.attribute().type == ColumnType::Text && table.role(index) == Role::Predictor)
+    if (column.isNumeric() ? !std::ranges::all_of(column.numbers().first(std::min(column.size(), mostPairs)), isWhole)
+                           : column.attribute().labels.size() < (unnamed ? someGroups : fewGroups))
+        return false;
+    // Most columns fail this, so it is first tried on a part of the rows.
+    if (unnamed && !Siblings(column, std::min(column.size(), 4 * mostPairs)).shareTheClass(table))
         return false;
 
-    const std::vector<RowIndex> groups = groupsOf(column);
-    std::vector<RowIndex> latest = groups;
-    RowPairs siblings;
-    std::size_t groupCount = 0;
-    std::size_t rowsInGroups = 0;
-    for (RowIndex row = 0; row < groups.size(); ++row) {
-        if (groups[row] == row) {
-            groupCount += column.isMissing(row) ? 0 : 1;
-            continue;
-        }
-        rowsInGroups += latest[groups[row]] == groups[row] ? 2 : 1;
-        siblings.emplace_back(std::exchange(latest[groups[row]], row), row);
-    }
-    if (groupCount < fewGroups ||
-        static_cast<double>(rowsInGroups) < leastShareInGroups * static_cast<double>(groups.size()))
+    const Siblings siblings(column, column.size());
+    const std::size_t count = siblings.firstRows.size();
+    if (count < fewGroups ||
+        static_cast<double>(siblings.rowsInGroups) < leastShareInGroups * static_cast<double>(column.size()))
         return false;
-    if (name == GroupName::SubjectIdentifier || (name == GroupName::Subject && groupCount >= manyGroups))
+    if (name == GroupName::SubjectIdentifier || (name == GroupName::Subject && count >= manyGroups))
         return true;
-
-    siblings = sampledPairs(siblings);
-    const bool sameClass =
-        groupCount >= manyGroups &&
-        resemblance(table.column(*table.classIndex()), siblings,
-                    withRandomPartners(siblings, groups.size(), nullptr)) >= classResemblanceInGroups;
-    if (sameClass == (name != GroupName::None))
-        return sameClass;
+    const bool sameClass = siblings.shareTheClass(table);
+    if (!unnamed && sameClass && count >= manyGroups)
+        return true;
+    if ((unnamed && !sameClass) || (name != GroupName::Subject && count < someGroups))
+        return false;
     std::vector<std::size_t> others = table.predictorIndices();
     std::erase(others, index);
-    return (name == GroupName::Subject || groupCount >= manyGroups) &&
-           resembleInMost(table, others, siblings, predictorResemblanceInGroups);
+    const bool ample = count >= manyGroups || name == GroupName::Subject;
+    return resembleInMost(table, others, siblings.pairs,
+                          ample ? predictorResemblanceInGroups : resemblanceOfNearCopies) &&
+           !(unnamed && isMeasurement(table, column, others, siblings.firstRows));
 }
 
 RowPairs pairsApart(const std::vector<RowIndex>& order, std::size_t distance)
@@ -195,6 +232,17 @@ bool classComesInStretches(const Column& target, const std::vector<RowIndex>& or
         meanPairDistance(target, pairsApart(order, std::max<std::size_t>(10, order.size() / partsOfTime)));
     const double error = std::sqrt(2 * far * (1 - far) / static_cast<double>(neighbours.size()));
     return changes >= leastChanges && far - near > std::max(classResemblanceInTime * far, 4 * error);
+}
+
+bool measurementsDrift(const Dataset& table, const std::vector<RowIndex>& order)
+{
+    // Only measurements count: a table that lists all combinations of a few levels also has like neighbours.
+    std::vector<std::size_t> measurements = table.predictorIndices();
+    std::erase_if(measurements, [&](std::size_t index) {
+        const Column& column = table.column(index);
+        return column.attribute().type != ColumnType::Numeric || distinctUpTo(column.numbers(), leastTimes);
+    });
+    return resembleInMost(table, measurements, sampledPairs(pairsApart(order, 1)), predictorResemblanceInTime);
 }
 
 bool namesTime(const std::string& name)
@@ -224,8 +272,12 @@ bool ordersInTime(const Dataset& table, std::size_t index)
         random.shuffle(equal);
         begin += std::ssize(equal);
     }
-    return nearlyComplete && distinct >= leastTimes &&
-           classComesInStretches(table.column(*table.classIndex()), order, leastClassChanges);
+    if (!nearlyComplete || distinct < leastTimes)
+        return false;
+    // A class that seldom changes may be a rule about the date, unless the measurements drift too.
+    const Column& target = table.column(*table.classIndex());
+    return classComesInStretches(target, order, leastClassChanges) ||
+           (classComesInStretches(target, order, 2) && measurementsDrift(table, order));
 }
 
 } // namespace
@@ -266,14 +318,8 @@ bool rowsAreInTimeOrder(const Dataset& table, std::span<const RowIndex> copies)
         if (copies.empty() || copies[row] == row)
             order.push_back(row);
     }
-    if (!classComesInStretches(table.column(*table.classIndex()), order, leastClassChangesWithoutTimes))
-        return false;
-    // Only measurements count: a table that lists all combinations of a few levels also has like neighbours.
-    std::vector<std::size_t> measurements = table.predictorIndices();
-    std::erase_if(measurements, [&](std::size_t column) {
-        return !table.column(column).isNumeric() || distinctUpTo(table.column(column).numbers(), leastTimes);
-    });
-    return resembleInMost(table, measurements, sampledPairs(pairsApart(order, 1)), predictorResemblanceInTime);
+    return classComesInStretches(table.column(*table.classIndex()), order, leastClassChangesWithoutTimes) &&
+           measurementsDrift(table, order);
 }
 
 } // namespace thymus

@@ -50,17 +50,6 @@ std::string FoldsBy::text() const
     return clauses.empty() ? "" : phrase("The rows are not independent, so %1.", joined(clauses, phrase(", and ")));
 }
 
-std::vector<RowIndex> groupsOf(const Column& column)
-{
-    std::vector<std::uint64_t> keys(column.size());
-    for (std::size_t row = 0; row < keys.size(); ++row) {
-        // No finite number has all of these bits.
-        constexpr std::uint64_t alone = std::uint64_t{0xFFF} << 52;
-        keys[row] = column.isMissing(row) ? alone | row : cellKey(column, row);
-    }
-    return firstEqualRows(keys);
-}
-
 RowTies findTies(const Dataset& table, const RunContext& context)
 {
     std::optional<std::size_t> group = columnWithRole(table, Role::Group);
@@ -75,7 +64,7 @@ RowTies findTies(const Dataset& table, const RunContext& context)
     RowTies ties;
     if (group) {
         ties.by.group = table.column(*group).name();
-        ties.groups = groupsOf(table.column(*group));
+        ties.groups = groupsOf(table.column(*group), table.rowCount());
         ties.nearCopies = groupsAreNearCopies(table, ties.groups);
     }
     if (time) {

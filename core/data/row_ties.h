@@ -38,7 +38,4 @@ struct RowTies {
 /// The table has a class.
 RowTies findTies(const Dataset& table, const RunContext& context);
 
-/// For each row, the first row with the same value. A missing cell stands alone.
-std::vector<RowIndex> groupsOf(const Column& column);
-
 } // namespace thymus

@@ -222,7 +222,8 @@ std::optional<TypedColumn> typeNumbers(RawColumn& raw, const CellPlan& plan, con
 
 TypedColumn typeLabels(RawColumn& raw, const ColumnRules& rules, const RunContext& context)
 {
-    LabelTyping column{raw, rules, context, {}, givenReading(rules)};
+    LabelTyping column(raw, rules, context);
+    column.reading = givenReading(rules);
     const std::optional<ColumnType> type = rules.fromArff && !rules.forced ? rules.attribute.type : rules.forced;
     const bool asDeclared = rules.fromArff && type == rules.attribute.type;
     if (type.value_or(ColumnType::Numeric) == ColumnType::Numeric && takeNumbers(column))

@@ -9,6 +9,11 @@ namespace thymus {
 
 /// A column's distinct cells, and the column that is being made of them.
 struct LabelTyping {
+    LabelTyping(RawColumn& cells, const ColumnRules& given, const RunContext& run)
+        : raw(cells), rules(given), context(run)
+    {
+    }
+
     RawColumn& raw;
     const ColumnRules& rules;
     const RunContext& context;

@@ -124,6 +124,24 @@ private slots:
         }
     }
 
+    void wholeNumbersAreAGroupOnlyIfTheyMeasureNothing()
+    {
+        const Dataset patients = visits("q");
+        std::vector columns = patients.columns();
+        columns.front() =
+            numericColumn("q", cellsOf(480, [](std::size_t row) { return static_cast<double>(row % 80); }));
+        QCOMPARE(findTies(tableOf(columns), RunContext()).by.group, "q");
+        const auto level = [](std::size_t row) { return std::round(20 * noiseOf(row, 1)); };
+        columns.front() = numericColumn("q", cellsOf(480, level));
+        for (std::size_t trait = 1; trait < 4; ++trait)
+            columns[trait] =
+                numericColumn(columns[trait]->name(),
+                              cellsOf(480, [&](std::size_t row) { return level(row) + noiseOf(row, trait + 1); }));
+        columns.back() = nominalColumn(
+            "class", cellsOf(480, [&](std::size_t row) { return std::string(level(row) > 0 ? "a" : "b"); }));
+        QCOMPARE(findTies(tableOf(columns), RunContext()).by.text(), "");
+    }
+
     void aFewCopiesCount() { QVERIFY(findTies(copied(20), RunContext()).by.copies); }
 
     void ordinaryTablesKeepPlainFolds()

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/filters/preparation.h"
 #include "core/io/table_reader.h"
@@ -190,8 +191,7 @@ private slots:
                                            ->fit(rows.slice(0, 400), RunContext());
                 const Matrix chances = predictProbabilities(*model, rows.slice(400, 900), RunContext());
                 const double meanChance = columnTotals(chances)[1] / 500;
-                QVERIFY2(std::abs(meanChance - 0.5) < 0.15,
-                         (learner + ' ' + method + ' ' + std::to_string(meanChance)).c_str());
+                QVERIFY2(std::abs(meanChance - 0.5) < 0.15, phrase("%1 %2 %3", learner, method, meanChance).c_str());
             }
         }
     }

@@ -80,8 +80,10 @@ private slots:
         const std::string one = R"({"w": 1.695, "at": {"town": "NaNa"}, "tags": [1.5, "b"], "class": true})";
         const std::string two = R"({"class": false, "w": NaN, "late": "2,5"})";
         const std::string list = "[\n" + one + ",\n" + two + "]";
-        for (const std::string& text : {list, "```json\n// saved in May\n" + list + "\n```", one + "\r\n\r\n" + two,
-                                        R"({"n": 2, "links": [{"a": 1}], "data": )" + list + '}'})
+        const std::vector<std::string> texts{list, "```json\n// saved in May\n" + list + "\n```",
+                                             one + "\r\n\r\n" + two,
+                                             R"({"n": 2, "links": [{"a": 1}], "data": )" + list + '}'};
+        for (const std::string& text : texts)
             QCOMPARE(flattened(readBytes(text).dataset),
                      "w,at.town,tags,class,late|1.695,NaNa,1.5; b,TRUE,|,,,FALSE,2.5");
         QCOMPARE(flattened(readBytes(R"({"w": 5, "class": "a"})").dataset), "w,class|5,a");

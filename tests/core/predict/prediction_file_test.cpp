@@ -28,7 +28,7 @@ class PredictionFileTest : public QObject {
     }
 
     PredictedFile predicted(std::string_view csv, const RunContext& context = RunContext(),
-                            MatchOptions options = {}) const
+                            const MatchOptions& options = {}) const
     {
         const std::filesystem::path path = m_folder.filePath("new.csv").toStdString();
         writeFile(path, csv);
