@@ -170,7 +170,17 @@ bool isMeasurement(const Dataset& table, const Column& column, const std::vector
     RowPairs adjacent;
     for (std::size_t place = 1; place < firstRows.size(); ++place)
         adjacent.emplace_back(firstRows[place - 1], firstRows[place]);
-    return resembleInMost(table, others, sampledPairs(adjacent), resemblanceOfAdjacentValues);
+    adjacent = sampledPairs(adjacent);
+    const Column& target = table.column(*table.classIndex());
+    const RowPairs strangers = withRandomPartners(adjacent, table.rowCount(), nullptr);
+    const RowPairs classmates = withRandomPartners(adjacent, table.rowCount(), &target);
+    const auto follows = [&](std::size_t other) {
+        return resemblance(table.column(other), adjacent, classmates) >= predictorResemblanceInGroups;
+    };
+    // Identifiers may be given out class by class, but then no predictor follows them.
+    return (resemblance(target, adjacent, strangers) >= classResemblanceInGroups &&
+            std::ranges::any_of(others, follows)) ||
+           resembleInMost(table, others, adjacent, resemblanceOfAdjacentValues);
 }
 
 bool identifiesGroups(const Dataset& table, std::size_t index)
