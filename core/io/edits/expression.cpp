@@ -194,6 +194,7 @@ ColumnPtr computedLabels(const std::string& name, const std::vector<LabelSet>& b
     LabelSet all;
     for (std::size_t block = 0; block < blocks.size(); ++block) {
         std::vector<Code> places;
+        places.reserve(blocks[block].size());
         for (std::size_t code = 0; code < blocks[block].size(); ++code)
             places.push_back(all.add(blocks[block].label(code)));
         const std::size_t begin = block * expressionBlockRows;
