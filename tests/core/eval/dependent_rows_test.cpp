@@ -70,6 +70,7 @@ class DependentRowsTest : public QObject {
     static Dataset copied(std::size_t copies)
     {
         std::vector<ColumnPtr> columns;
+        columns.reserve(11);
         for (std::size_t column = 0; column < 10; ++column)
             columns.push_back(numericColumn("x" + std::to_string(column), cellsOf(150 + copies, [=](std::size_t row) {
                                                 return noiseOf(row % 150, column);

@@ -78,6 +78,7 @@ class HybridTest : public QObject {
                 values[cell % width].push_back(point[cell % width] + (copies > 1 ? 0.01 * random.normal() : 0));
         }
         std::vector<ColumnPtr> columns;
+        columns.reserve(values.size() + 1);
         for (const std::vector<double>& column : values)
             columns.push_back(numericColumn("x" + std::to_string(columns.size()), column));
         columns.push_back(nominalColumn("class", classes));

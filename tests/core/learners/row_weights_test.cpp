@@ -31,6 +31,7 @@ class RowWeightsTest : public QObject {
                                 [&] { return centres(c, column) + random.normal(); });
         }
         std::vector<ColumnPtr> columns;
+        columns.reserve(values.size() + 1);
         for (const std::vector<double>& column : values)
             columns.push_back(numericColumn("x" + std::to_string(columns.size()), column));
         columns.push_back(nominalColumn("class", classes));

@@ -107,6 +107,7 @@ private slots:
             const std::size_t features = featureCount(cells.attribute());
             const ScaledFeatures group{cells, std::vector(features, 1.0F), std::vector(90, 0.3F)};
             std::vector<float> lengths;
+            lengths.reserve(90);
             for (std::size_t row = 0; row < 90; ++row)
                 lengths.push_back(0.09F * static_cast<float>(sparseRow(cells, row).size()));
             const LinearWeights found =
