@@ -1,6 +1,7 @@
 #include "core/eval/trained_model.h"
 
 #include "core/base/text.h"
+#include "core/data/training_profile.h"
 #include "core/data/value_ranges.h"
 #include "core/eval/plan.h"
 #include "core/eval/tuning.h"
@@ -27,6 +28,7 @@ Json TrainedModel::toJson() const
             {"model", saveModel(*model)},
             {"decision", decision.toJson()},
             {"ranges", rangesToJson(ranges)},
+            {"profile", profile ? profile->toJson() : Json()},
             {"missing_markers", missingMarkers},
             {"edits", edits ? edits->toJson() : Json()},
             {"tuning", tuning ? tuning->toJson() : Json()}};
@@ -46,6 +48,8 @@ TrainedModel TrainedModel::fromJson(const Json& json)
                              : std::make_shared<const Tuning>(Tuning::fromJson(json.at("tuning"))),
                          json.value("edits", Json()).is_null() ? nullptr : EditRecipe::fromJson(json["edits"])};
     trained.ranges = rangesFromJson(json.value("ranges", Json()), *schema);
+    if (const auto profile = json.find("profile"); profile != json.end() && !profile->is_null())
+        trained.profile = std::make_shared<const TrainingProfile>(TrainingProfile::fromJson(*profile, *schema));
     return trained;
 }
 

@@ -9,6 +9,7 @@
 namespace thymus {
 
 class EditRecipe;
+struct TrainingProfile;
 struct Tuning;
 
 /// A model with all that is needed to apply it to another file.
@@ -26,6 +27,8 @@ struct TrainedModel {
     std::shared_ptr<const EditRecipe> edits = {};
     /// The least and the greatest training value of each predictor that has numbers. Empty in older files.
     std::vector<std::optional<std::pair<double, double>>> ranges = {};
+    /// Null in older files.
+    std::shared_ptr<const TrainingProfile> profile = {};
 
     Json toJson() const;
     static TrainedModel fromJson(const Json& json);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/data/training_profile.h"
 #include "core/data/value_ranges.h"
 #include "core/eval/plan.h"
 #include "core/eval/tuning.h"
@@ -66,6 +67,7 @@ TrainedModel trainModel(const DataView& data, const Preparation& preparation, co
     TrainedModel trained{spec, preparation, data.sharedSchema(), fitModel(*learner, data, context),
                          Decision{defaultPositiveClass(data.classWeights())}};
     trained.ranges = valueRangesOf(data);
+    trained.profile = std::make_shared<const TrainingProfile>(TrainingProfile::of(data));
     return trained;
 }
 

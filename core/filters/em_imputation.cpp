@@ -148,6 +148,7 @@ public:
         return rows.withPredictors(replacements);
     }
 
+    bool readsAllPredictors() const override { return true; }
     std::string kind() const override { return "em"; }
 
     Json state() const override

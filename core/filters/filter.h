@@ -16,6 +16,8 @@ public:
     virtual DataView apply(const DataView& rows) const = 0;
     /// The predictors of the input that one predictor of the output comes from.
     virtual std::vector<std::size_t> sourcesOf(std::size_t output) const { return {output}; }
+    /// It keeps the predictors in their places, but an output's cells may depend on any of them.
+    virtual bool readsAllPredictors() const { return false; }
     /// None unless the step cuts numbers into this output's ranges.
     virtual std::optional<std::vector<double>> cuts(std::size_t /*output*/) const { return std::nullopt; }
     /// Empty unless the step selected columns. It is not saved.

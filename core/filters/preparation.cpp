@@ -288,6 +288,7 @@ void FittedPreparation::add(FittedFilterPtr filter, DataView& training)
         return;
     training = filter->apply(training);
     m_filters.push_back(std::move(filter));
+    m_widths.push_back(training.predictorCount());
 }
 
 FittedPreparation FittedPreparation::fromJson(const Json& json, std::shared_ptr<const Schema>& schema)
@@ -297,6 +298,7 @@ FittedPreparation FittedPreparation::fromJson(const Json& json, std::shared_ptr<
     for (const Json& filter : json) {
         fitted.m_filters.push_back(storedFilter(filter, *schema));
         schema = fitted.m_filters.back()->apply(noRowsOf(schema)).sharedSchema();
+        fitted.m_widths.push_back(schema->predictors.size());
     }
     return fitted;
 }
@@ -326,6 +328,22 @@ std::vector<std::size_t> FittedPreparation::sourcesOf(std::size_t predictor) con
             std::ranges::copy((*filter)->sourcesOf(output), std::inserter(sources, sources.end()));
     }
     return {sources.begin(), sources.end()};
+}
+
+std::optional<std::vector<std::size_t>> FittedPreparation::predictorsRead() const
+{
+    if (m_filters.empty())
+        return std::nullopt;
+    std::set<std::size_t> read;
+    for (std::size_t place = m_filters.size(); place-- > 0;) {
+        const bool whole = place + 1 == m_filters.size() || m_filters[place]->readsAllPredictors();
+        const std::set<std::size_t> outputs = std::exchange(read, {});
+        for (std::size_t output = 0; output < m_widths[place]; ++output) {
+            if (whole || outputs.contains(output))
+                std::ranges::copy(m_filters[place]->sourcesOf(output), std::inserter(read, read.end()));
+        }
+    }
+    return std::vector(read.begin(), read.end());
 }
 
 std::optional<std::vector<double>> FittedPreparation::cuts(std::size_t predictor) const

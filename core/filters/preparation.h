@@ -77,6 +77,8 @@ public:
     DataView apply(DataView rows) const;
     /// The raw predictors that a prepared one comes from, rising.
     std::vector<std::size_t> sourcesOf(std::size_t predictor) const;
+    /// The raw predictors on which the prepared rows depend, rising. None if there is no filter.
+    std::optional<std::vector<std::size_t>> predictorsRead() const;
     /// None if no step bins this prepared predictor.
     std::optional<std::vector<double>> cuts(std::size_t predictor) const;
     /// Empty unless a step selected columns.
@@ -84,6 +86,8 @@ public:
 
 private:
     std::vector<FittedFilterPtr> m_filters;
+    /// How many predictors each filter gives.
+    std::vector<std::size_t> m_widths;
 };
 
 } // namespace thymus

@@ -104,6 +104,8 @@ public:
     virtual void logScores(const DataView& rows, std::span<double> scores) const = 0;
     /// The rows in a batch. A slow model takes fewer, since a stop is noticed only between batches.
     virtual std::size_t batchRows() const { return 1024; }
+    /// Rising. None if its scores may depend on every predictor. New rows need only these.
+    virtual std::optional<std::vector<std::size_t>> predictorsRead() const { return std::nullopt; }
     /// None if the model's scores are not a sum of readable parts.
     virtual std::optional<Explanation> explain(const DataView& rows, std::size_t row) const;
     /// The rows behind a line of `explain` that compares the row with training rows; empty if there is no such line.

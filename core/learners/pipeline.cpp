@@ -26,6 +26,7 @@ public:
     }
 
     std::size_t batchRows() const override { return m_model->batchRows(); }
+    std::optional<std::vector<std::size_t>> predictorsRead() const override { return m_preparation.predictorsRead(); }
 
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override
     {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/learners/model.h"
+
+namespace thymus {
+
+/// The same sum as `parts`, with one line for each predictor that they use, in the schema's order, and then the lines
+/// that belong to no predictor. Every weight is 1. A term of several predictors is shared equally among them, which is
+/// the Shapley value of evidence that needs them all. Each line has the cell of `rows` at `row` as its value, and no
+/// `words`: call `splitIntoWords` first to get a line for each word of a text.
+std::vector<Contribution> sharedAmongColumns(std::vector<Contribution> parts, const DataView& rows, std::size_t row);
+
+} // namespace thymus
