@@ -10,7 +10,8 @@ namespace thymus {
 
 void DecisionArguments::addTo(const Command& command)
 {
-    command.text("--positive", m_positive, phrase("The class of interest; the rarest unless given"));
+    command.text("--positive", m_positive,
+                 phrase("The class of interest; 1, yes or true, or else the rarest, unless given"));
     command.real("--threshold", m_threshold, 0, 1, phrase("Answer the positive class from this probability up"));
     command.real("--false-positive-cost", m_falsePositiveCost, 0.01, 1e9,
                  phrase("Cost of a false alarm; unequal costs set the threshold"));
@@ -33,7 +34,7 @@ void DecisionArguments::addOwnThresholdsTo(const Command& command)
 Decision DecisionArguments::decision(const DataView& rows) const
 {
     const Code positive =
-        m_positive.empty() ? defaultPositiveClass(rows.classWeights()) : classCode(*rows.schema().target, m_positive);
+        m_positive.empty() ? defaultPositiveClass(rows) : classCode(*rows.schema().target, m_positive);
     Decision decision{positive, {}, m_falsePositiveCost, m_falseNegativeCost};
     if (hasCommonThreshold())
         decision.threshold = m_threshold >= 0 ? m_threshold : decision.costThreshold();

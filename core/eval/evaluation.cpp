@@ -148,10 +148,10 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         LearnerResult unweighted;
         unweighted.probabilities = weighs ? result.probabilities : Matrix();
         std::atomic<std::size_t> unweightedFolds = 0;
-        // One answer for all folds. Each fold's own majority is the class that its test rows have least, so that
+        // Where folds take turns, each one's own majority is the class that its test rows have least, so that
         // baseline would score under chance, and 0 under leave-one-out.
-        const ModelPtr baseline =
-            isBaseline(result.spec) ? fitModel(*learners[learner], folds.baselineRows(), context) : nullptr;
+        const std::optional<DataView> shared = isBaseline(result.spec) ? folds.baselineRows() : std::nullopt;
+        const ModelPtr baseline = shared ? fitModel(*learners[learner], *shared, context) : nullptr;
         const auto runFold = [&](std::size_t fold) {
             const auto report = [&, fold](double done) { progress.set(learner * folds.count() + fold, done); };
             const RunContext foldContext = folds.contextOf(fold, context);

@@ -122,12 +122,9 @@ RunContext FoldViews::contextOf(std::size_t fold, const RunContext& context) con
     return m_testFile ? seeded : seeded.child(fold % perRepeat);
 }
 
-DataView FoldViews::baselineRows() const
+std::optional<DataView> FoldViews::baselineRows() const
 {
-    std::vector<RowIndex> tested;
-    for (const Fold& fold : m_folds)
-        tested.insert(tested.end(), fold.testRows.begin(), fold.testRows.end());
-    return m_testFile ? m_data : m_data.subset(tested);
+    return count() > 1 && !m_plan.foldsBy.followsTime() ? std::optional(m_data) : std::nullopt;
 }
 
 std::vector<RowIndex> FoldViews::clustersOf(const std::vector<RowIndex>& sourceRows) const

@@ -18,8 +18,9 @@ public:
     DataView training(std::size_t fold) const;
     /// With the fold's own seed.
     RunContext contextOf(std::size_t fold, const RunContext& context) const;
-    /// What the baseline counts its classes in: all test rows or, with a test file, the training rows.
-    DataView baselineRows() const;
+    /// The whole table if the folds take turns to test and to train on it; otherwise none, and each fold fits the
+    /// baseline on its training rows.
+    std::optional<DataView> baselineRows() const;
     TestRows pooled() const;
 
 private:

@@ -44,6 +44,23 @@ Confusion::Confusion(const Predictions& predictions, const Decision& decision)
         if (predictions.truth[row] != missingCode)
             m_counts(predictions.truth[row], decision.decide(predictions.row(row))) += predictions.weight(row);
     }
+    addUpCounts();
+}
+
+Confusion Confusion::ofAnswers(const Predictions& predictions, std::span<const Code> answers)
+{
+    Confusion confusion;
+    confusion.m_counts = Matrix(predictions.classCount, predictions.classCount);
+    for (std::size_t row = 0; row < predictions.size(); ++row) {
+        if (predictions.truth[row] != missingCode)
+            confusion.m_counts(predictions.truth[row], answers[row]) += predictions.weight(row);
+    }
+    confusion.addUpCounts();
+    return confusion;
+}
+
+void Confusion::addUpCounts()
+{
     m_actual = rowTotals(m_counts);
     m_predicted = columnTotals(m_counts);
     for (std::size_t label = 0; label < m_actual.size(); ++label) {

@@ -12,6 +12,8 @@ class Confusion {
 public:
     Confusion() = default;
     explicit Confusion(const Predictions& predictions, const Decision& decision = {});
+    /// `answers` has a predicted class for each row.
+    static Confusion ofAnswers(const Predictions& predictions, std::span<const Code> answers);
 
     const Matrix& counts() const { return m_counts; }
     double total() const { return m_total; }
@@ -34,6 +36,8 @@ public:
     double cost(const Decision& decision) const;
 
 private:
+    void addUpCounts();
+
     Matrix m_counts;
     std::vector<double> m_actual;
     std::vector<double> m_predicted;

@@ -65,13 +65,13 @@ TrainedModel trainModel(const DataView& data, const Preparation& preparation, co
         return trained;
     }
     TrainedModel trained{spec, preparation, data.sharedSchema(), fitModel(*learner, data, context),
-                         Decision{defaultPositiveClass(data.classWeights())}};
+                         Decision{defaultPositiveClass(data)}};
     trained.ranges = valueRangesOf(data);
     trained.profile = std::make_shared<const TrainingProfile>(TrainingProfile::of(data));
     return trained;
 }
 
-Code defaultPositiveClass(std::span<const double> classWeights)
+Code rarestClass(std::span<const double> classWeights)
 {
     Code rarest = 0;
     for (Code label = 0; label < std::ssize(classWeights); ++label) {
@@ -81,14 +81,36 @@ Code defaultPositiveClass(std::span<const double> classWeights)
     return rarest;
 }
 
-Code defaultPositiveClass(const Column& target)
+Code rarestClass(const Column& target)
 {
     std::vector<double> counts(target.attribute().labels.size());
     for (const Code code : target.codes()) {
         if (code != missingCode)
             ++counts[code];
     }
-    return defaultPositiveClass(counts);
+    return rarestClass(counts);
+}
+
+std::optional<Code> affirmativeClass(const std::vector<std::string>& classes)
+{
+    static constexpr std::pair<std::string_view, std::string_view> opposites[] = {
+        {"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"}, {"f", "t"}, {"negative", "positive"}};
+    const auto word = [&](Code label) {
+        const std::optional<double> number = parseNumber(classes[label]);
+        return number ? formatNumber(*number) : spellingKey(classes[label]);
+    };
+    for (Code label = 0; classes.size() == 2 && label < 2; ++label) {
+        for (const auto& [no, yes] : opposites) {
+            if (word(label) == yes && word(1 - label) == no)
+                return label;
+        }
+    }
+    return std::nullopt;
+}
+
+Code defaultPositiveClass(const DataView& rows)
+{
+    return affirmativeClass(rows.schema().classes()).value_or(rarestClass(rows.classWeights()));
 }
 
 Code classCode(const Attribute& target, const std::string& label)

@@ -19,8 +19,12 @@ TrainedModel trainModel(const DataView& data, const Preparation& preparation, co
                         const RunContext& context);
 
 /// The rarest class that occurs; the last of them on a tie.
-Code defaultPositiveClass(const Column& target);
-Code defaultPositiveClass(std::span<const double> classWeights);
+Code rarestClass(const Column& target);
+Code rarestClass(std::span<const double> classWeights);
+/// Of two classes such as 0 and 1, no and yes, or false and true, the second.
+std::optional<Code> affirmativeClass(const std::vector<std::string>& classes);
+/// The affirmative class, or else the rarest.
+Code defaultPositiveClass(const DataView& rows);
 /// Throws a `UsageError` that lists the classes.
 Code classCode(const Attribute& target, const std::string& label);
 

@@ -10,20 +10,53 @@
 
 namespace thymus {
 
+void DecisionSettings::clearThresholds()
+{
+    thresholds.clear();
+    rule.reset();
+    foldThresholds.clear();
+}
+
+void DecisionSettings::setCosts(double falsePositive, double falseNegative, const std::vector<Spec>& learners)
+{
+    falsePositiveCost = falsePositive;
+    falseNegativeCost = falseNegative;
+    if (rule && rule->kind != ThresholdRule::Kind::Cost)
+        return;
+    clearThresholds();
+    if (falsePositive == falseNegative)
+        return;
+    for (const Spec& learner : learners)
+        thresholds[learner.text()] = Decision{0, {}, falsePositive, falseNegative}.costThreshold();
+}
+
+void DecisionSettings::setThreshold(const Spec& learner, std::optional<double> threshold)
+{
+    if (rule)
+        clearThresholds();
+    if (threshold)
+        thresholds[learner.text()] = *threshold;
+    else
+        thresholds.erase(learner.text());
+}
+
+Code DecisionSettings::positiveAmong(const std::vector<std::string>& classes, Code rarest) const
+{
+    if (const auto named = std::ranges::find(classes, positive); named != classes.end())
+        return static_cast<Code>(named - classes.begin());
+    return rarestIsPositive ? rarest : affirmativeClass(classes).value_or(rarest);
+}
+
 Decision DecisionSettings::decisionFor(const Evaluation& evaluation, const Spec& learner) const
 {
     const std::vector<std::string>& classes = evaluation.schema->classes();
-    const auto named = std::ranges::find(classes, positive);
-    Decision decision{static_cast<Code>(named - classes.begin()), {}, falsePositiveCost, falseNegativeCost};
-    if (named == classes.end()) {
-        std::vector<double> support(classes.size());
-        for (std::size_t label = 0; label < classes.size(); ++label)
-            support[label] = evaluation.results.front().metrics.confusion.support(label);
-        decision.positive = defaultPositiveClass(support);
-    }
+    std::vector<double> support(classes.size());
+    for (std::size_t label = 0; label < classes.size(); ++label)
+        support[label] = evaluation.results.front().metrics.confusion.support(label);
+    Decision decision{positiveAmong(classes, rarestClass(support)), {}, falsePositiveCost, falseNegativeCost};
     // A threshold chosen for a class that this run does not have means nothing here.
     const auto threshold = thresholds.find(learner.text());
-    if (threshold != thresholds.end() && (positive.empty() || named != classes.end()))
+    if (threshold != thresholds.end() && (positive.empty() || positive == classes[decision.positive]))
         decision.threshold = threshold->second;
     return decision;
 }
@@ -52,12 +85,18 @@ std::vector<std::string> Settings::commandFor(const Run& run, Run::Paths paths) 
             words.insert(words.end(), {option, value});
     };
     const DecisionSettings& chosen = decisionOf(run);
-    if (std::ranges::count(run.evaluation.schema->classes(), chosen.positive) > 0)
-        add("--positive", chosen.positive);
+    const std::vector<std::string>& classes = run.evaluation.schema->classes();
+    const Code positive = chosen.decisionFor(run.evaluation, run.experiment.learners.front()).positive;
+    if (classes[positive] == chosen.positive || affirmativeClass(classes).value_or(positive) != positive)
+        add("--positive", classes[positive]);
     if (chosen.falsePositiveCost != 1)
         add("--false-positive-cost", formatNumber(chosen.falsePositiveCost));
     if (chosen.falseNegativeCost != 1)
         add("--false-negative-cost", formatNumber(chosen.falseNegativeCost));
+    if (chosen.rule) {
+        add("--threshold", chosen.rule->text());
+        return words;
+    }
     for (const Spec& learner : run.experiment.learners) {
         const Decision own = chosen.decisionFor(run.evaluation, learner);
         const bool equalCosts = own.falsePositiveCost == own.falseNegativeCost;

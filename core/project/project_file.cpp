@@ -91,19 +91,29 @@ Json decisionSettingsJson(const DecisionSettings& decision)
 {
     return {{"positive", decision.positive},
             {"costs", Json::array({decision.falsePositiveCost, decision.falseNegativeCost})},
-            {"thresholds", decision.thresholds}};
+            {"thresholds", decision.thresholds},
+            {"threshold_rule", decision.rule ? decision.rule->text() : ""},
+            {"fold_thresholds", decision.foldThresholds},
+            {"rarest_is_positive", decision.rarestIsPositive}};
 }
 
 DecisionSettings storedDecisionSettings(const Json& json)
 {
     const std::vector<double> costs = storedNumbers(json.at("costs"), 2);
     requireStored(costs[0] > 0 && costs[1] > 0, "costs");
-    return {json.at("positive"), costs[0], costs[1], json.at("thresholds").get<std::map<std::string, double>>()};
+    return {json.at("positive"),
+            costs[0],
+            costs[1],
+            json.at("thresholds").get<std::map<std::string, double>>(),
+            ThresholdRule::parse(json.value("threshold_rule", "")),
+            json.value("fold_thresholds", std::map<std::string, std::vector<double>>()),
+            json.value("rarest_is_positive", true)};
 }
 
 Json runJson(const Run& run, const PathKeeper& paths)
 {
     return {{"id", run.id},
+            {"name", run.name},
             {"decision", decisionSettingsJson(run.decision)},
             {"inputs", paths.storeInputs(run.source, run.experiment.plan)},
             {"data_hash", run.dataHash},
@@ -125,6 +135,7 @@ std::shared_ptr<Run> storedRun(const Json& json, const PathKeeper& paths)
     auto run = std::make_shared<Run>();
     run->experiment = Experiment::fromJson(json.at("experiment"));
     paths.restoreInputs(json.at("inputs"), run->source, run->experiment.plan);
+    run->name = json.value("name", "");
     json.at("data_hash").get_to(run->dataHash);
     run->rowCount = storedIndex(json.at("row_count"), maxTableRows + 1);
     json.at("ignored").get_to(run->ignoredColumns);
@@ -213,6 +224,8 @@ Project readProjectFile(const std::filesystem::path& path)
             run->id = stored.value("id", run->finishedAt + '#' + std::to_string(project.runs.size()));
             run->decision = storedDecisionSettings(stored.value("decision", json.at("settings")));
             run->decision = project.settings.decisionOf(*run);
+            for (const auto& [learner, thresholds] : run->decision.foldThresholds)
+                requireStored(thresholds.size() == run->evaluation.rows.foldCount(), "thresholds");
             project.settings.runDecisions.erase(run->id);
             project.runs.push_back(run);
         }

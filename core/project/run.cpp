@@ -7,7 +7,7 @@
 #include "core/eval/training.h"
 #include "core/io/edits/edit_recipe.h"
 #include "core/io/edits/edit_text.h"
-#include "core/predict/column_matching.h"
+#include "core/project/run_data.h"
 
 #include <QDateTime>
 #include <QUuid>
@@ -132,20 +132,10 @@ Run runExperiment(const Dataset& dataset, const DataSource& source, const Experi
     const std::shared_ptr<const EditRecipe> recipe = EditRecipe::of(options.edited, rows.schema());
     EvaluationOptions evaluationOptions{.observer = options.observer, .keepProbabilities = options.keepProbabilities};
     if (experiment.plan.usesTestFile()) {
-        if (experiment.plan.testFile.empty())
-            throw Error(phrase("Choose a test file, or another way to evaluate."));
-        // The test file is a sibling of the data: a marker such as -999 must mean the same in both.
-        ReadOptions reading = source.options.withoutRoles();
-        reading.sheet.clear();
-        reading.member.clear();
-        reading.types.clear();
-        reading.edits.clear();
-        const MatchOptions matching{
-            .allowMissingColumns = experiment.plan.allowMissingColumns, .edits = recipe, .ranges = valueRangesOf(rows)};
-        evaluationOptions.testRows =
-            readMatching(experiment.plan.testFile, rows.sharedSchema(), reading, matching, context.child(0)).rows;
+        evaluationOptions.testRows = readTestFile(experiment.plan, source, rows, options.edited, context).rows;
         if (rows.ties() != nullptr && !rows.ties()->by.group.empty())
-            warnOfSharedGroups(dataset, rows.ties()->by.group, experiment.plan.testFile, reading, context);
+            warnOfSharedGroups(dataset, rows.ties()->by.group, experiment.plan.testFile, testFileReading(source),
+                               context);
     }
     const double evaluationShare = options.fitFinalModels ? 0.9 : 1;
     const auto reportEvaluation = [&](double done) { context.reportProgress(evaluationShare * done); };

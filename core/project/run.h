@@ -2,6 +2,7 @@
 
 #include "core/data/finding.h"
 #include "core/eval/comparison.h"
+#include "core/eval/threshold_rule.h"
 #include "core/eval/trained_model.h"
 #include "core/explain/calculation.h"
 #include "core/io/read_options.h"
@@ -21,15 +22,29 @@ struct DataSource {
     bool operator==(const DataSource&) const = default;
 };
 
-/// The user's choices about turning probabilities into answers. Changing them needs no training.
+/// The user's choices about turning probabilities into answers. They change no fitted model.
 struct DecisionSettings {
-    /// The rarer class unless it names one.
+    /// `defaultPositiveClass` unless it names one.
     std::string positive;
     double falsePositiveCost = 1;
     double falseNegativeCost = 1;
-    /// By the text of a learner's spec.
+    /// By the text of a learner's spec. Under a rule, these are for the fits on all rows and never for the test rows.
     std::map<std::string, double> thresholds;
+    std::optional<ThresholdRule> rule = {};
+    /// What the rule chose in the training rows of each fold of one run. See `testAnswers`.
+    std::map<std::string, std::vector<double>> foldThresholds = {};
+    /// In older projects, an unnamed positive class is the rarest even among "yes" and "no".
+    bool rarestIsPositive = false;
 
+    /// And the rule.
+    void clearThresholds();
+    /// Unequal costs give these learners `Decision::costThreshold`, unless a rule that needs no costs is in use.
+    void setCosts(double falsePositive, double falseNegative, const std::vector<Spec>& learners);
+    /// A typed threshold, or none. It ends a rule.
+    void setThreshold(const Spec& learner, std::optional<double> threshold);
+    /// The one that is named, or else the one that the labels imply, or else `rarest`.
+    Code positiveAmong(const std::vector<std::string>& classes, Code rarest) const;
+    /// For the learner's fit on all rows.
     Decision decisionFor(const Evaluation& evaluation, const Spec& learner) const;
     bool operator==(const DecisionSettings&) const = default;
 };
@@ -38,6 +53,8 @@ struct DecisionSettings {
 struct Run {
     /// Tells it from every other run, in any project.
     std::string id;
+    /// Empty unless the user gave one before it ran. `runNames` gives the present one.
+    std::string name;
     DataSource source;
     /// SHA-256 of the data, if it was asked for.
     std::string dataHash;

@@ -136,7 +136,11 @@ std::string evaluationParagraph(const Run& run)
     const Evaluation& evaluation = run.evaluation;
     std::vector<std::string> sentences{
         phrase("All models were scored on the same test rows, using %1.", evaluation.plan.description()),
-        evaluation.plan.foldsBy.text(), phrase("Each model but the baseline was fitted on the training rows alone."),
+        evaluation.plan.foldsBy.text(),
+        evaluation.rows.foldCount() > 1 && !evaluation.plan.foldsBy.followsTime()
+            ? phrase("Each model was fitted on the training rows alone, except that the baseline always predicts the "
+                     "most common class of the whole table.")
+            : phrase("Each model was fitted on the training rows alone."),
         phrase("Scores are over the pooled test predictions."),
         evaluation.schema->classCount() > 2 ? phrase("AUC is each class against the rest, weighted by class size.")
                                             : ""};

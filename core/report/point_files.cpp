@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/output/ordered_output.h"
 #include "core/io/output/text_escape.h"
+#include "core/project/test_answers.h"
 
 #include <ranges>
 
@@ -58,16 +59,14 @@ void writePredictionsCsv(const std::filesystem::path& path, const Evaluation& ev
     writeFile(path, [&](const ByteSink& write) {
         write(csvLine(header));
         for (const LearnerResult& result : evaluation.results) {
-            const Decision decision = decisions.decisionFor(evaluation, result.spec);
+            const std::vector<Code> answers = testAnswers(evaluation, result, decisions);
             const std::string learner = ',' + csvCell(result.spec.text());
             const auto format = [&](std::size_t piece, std::string& text) {
                 for (std::size_t row = piece * pieceRows; row < std::min(rows.truth.size(), (piece + 1) * pieceRows);
                      ++row) {
                     text.append(std::to_string(rows.sourceRows[row] + 1)).append(",");
                     text += std::to_string(std::ranges::upper_bound(rows.foldStarts, row) - rows.foldStarts.begin());
-                    text.append(learner)
-                        .append(classes[rows.truth[row]])
-                        .append(classes[decision.decide(result.probabilities.row(row))]);
+                    text.append(learner).append(classes[rows.truth[row]]).append(classes[answers[row]]);
                     for (const double probability : result.probabilities.row(row))
                         appendNumber(text += ',', probability);
                     text += '\n';

@@ -6,13 +6,14 @@
 #include "core/report/model_tables.h"
 #include "core/report/preparation_tables.h"
 #include "core/report/result_tables.h"
+#include "core/report/threshold_text.h"
 #include "core/report/verdict.h"
 #include "widgets/forms/parts.h"
 #include "widgets/plots/model_figures.h"
-#include "widgets/plots/result_figures.h"
 #include "widgets/plots/search_figures.h"
 #include "widgets/plots/trace_figures.h"
 #include "widgets/report/explored_blocks.h"
+#include "widgets/report/result_sections.h"
 
 #include <QCoreApplication>
 #include <QDateTime>
@@ -29,35 +30,36 @@ class ReportWriter {
 public:
     struct Part {
         ReportSection section;
-        void (ReportWriter::*write)();
+        std::function<void(ReportWriter&)> write;
     };
 
     static std::vector<Part> parts()
     {
-        return {{{"verdict", tr("Verdict")}, &ReportWriter::verdict},
-                {{"methods", tr("Data and methods")}, &ReportWriter::methods},
-                {{"explore", tr("Exploration of the data")}, &ReportWriter::explored},
-                {{"scores", tr("Scores")}, &ReportWriter::scores},
-                {{"roc", tr("ROC curves")}, &ReportWriter::roc},
-                {{"errors", tr("Errors of the best model")}, &ReportWriter::errors},
-                {{"curves", tr("Precision, lift and calibration")}, &ReportWriter::curves},
-                {{"significance", tr("Significance")}, &ReportWriter::significance},
-                {{"selection", tr("Attribute selection")}, &ReportWriter::selection},
-                {{"probabilities", tr("Probability tables")}, &ReportWriter::probabilities},
-                {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
-                {{"searches", tr("Searches compared")}, &ReportWriter::searches},
-                {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
-                {{"repeat", tr("Repeating this run")}, &ReportWriter::repeating},
-                {{"references", tr("References")}, &ReportWriter::references}};
+        std::vector<Part> all{{{"verdict", tr("Verdict")}, &ReportWriter::verdict},
+                              {{"methods", tr("Data and methods")}, &ReportWriter::methods},
+                              {{"explore", tr("Exploration of the data")}, &ReportWriter::explored}};
+        for (const ResultSection& section : resultSections()) {
+            all.push_back({{section.key, section.title}, [write = section.write](ReportWriter& writer) {
+                               std::ranges::move(write(writer.m_source), std::back_inserter(writer.m_blocks));
+                           }});
+        }
+        all.insert(all.end(), {{{"selection", tr("Attribute selection")}, &ReportWriter::selection},
+                               {{"probabilities", tr("Probability tables")}, &ReportWriter::probabilities},
+                               {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
+                               {{"searches", tr("Searches compared")}, &ReportWriter::searches},
+                               {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
+                               {{"repeat", tr("Repeating this run")}, &ReportWriter::repeating},
+                               {{"references", tr("References")}, &ReportWriter::references}});
+        return all;
     }
 
-    ReportWriter(const Run& run, const Settings& settings, const RunContext& context)
-        : m_context(context),
+    ReportWriter(const Run& run, const Settings& settings, const std::vector<RunPtr>& runs, const RunContext& context)
+        : m_source{run, settings, runs, context},
+          m_context(context),
           m_run(run),
           m_evaluation(run.evaluation),
           m_options(ReportOptions::of(settings)),
           m_best(m_evaluation.ranking().front()),
-          m_decision(settings.decisionOf(run).decisionFor(m_evaluation, m_evaluation.results[m_best].spec)),
           m_command(settings.commandFor(run, Run::Paths::Short))
     {
     }
@@ -75,7 +77,7 @@ public:
             if (std::ranges::count(m_options.omitted, part.section.key) > 0)
                 continue;
             m_blocks.emplace_back(Document::Heading{part.section.title});
-            (this->*part.write)();
+            part.write(*this);
             if (std::holds_alternative<Document::Heading>(m_blocks.back()))
                 m_blocks.pop_back();
         }
@@ -92,12 +94,6 @@ private:
         m_blocks.emplace_back(Document::Paragraph{qt(text), style});
     }
 
-    void chart(const std::string& key)
-    {
-        m_blocks.emplace_back(
-            std::ranges::find(resultCharts(), key, &ResultChart::key)->draw(m_run, {m_best, m_decision.positive}));
-    }
-
     void verdict()
     {
         const std::vector<std::string> lines = verdictOf(m_run).lines();
@@ -110,33 +106,12 @@ private:
     {
         for (const std::string& text : methodsText(m_run))
             paragraph(text);
+        paragraph(thresholdText(m_run, m_source.settings.decisionOf(m_run)));
     }
 
     void explored()
     {
         std::ranges::move(exploredBlocks(m_run, m_options.explored, m_context), std::back_inserter(m_blocks));
-    }
-
-    void scores() { m_blocks.emplace_back(leaderboardTable(m_evaluation)); }
-
-    void roc()
-    {
-        chart("roc");
-        if (m_evaluation.schema->classCount() > 2)
-            chart("roc-by-class");
-    }
-
-    void errors()
-    {
-        constexpr std::size_t widestMatrix = 40;
-        const Schema& schema = *m_evaluation.schema;
-        const LearnerResult& best = m_evaluation.results[m_best];
-        const Confusion confusion(m_evaluation.predictions(best), m_decision);
-        paragraph(decisionText(schema, confusion, m_decision));
-        if (schema.classCount() <= widestMatrix)
-            m_blocks.emplace_back(confusionTable(schema, confusion, displayName(best.spec)));
-        m_blocks.emplace_back(classTable(schema, confusion, best.metrics, displayName(best.spec)));
-        m_blocks.emplace_back(diagnosticTable(m_evaluation, best, confusion, m_decision.positive));
     }
 
     void probabilities()
@@ -154,22 +129,6 @@ private:
                 paragraph(phrase("The tables of %1 are too large for a report. Export them from the Explain page.",
                                  displayName(trained.spec)));
         }
-    }
-
-    void curves()
-    {
-        for (const char* key : {"precision-recall", "lift", "calibration"})
-            chart(key);
-    }
-
-    void significance()
-    {
-        if (m_run.comparisons.empty())
-            return;
-        m_blocks.emplace_back(comparisonTable(m_run));
-        chart("significance");
-        if (m_evaluation.rows.foldCount() > 1)
-            chart("folds");
     }
 
     void selection()
@@ -239,12 +198,12 @@ private:
             paragraph(citation.text());
     }
 
+    ResultSource m_source;
     const RunContext& m_context;
     const Run& m_run;
     const Evaluation& m_evaluation;
     ReportOptions m_options;
     std::size_t m_best;
-    Decision m_decision;
     std::vector<std::string> m_command;
     std::vector<Document::Block> m_blocks;
 };
@@ -277,9 +236,9 @@ void ReportOptions::storeIn(Settings& settings) const
         jsonText({{"title", title}, {"notes", notes}, {"omitted", omitted}, {"explored", explored}});
 }
 
-Document reportOf(const Run& run, const Settings& settings, const RunContext& context)
+Document reportOf(const Run& run, const Settings& settings, const RunContext& context, const std::vector<RunPtr>& runs)
 {
-    return ReportWriter(run, settings, context).write();
+    return ReportWriter(run, settings, runs, context).write();
 }
 
 } // namespace thymus

@@ -28,10 +28,12 @@ struct ReportOptions {
 };
 
 /// The run needs its final models. If the report has views of the data, this reads the table again.
-Document reportOf(const Run& run, const Settings& settings, const RunContext& context = RunContext());
+/// `runs` are those of the project, of which the settings may tick some for comparison.
+Document reportOf(const Run& run, const Settings& settings, const RunContext& context = RunContext(),
+                  const std::vector<RunPtr>& runs = {});
 
 /// Fills a folder with figures, tables, the methods text, BibTeX, the data's hash, the command and the report.
 void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,
-                     const RunContext& context);
+                     const RunContext& context, const std::vector<RunPtr>& runs = {});
 
 } // namespace thymus

@@ -22,11 +22,11 @@ std::string numberedName(std::size_t number, const QString& title)
 } // namespace
 
 void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,
-                     const RunContext& context)
+                     const RunContext& context, const std::vector<RunPtr>& runs)
 {
     if (!QDir().mkpath(pathText(folder / "figures")) || !QDir().mkpath(pathText(folder / "tables")))
         throw Error(phrase("Cannot make the folder %1. Choose a place where you may write.", folder.string()));
-    const Document document = reportOf(run, settings, context);
+    const Document document = reportOf(run, settings, context, runs);
     std::vector<Table> tables;
     std::size_t figures = 0;
     for (const Document::Block& block : document.blocks) {

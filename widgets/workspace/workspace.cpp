@@ -4,6 +4,7 @@
 #include "core/eval/training.h"
 #include "core/filters/step_settings.h"
 #include "core/io/table_reader.h"
+#include "core/project/test_answers.h"
 #include "widgets/workspace/live_run.h"
 
 #include <nlohmann/json.hpp>
@@ -130,7 +131,7 @@ void Workspace::load(bool sameFile)
             std::make_shared<const LoadedTable>(previous ? rereadTable(*previous, source.path, source.options, context)
                                                          : readTable(source.path, source.options, context));
         const std::optional<std::size_t> target = table->dataset.classIndex();
-        return Loaded{table, target ? defaultPositiveClass(table->dataset.column(*target)) : 0};
+        return Loaded{table, target ? rarestClass(table->dataset.column(*target)) : 0};
     };
     m_loadJob.start(read, [this](Loaded loaded) {
         m_rarestClass = loaded.rarestClass;
@@ -209,8 +210,7 @@ Code Workspace::positiveClass() const
     if (!m_table || !m_table->dataset.classIndex())
         return 0;
     const std::vector<std::string>& labels = m_table->dataset.column(*m_table->dataset.classIndex()).attribute().labels;
-    const auto named = std::ranges::find(labels, presentDecision().positive);
-    return named == labels.end() ? m_rarestClass : static_cast<Code>(named - labels.begin());
+    return presentDecision().positiveAmong(labels, m_rarestClass);
 }
 
 void Workspace::setPositiveClass(const std::string& label)
@@ -218,7 +218,7 @@ void Workspace::setPositiveClass(const std::string& label)
     const Run* run = m_currentRun && predictsOpenClass(*m_currentRun) ? m_currentRun.get() : nullptr;
     editDecision(tr("Choose the positive class"), run, [&](DecisionSettings& decision) {
         if (std::exchange(decision.positive, label) != label)
-            decision.thresholds.clear();
+            decision.clearThresholds();
     });
 }
 
@@ -255,21 +255,32 @@ void Workspace::train()
     if (m_trainWhenLoaded || !m_table)
         return;
     m_liveRun = std::make_shared<LiveRun>(m_settings.experiment(), m_table->dataset.columnCount());
-    const auto work = [table = m_table, source = m_tableSource, hash = m_dataHash,
+    const auto work = [table = m_table, source = m_tableSource, hash = m_dataHash, decision = presentDecision(),
                        live = m_liveRun](const RunContext& context) {
         for (const Finding& doubt : doubtsAmong(table->findings))
             context.warn(doubt.text);
         const std::string dataHash = hash.empty() ? source.hash(context) : hash;
+        // A rule fits each model several more times.
+        const double share = decision.rule ? 0.2 : 1;
+        const auto between = [&](double from, double to) {
+            return context.withProgress([=](double done) { context.reportProgress(std::lerp(from, to, done)); });
+        };
         const auto run = std::make_shared<Run>(
-            runExperiment(table->dataset, source, live->experiment(), context,
+            runExperiment(table->dataset, source, live->experiment(), between(0, share),
                           {.fitFinalModels = true, .observer = live.get(), .edited = table->edited.get()}));
         run->dataHash = dataHash;
+        run->decision = decision;
+        if (decision.rule)
+            run->decision =
+                withChosenThresholds(decision, *run, tiedRows(table->dataset, source, context), between(share, 1));
         run->traces.clear();
         live->updateTraces(run->traces);
         return run;
     };
-    m_trainJob.start(work, [this, atStart = presentDecision()](const std::shared_ptr<Run>& run) {
-        run->decision = predictsOpenClass(*run) ? presentDecision() : atStart;
+    m_trainJob.start(work, [this](const std::shared_ptr<Run>& run) {
+        // The user may have changed them meanwhile. Thresholds from a rule fit only the run that they were chosen for.
+        if (predictsOpenClass(*run) && !presentDecision().rule)
+            run->decision = presentDecision();
         m_runs.push_back(run);
         showRun(run);
     });

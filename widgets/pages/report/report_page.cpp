@@ -133,9 +133,9 @@ void ReportPage::startPreview()
 {
     if (!workspace().currentRun())
         return;
-    const auto work = [run = workspace().currentRun(), settings = workspace().settings(),
+    const auto work = [run = workspace().currentRun(), settings = workspace().settings(), runs = workspace().runs(),
                        ratio = devicePixelRatioF()](const RunContext& context) {
-        const Document document = reportOf(*run, settings, context);
+        const Document document = reportOf(*run, settings, context, runs);
         const PagedDocument paged(document);
         std::vector<QImage> sheets;
         for (std::size_t page = 0; page < paged.pageCount(); ++page) {
@@ -174,9 +174,9 @@ void ReportPage::exportReport(const QString& filter)
 {
     const RunPtr run = workspace().currentRun();
     const auto path = askSavePath(this, tr("Export report"), tr("%1-report").arg(fileStem()), {filter});
-    saveInBackground(this, path, [path, run, settings = workspace().settings()](const RunContext& context) {
-        writeReport(path, reportOf(*run, settings, context));
-    });
+    saveInBackground(this, path,
+                     [path, run, settings = workspace().settings(), runs = workspace().runs()](
+                         const RunContext& context) { writeReport(path, reportOf(*run, settings, context, runs)); });
 }
 
 void ReportPage::exportPack()
@@ -190,9 +190,9 @@ void ReportPage::exportPack()
     std::filesystem::path folder = parent / pathOf(name);
     for (int number = 2; QFileInfo(folder).exists(); ++number)
         folder = parent / pathOf(name + '-' + QString::number(number));
-    saveInBackground(this, folder, [folder, run, settings = workspace().settings()](const RunContext& context) {
-        writeThesisPack(folder, *run, settings, context);
-    });
+    saveInBackground(this, folder,
+                     [folder, run, settings = workspace().settings(), runs = workspace().runs()](
+                         const RunContext& context) { writeThesisPack(folder, *run, settings, context, runs); });
 }
 
 } // namespace thymus
