@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/data/absent_column.h"
+#include "core/formula/model_formulas.h"
 
 #include <nlohmann/json.hpp>
 
@@ -72,6 +73,22 @@ ColumnPtr changedColumn(const ColumnChange& change, const ColumnView& cells, con
     return nullptr;
 }
 
+void describeChange(const ColumnChange& change, PredictorFormula& predictor)
+{
+    if (const auto* binning = std::get_if<Binning>(&change))
+        predictor = {predictor.name, predictor.binned(*binning)};
+    if (const auto* fill = std::get_if<FillNumber>(&change))
+        predictor.fill(fill->value);
+    if (const auto* scale = std::get_if<Rescale>(&change))
+        predictor.transform(std::bind_front(&Rescale::applyTo, *scale), scale->formulaOf(predictor.value));
+    if (const auto* bounds = std::get_if<Bounds>(&change)) {
+        predictor.transform([cap = *bounds](double number) { return std::clamp(number, cap.low, cap.high); },
+                            clamped(predictor.value, bounds->low, bounds->high));
+    }
+    if (const auto* recode = std::get_if<Recode>(&change))
+        predictor.labels = predictor.labels.recoded([recode](Code code) { return recoded(*recode, code); });
+}
+
 Json changeJson(const ColumnChange& change)
 {
     if (const auto* binning = std::get_if<Binning>(&change))
@@ -140,6 +157,12 @@ public:
         return rows.withPredictors(columns);
     }
 
+    void describe(ModelFormulas& formulas) const override
+    {
+        for (std::size_t predictor = 0; predictor < m_changes.size(); ++predictor)
+            describeChange(m_changes[predictor], formulas.predictors[predictor]);
+    }
+
     std::string kind() const override { return "columns"; }
 
     Json state() const override
@@ -162,6 +185,11 @@ private:
 };
 
 } // namespace
+
+Formula Rescale::formulaOf(Formula number) const
+{
+    return clamped((number - centre) / spread, -largest, largest);
+}
 
 Json Rescale::toJson() const
 {

@@ -9,6 +9,8 @@
 
 namespace thymus {
 
+class Formula;
+
 /// Puts a number in a numeric column's missing cells.
 struct FillNumber {
     double value = 0;
@@ -27,8 +29,11 @@ struct Rescale {
     double centre = 0;
     double spread = 1;
 
-    /// Bounded, so that the result and its square are finite.
-    double applyTo(double number) const { return std::clamp((number - centre) / spread, -1e150, 1e150); }
+    /// The result and its square are finite.
+    static constexpr double largest = 1e150;
+
+    double applyTo(double number) const { return std::clamp((number - centre) / spread, -largest, largest); }
+    Formula formulaOf(Formula number) const;
 
     Json toJson() const;
     static Rescale fromJson(const Json& json);

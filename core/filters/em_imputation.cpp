@@ -1,6 +1,8 @@
 #include "core/filters/em_imputation.h"
 
+#include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/filters/column_filter.h"
 #include "core/filters/imputation.h"
@@ -146,6 +148,12 @@ public:
         for (const ImputingNetwork& network : m_networks)
             network.fill(rows, replacements);
         return rows.withPredictors(replacements);
+    }
+
+    void describe(ModelFormulas& /*formulas*/) const override
+    {
+        throw Error(phrase("Missing values that are filled in by EM cannot be exported. Fill them in by another "
+                           "method, such as the median or mode, and train again."));
     }
 
     bool readsAllPredictors() const override { return true; }

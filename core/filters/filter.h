@@ -7,6 +7,8 @@
 
 namespace thymus {
 
+class ModelFormulas;
+
 /// A step that changes columns, after it has learned from training rows. Immutable.
 class FittedFilter {
 public:
@@ -22,6 +24,9 @@ public:
     virtual std::optional<std::vector<double>> cuts(std::size_t /*output*/) const { return std::nullopt; }
     /// Empty unless the step selected columns. It is not saved.
     virtual ColumnRanking ranking() const { return {}; }
+    /// Does to the formulas of the predictors what `apply` does to cells. Throws an `Error` that names the step if it
+    /// cannot be exported.
+    virtual void describe(ModelFormulas& formulas) const = 0;
 
     /// Names the loader, in the step's entry, that reads `state()`.
     virtual std::string kind() const = 0;

@@ -357,6 +357,12 @@ std::optional<std::vector<double>> FittedPreparation::cuts(std::size_t predictor
     return std::nullopt;
 }
 
+void FittedPreparation::describe(ModelFormulas& formulas) const
+{
+    for (const FittedFilterPtr& filter : m_filters)
+        filter->describe(formulas);
+}
+
 ColumnRanking FittedPreparation::ranking() const
 {
     for (const FittedFilterPtr& filter : m_filters) {

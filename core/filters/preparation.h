@@ -83,6 +83,7 @@ public:
     std::optional<std::vector<double>> cuts(std::size_t predictor) const;
     /// Empty unless a step selected columns.
     ColumnRanking ranking() const;
+    void describe(ModelFormulas& formulas) const;
 
 private:
     std::vector<FittedFilterPtr> m_filters;

@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/filters/scaling.h"
+#include "core/formula/model_formulas.h"
 
 #include <Eigen/Eigenvalues>
 #include <nlohmann/json.hpp>
@@ -84,6 +85,24 @@ public:
     std::vector<std::size_t> sourcesOf(std::size_t output) const override
     {
         return output < m_loadings.rows() ? m_inputs.predictors : std::vector{m_places[output]};
+    }
+
+    void describe(ModelFormulas& formulas) const override
+    {
+        std::vector<Formula> cells;
+        for (std::size_t place = 0; place < m_inputs.predictors.size(); ++place) {
+            const PredictorFormula& input = formulas.predictors[m_inputs.predictors[place]];
+            cells.push_back(ifElse(input.missing, 0, m_inputs.scales[place].formulaOf(input.value)));
+            cells.back().named(phrase("%1 centred", input.name));
+        }
+        formulas.select(m_places);
+        for (std::size_t component = 0; component < m_loadings.rows(); ++component) {
+            std::vector<Formula> parts(cells.size());
+            std::ranges::transform(m_loadings.row(component), cells, parts.begin(), std::multiplies());
+            const std::string& name = m_attributes[component]->name;
+            const Formula score = formulas.graph().combine(Operation::Sum, std::move(parts)).named(name);
+            formulas.predictors[component] = {name, {}, score, formulas.graph().constant(0), score, std::identity()};
+        }
     }
 
     std::string kind() const override { return "components"; }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
+#include "core/formula/model_formulas.h"
 #include "core/math/contingency.h"
 #include "core/math/information.h"
 #include "core/math/ratio.h"
@@ -28,6 +29,7 @@ public:
     DataView apply(const DataView& rows) const override { return rows.selectPredictors(m_kept); }
     std::vector<std::size_t> sourcesOf(std::size_t output) const override { return {m_kept[output]}; }
     ColumnRanking ranking() const override { return m_ranking; }
+    void describe(ModelFormulas& formulas) const override { formulas.select(m_kept); }
     std::string kind() const override { return "selection"; }
     Json state() const override { return {{"kept", m_kept}}; }
 

@@ -3,6 +3,7 @@
 #include "core/base/json_lists.h"
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
+#include "core/formula/model_formulas.h"
 #include "core/text/feature_ranking.h"
 
 #include <algorithm>
@@ -48,6 +49,26 @@ public:
                 spread<Code>(rows.predictor(predictor), places, missingCode, columns);
         }
         return rows.selectPredictors(m_sources).withPredictors(columns);
+    }
+
+    void describe(ModelFormulas& formulas) const override
+    {
+        FormulaGraph& graph = formulas.graph();
+        formulas.select(m_sources);
+        for (const auto& [predictor, words] : m_chosen) {
+            for (const FeatureId feature : words.features) {
+                const std::size_t output = m_places.at(predictor).at(feature);
+                const std::string& name = m_outputs[output]->name;
+                PredictorFormula& column = formulas.predictors[output];
+                const Formula value = graph.apply(Operation::WordValue, {column.value}, feature);
+                const Formula found = ifElse(compared(Operation::AtMost, value, 0), 0, graph.constant(1));
+                const Formula number = ifElse(column.missing, graph.apply(Operation::Missing, {}), value);
+                column =
+                    words.numeric
+                        ? PredictorFormula::ofNumber(name, number.named(name))
+                        : PredictorFormula{name, {ifElse(column.missing, 2, found).named(name), {0, 1, missingCode}}};
+            }
+        }
     }
 
     std::vector<std::size_t> sourcesOf(std::size_t output) const override { return {m_sources[output]}; }

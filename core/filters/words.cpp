@@ -4,6 +4,7 @@
 #include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/formula/model_formulas.h"
 #include "core/text/column_grams.h"
 #include "core/text/text_limits.h"
 
@@ -85,6 +86,29 @@ public:
                               columns.begin() + (std::ranges::find(m_sources, predictor) - m_sources.begin()));
         }
         return rows.selectPredictors(m_sources).withPredictors(columns);
+    }
+
+    void describe(ModelFormulas& formulas) const override
+    {
+        FormulaGraph& graph = formulas.graph();
+        formulas.select(m_sources);
+        for (const auto& [predictor, text] : m_texts) {
+            const auto outputs =
+                formulas.predictors.begin() + (std::ranges::find(m_sources, predictor) - m_sources.begin());
+            const auto recipe = std::make_shared<const TextRecipe>(text.recipe);
+            Formula tokens;
+            for (std::ptrdiff_t kind = 0; kind < std::ssize(text.outputs); ++kind) {
+                PredictorFormula& output = outputs[kind];
+                const std::size_t source =
+                    graph.addWordSource({recipe, static_cast<std::size_t>(kind), text.vocabularies[kind]});
+                if (kind == 0)
+                    tokens =
+                        graph.apply(Operation::Tokens, {output.value}, source).named(phrase("%1 tokens", output.name));
+                output.name = text.outputs[kind]->name;
+                output.value =
+                    graph.apply(Operation::Words, {tokens}, source).named(phrase("%1 features", output.name));
+            }
+        }
     }
 
     std::vector<std::size_t> sourcesOf(std::size_t output) const override { return {m_sources[output]}; }

@@ -1,6 +1,7 @@
 #include "core/learners/majority.h"
 
 #include "core/base/text.h"
+#include "core/formula/model_formulas.h"
 #include "core/learners/row_weights.h"
 
 #include <nlohmann/json.hpp>
@@ -24,6 +25,12 @@ public:
     std::optional<Explanation> explain(const DataView& /*rows*/, std::size_t /*row*/) const override
     {
         return Explanation{m_logPrior, {}};
+    }
+
+    bool describe(ModelFormulas& formulas) const override
+    {
+        formulas.addPrior(m_logPrior);
+        return true;
     }
 
     std::string kind() const override { return "majority"; }

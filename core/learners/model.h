@@ -9,6 +9,7 @@
 
 namespace thymus {
 
+class ModelFormulas;
 struct ProbabilityTables;
 
 /// One word's share of a term's evidence.
@@ -115,6 +116,8 @@ public:
     virtual std::shared_ptr<const ProbabilityTables> probabilityTables() const { return nullptr; }
     /// The same fit with every attribute's weight at 1. Null unless its learner weights attributes, and once loaded.
     virtual std::shared_ptr<const Model> withUnitWeights() const { return nullptr; }
+    /// Adds its scores as formulas, for export. False if it has none.
+    virtual bool describe(ModelFormulas& /*formulas*/) const { return false; }
 
     /// Names the loader in the catalogue that reads `state()`, which is a JSON object.
     virtual std::string kind() const = 0;

@@ -76,6 +76,12 @@ public:
         return plain ? std::make_shared<PipelineModel>(m_preparation, std::move(plain)) : nullptr;
     }
 
+    bool describe(ModelFormulas& formulas) const override
+    {
+        m_preparation.describe(formulas);
+        return m_model->describe(formulas);
+    }
+
     std::string kind() const override { return "pipeline"; }
     Json state() const override { return {{"filters", m_preparation.toJson()}, {"model", saveModel(*m_model)}}; }
 

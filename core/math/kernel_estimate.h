@@ -31,6 +31,11 @@ public:
     double width() const { return m_width; }
     double logDensity(double value) const;
 
+    double logPeak() const { return m_logPeak; }
+    double gridStart() const { return m_gridStart; }
+    double nodesPerUnit() const { return m_nodesPerUnit; }
+    const std::vector<float>& logGrid() const { return m_logGrid; }
+
 private:
     void fillGrid();
     double summedLogDensity(double value) const;

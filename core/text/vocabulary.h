@@ -27,6 +27,7 @@ public:
     std::string_view name(FeatureId feature) const override { return (*m_names)[m_grams[feature]]; }
     std::size_t leastRows() const override { return m_leastRows; }
     FeaturePlaces locate(std::string_view text) const override;
+    const std::vector<float>& idf() const { return m_idf; }
 
     /// A row for each of `texts`, which are places in any table of the same recipe, or `missingCode`.
     SparseCells cellsOf(const GramTable& table, std::size_t kind, std::span<const Code> texts) const;

@@ -19,6 +19,7 @@ public:
     /// The raw columns that a column is made from.
     std::vector<std::string> sourcesOf(const std::string& name) const;
     bool readsFiles() const;
+    const std::vector<AppliedEdit>& steps() const { return m_steps; }
 
     Json toJson() const;
     static std::shared_ptr<const EditRecipe> fromJson(const Json& json);

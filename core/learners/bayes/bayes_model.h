@@ -40,6 +40,7 @@ public:
     ModelSummary summary() const override;
     std::shared_ptr<const ProbabilityTables> probabilityTables() const override;
     ModelPtr withUnitWeights() const override;
+    bool describe(ModelFormulas& formulas) const override;
     std::string kind() const override { return m_kind; }
     Json state() const override;
 

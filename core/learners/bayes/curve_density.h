@@ -6,6 +6,8 @@
 
 namespace thymus {
 
+class Formula;
+
 /// A curve for each class over one numeric predictor. Its evidence is the log of the curve's height.
 class CurveDensity : public Term {
 public:
@@ -20,11 +22,13 @@ public:
     virtual double logDensity(double value, std::size_t c) const = 0;
     /// One row moves a curve little, so it is not taken out.
     EvidenceWriter heldOutWriter(const DataView& counted) const override { return plainWriter(counted); }
+    bool describe(ModelFormulas& formulas, double weight) const override;
 
 protected:
     /// Missing cells count as `fill`, and are skipped if that is missing too.
     CurveDensity(std::size_t predictor, double fill) : Term({predictor}), m_fill(fill) {}
 
+    virtual Formula logDensityFormula(Formula value, std::size_t c) const = 0;
     double filled(double value) const { return std::isnan(value) ? m_fill : value; }
     Json stateOf(const char* density) const;
 
@@ -50,6 +54,8 @@ public:
     Json state() const override;
 
 private:
+    Formula logDensityFormula(Formula value, std::size_t c) const override;
+
     std::vector<Bell> m_bells;
     std::vector<double> m_means;
     std::vector<double> m_inverseDeviations;
@@ -68,6 +74,8 @@ public:
     Json state() const override;
 
 private:
+    Formula logDensityFormula(Formula value, std::size_t c) const override;
+
     std::vector<KernelEstimate> m_estimates;
 };
 

@@ -27,6 +27,7 @@ public:
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
     EvidenceWriter heldOutWriter(const DataView& counted) const override;
     std::optional<Likelihoods> likelihoods(const Schema& schema) const override;
+    bool describe(ModelFormulas& formulas, double weight) const override;
     Json state() const override;
 
 private:

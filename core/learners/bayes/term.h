@@ -9,6 +9,7 @@
 namespace thymus {
 
 class Binning;
+class ModelFormulas;
 struct SimilarRow;
 struct WordEvidence;
 
@@ -49,6 +50,8 @@ public:
     virtual const Binning* binning() const { return nullptr; }
     /// If it compares rows with training rows: adds each of those, with `weight` times its share of the evidence.
     virtual void addSimilarRows(const DataView& /*row*/, double /*weight*/, std::vector<SimilarRow>& /*found*/) const {}
+    /// Adds `weight` times its evidence as formulas, for export. False if it has none.
+    virtual bool describe(ModelFormulas& /*formulas*/, double /*weight*/) const { return false; }
 
     virtual Json state() const = 0;
     virtual std::vector<const SharedPart*> sharedParts() const { return {}; }

@@ -1,6 +1,7 @@
 #include "core/learners/boosting/boosted_model.h"
 
 #include "core/base/text.h"
+#include "core/formula/model_formulas.h"
 #include "core/learners/catalogue.h"
 #include "core/math/softmax.h"
 
@@ -100,6 +101,30 @@ public:
         summary.rounds = static_cast<int>(m_members.size());
         summary.notes.insert(summary.notes.begin(), boostingEndText(m_end, m_members.size()));
         return summary;
+    }
+
+    bool describe(ModelFormulas& formulas) const override
+    {
+        if (m_members.size() == 1)
+            return m_members.front().model->describe(formulas);
+        std::vector<std::vector<Formula>> votes(formulas.classCount());
+        double total = 0;
+        for (const BoostedMember& member : m_members) {
+            ModelFormulas own = formulas.forMember();
+            if (!member.model->describe(own))
+                return false;
+            const Formula answer = own.likeliestClass().named(phrase("class of round %1", votes[0].size() + 1));
+            for (std::size_t c = 0; c < votes.size(); ++c) {
+                votes[c].push_back(ifElse(compared(Operation::Equal, answer, static_cast<double>(c)), member.vote,
+                                          formulas.graph().constant(0)));
+            }
+            total += member.vote;
+        }
+        formulas.add(phrase("votes"), [&](std::size_t c) {
+            const Formula share = formulas.graph().combine(Operation::Sum, votes[c]) / total;
+            return m_calibration.sharpness * applied(Operation::Log, share + m_calibration.floor);
+        });
+        return true;
     }
 
     std::string kind() const override { return "boosted"; }

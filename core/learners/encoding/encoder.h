@@ -46,6 +46,7 @@ public:
     EncodedRows encode(const DataView& rows) const;
 
     const EncodedShape& shape() const { return m_shape; }
+    double clip() const { return m_clip; }
     /// In the order of the predictors.
     const std::vector<Part>& parts() const { return m_parts; }
     /// Between two training rows; 1 if they are all alike.

@@ -5,6 +5,8 @@
 
 namespace thymus {
 
+struct CodeFormula;
+
 /// One predictor as an axis of a table: a slot for each bin or common label that the training rows have.
 class GridAxis : public SharedPart {
 public:
@@ -20,6 +22,7 @@ public:
 
     /// `missingCode` for a value unlike any in training.
     void findSlots(const DataView& rows, std::span<Code> found) const;
+    CodeFormula slotFormula(const ModelFormulas& formulas) const;
 
 private:
     std::size_t m_predictor;

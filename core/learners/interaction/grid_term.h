@@ -25,6 +25,7 @@ public:
     std::string name(const Schema& schema) const override { return nameOf(m_axes, m_detail, schema); }
 
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
+    bool describe(ModelFormulas& formulas, double weight) const override;
     Json state() const override;
     std::vector<const SharedPart*> sharedParts() const override;
 

@@ -27,6 +27,7 @@ public:
     void logScores(const DataView& rows, std::span<double> scores) const override;
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
     ModelSummary summary() const override;
+    bool describe(ModelFormulas& formulas) const override;
     std::string kind() const override { return "logistic"; }
     Json state() const override;
 

@@ -26,6 +26,7 @@ public:
     void logScores(const DataView& rows, std::span<double> scores) const override;
     /// A line for each cell whose parent is known, and one for each group of cells that hang on a missing one.
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
+    bool describe(ModelFormulas& formulas) const override;
     std::string kind() const override { return "tan"; }
     Json state() const override;
 

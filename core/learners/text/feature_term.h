@@ -6,6 +6,8 @@
 
 namespace thymus {
 
+class Formula;
+
 /// A term that is a sum over the features of one sparse column:
 ///   evidence(c) = constant(c) + scale(row) × sum over the row's features f of value(f) × table(f, c).
 /// A missing text adds nothing.
@@ -13,12 +15,14 @@ class FeatureTerm : public Term {
 public:
     void addEvidence(const DataView& rows, double weight, std::span<double> scores) const override;
     std::vector<WordEvidence> wordEvidence(const DataView& rows, std::size_t row) const override;
+    bool describe(ModelFormulas& formulas, double weight) const override;
 
 protected:
     /// With `presence`, every value counts as 1.
     FeatureTerm(std::size_t predictor, bool presence) : Term({predictor}), m_presence(presence) {}
 
     virtual double scale(const SparseRow& /*row*/) const { return 1; }
+    virtual Formula scaleFormula(Formula words) const;
     /// A class without `texts` gets the evidence of the largest. With its lower prior, it then never wins.
     void setTable(Matrix table, std::vector<double> constant, std::span<const double> texts);
     const Matrix& table() const { return m_table; }

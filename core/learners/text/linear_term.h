@@ -18,6 +18,7 @@ public:
 
 private:
     double scale(const SparseRow& row) const override;
+    Formula scaleFormula(Formula words) const override;
 
     std::vector<float> m_masses;
     std::vector<double> m_texts;

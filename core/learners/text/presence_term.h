@@ -30,6 +30,7 @@ private:
     };
 
     double scale(const SparseRow& row) const override;
+    Formula scaleFormula(Formula words) const override;
     void heldOutEvidence(const ColumnView& cells, std::size_t row, std::vector<FeatureId>& known,
                          std::span<double> evidence) const;
 

@@ -1,6 +1,7 @@
 #include "core/learners/trees/tree_model.h"
 
 #include "core/base/text.h"
+#include "core/formula/model_formulas.h"
 #include "core/math/information.h"
 
 #include <nlohmann/json.hpp>
@@ -33,6 +34,21 @@ std::string branchText(const TreeNode& node, bool first, const Attribute& attrib
     const std::string bound = attribute.type == ColumnType::Date ? valueText(attribute.type, node.threshold)
                                                                  : formatSignificant(node.threshold, 12);
     return name + (first ? " ≤ " : " > ") + bound;
+}
+
+/// The tests from this node on, with `valueOf` a leaf at their ends.
+Formula treeFormula(const Tree& tree, std::size_t index, const ModelFormulas& formulas,
+                    const std::function<double(std::size_t)>& valueOf)
+{
+    const TreeNode& node = tree.nodes[index];
+    if (node.isLeaf())
+        return formulas.graph().constant(valueOf(index));
+    const PredictorFormula& predictor = formulas.predictors[node.predictor];
+    const auto goesFirst = [&](Code code) { return std::ranges::binary_search(node.firstLabels, code); };
+    const Formula test = predictor.isNumber() ? predictor.atMost(node.threshold, node.missingGoesFirst)
+                                              : predictor.labels.satisfies(goesFirst);
+    const Formula first = treeFormula(tree, node.firstChild, formulas, valueOf);
+    return branch(test, first, treeFormula(tree, node.firstChild + 1, formulas, valueOf));
 }
 
 class TreeModel : public Model {
@@ -99,6 +115,19 @@ public:
         return {.notes = {std::move(note)}, .tree = outline()};
     }
 
+    bool describe(ModelFormulas& formulas) const override
+    {
+        CodeFormula leaf;
+        leaf.place = treeFormula(m_tree, 0, formulas, [&](std::size_t index) {
+            leaf.codes.push_back(static_cast<Code>(index));
+            return static_cast<double>(leaf.codes.size() - 1);
+        });
+        leaf.place.named(phrase("leaf"));
+        formulas.addTable(phrase("leaf"), {leaf},
+                          [this](std::span<const Code> node, std::size_t c) { return m_scores(node[0], c); });
+        return true;
+    }
+
     std::string kind() const override { return "tree"; }
 
     Json state() const override
@@ -161,6 +190,13 @@ public:
         const std::vector<std::uint32_t> leaves = m_tree.leavesOf(rows);
         for (std::size_t row = 0; row < leaves.size(); ++row)
             scores[row * rows.classCount() + m_tree.nodes[leaves[row]].label] = 1;
+    }
+
+    bool describe(ModelFormulas& formulas) const override
+    {
+        formulas.addVote(
+            treeFormula(m_tree, 0, formulas, [this](std::size_t leaf) { return m_tree.nodes[leaf].label; }));
+        return true;
     }
 
     std::string kind() const override { return "voting-tree"; }
