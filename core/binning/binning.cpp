@@ -4,11 +4,12 @@
 #include "core/base/text.h"
 #include "core/math/softmax.h"
 
-#include <hwy/cache_control.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <utility>
 
 namespace thymus {
 namespace {
@@ -27,18 +28,80 @@ std::vector<std::string> cutTexts(const std::vector<double>& cuts, ColumnType ty
     }
 }
 
-/// How many cuts lie below each value. The binary searches have no branches, since the processor cannot guess
-/// them, and run side by side so that none waits for its own last step.
-template <std::size_t Count>
-std::array<std::size_t, Count> cutsBelow(const std::vector<double>& cuts, const std::array<double, Count>& values)
+/// How many of `count` cuts lie below the value. The search has no branches, since the processor cannot guess them.
+std::size_t cutsBelow(const double* cuts, std::size_t count, double value)
 {
-    std::array<std::size_t, Count> below{};
-    for (std::size_t count = cuts.size() + 1; count > 1; count -= count / 2) {
-        const std::size_t half = count / 2;
-        for (std::size_t index = 0; index < Count; ++index)
-            below[index] += half & -static_cast<std::size_t>(cuts[below[index] + half - 1] < values[index]);
-    }
+    std::size_t below = 0;
+    for (++count; count > 1; count -= count / 2)
+        below += count / 2 & -static_cast<std::size_t>(cuts[below + count / 2 - 1] < value);
     return below;
+}
+
+/// Divides the range of some cuts into equal stretches. A value is then compared only with the cuts of its own
+/// stretch, which seldom has more than one.
+class CutGuide {
+public:
+    static constexpr std::size_t mostStretches = 1024;
+
+    /// There is at least one cut.
+    CutGuide(const std::vector<double>& cuts, std::size_t stretches)
+        : m_low(cuts.front()),
+          m_scale(std::clamp(static_cast<double>(stretches - 1) / (cuts.back() - m_low), 1e-300, 1e300)),
+          m_last(static_cast<std::int64_t>(stretches - 1))
+    {
+        std::fill_n(m_first.begin(), stretches, 0);
+        for (const double cut : cuts)
+            m_width = std::max<std::size_t>(m_width, ++m_first[stretchOf(cut)]);
+        for (std::size_t stretch = 0, below = 0; stretch < stretches; ++stretch)
+            below += std::exchange(m_first[stretch], static_cast<Code>(std::min(below, cuts.size() - m_width)));
+    }
+
+    /// All cuts before this one lie below the value, and none after the next `width` does.
+    std::size_t firstCut(double value) const { return m_first[stretchOf(value)]; }
+    std::size_t width() const { return m_width; }
+
+private:
+    /// Never falls as the value rises, and is in range for NaN too.
+    std::size_t stretchOf(double value) const
+    {
+        // Adding 1.5 × 2^52 leaves the nearest whole number in the low bits.
+        constexpr double rounder = 0x1.8p52;
+        constexpr auto zero = std::bit_cast<std::int64_t>(rounder);
+        const auto bits = std::bit_cast<std::int64_t>((value - m_low) * m_scale + rounder);
+        return static_cast<std::size_t>(std::min(std::max(bits, zero), zero + m_last) - zero);
+    }
+
+    double m_low;
+    double m_scale;
+    std::int64_t m_last;
+    std::size_t m_width = 0;
+    std::array<Code, mostStretches> m_first;
+};
+
+void binManyNumbers(const ColumnView& cells, const std::vector<double>& cuts, Code missingBin, std::span<Code> bins)
+{
+    const CutGuide guide(cuts, std::min({8 * cuts.size(), bins.size() / 2, CutGuide::mostStretches}));
+    const auto binAll = [&, all = cuts.data()](auto width) {
+        // The loads come first: those of a shuffled view miss the cache, and a short loop lets many wait at once.
+        constexpr std::size_t together = 256;
+        std::array<double, together> values; // NOLINT(*-member-init): set before it is read
+        for (std::size_t begin = 0; begin < bins.size(); begin += together) {
+            const std::size_t count = std::min(together, bins.size() - begin);
+            for (std::size_t index = 0; index < count; ++index)
+                values[index] = cells.number(begin + index);
+            for (std::size_t index = 0; index < count; ++index) {
+                const std::size_t first = guide.firstCut(values[index]);
+                const auto bin = static_cast<Code>(first + cutsBelow(all + first, width, values[index]));
+                // Nor can the processor guess which cells are missing.
+                const Code gap = -static_cast<Code>(std::isnan(values[index]));
+                bins[begin + index] = (bin & ~gap) | (missingBin & gap);
+            }
+        }
+    };
+    if (guide.width() == 1)
+        binAll(std::integral_constant<std::size_t, 1>());
+    else
+        binAll(guide.width());
 }
 
 void addCountsByClass(std::span<const Code> bins, const DataView& rows, Matrix& counts)
@@ -129,7 +192,7 @@ Binning Binning::fromJson(const Json& json, const Attribute& attribute)
 
 Code Binning::binOfNumber(double value) const
 {
-    return std::isnan(value) ? m_missingBin : static_cast<Code>(cutsBelow<1>(m_cuts, {value})[0]);
+    return std::isnan(value) ? m_missingBin : static_cast<Code>(cutsBelow(m_cuts.data(), m_cuts.size(), value));
 }
 
 Code Binning::binOfCode(Code code) const
@@ -146,24 +209,13 @@ Code Binning::binOf(const ColumnView& cells, std::size_t row) const
 
 void Binning::apply(const ColumnView& cells, std::span<Code> bins) const
 {
+    constexpr std::size_t leastRowsToGuide = 64;
     if (cells.attribute().absent) {
         std::ranges::fill(bins, missingCode);
+    } else if (!m_cuts.empty() && bins.size() >= leastRowsToGuide) {
+        binManyNumbers(cells, m_cuts, m_missingBin, bins);
     } else if (cells.isNumeric()) {
-        constexpr std::size_t together = 8;
-        constexpr std::size_t lookAhead = 128;
-        std::size_t row = 0;
-        for (std::array<double, together> values{}; row + together <= bins.size(); row += together) {
-            // A shuffled view jumps about in memory.
-            hwy::Prefetch(&cells.column().numbers()[cells.rows()[std::min(row + lookAhead, bins.size() - 1)]]);
-            hwy::Prefetch(
-                &cells.column().numbers()[cells.rows()[std::min(row + lookAhead + together - 1, bins.size() - 1)]]);
-            for (std::size_t index = 0; index < together; ++index)
-                values[index] = cells.number(row + index);
-            const auto below = cutsBelow(m_cuts, values);
-            for (std::size_t index = 0; index < together; ++index)
-                bins[row + index] = std::isnan(values[index]) ? m_missingBin : static_cast<Code>(below[index]);
-        }
-        for (; row < bins.size(); ++row)
+        for (std::size_t row = 0; row < bins.size(); ++row)
             bins[row] = binOfNumber(cells.number(row));
     } else {
         for (std::size_t row = 0; row < bins.size(); ++row)

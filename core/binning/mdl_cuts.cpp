@@ -1,5 +1,6 @@
 #include "core/binning/mdl_cuts.h"
 
+#include "core/binning/sorted_values.h"
 #include "core/math/information.h"
 
 #include <algorithm>
@@ -237,13 +238,13 @@ private:
 
 } // namespace
 
-std::vector<std::size_t> mdlCutPlaces(const DataView& rows, const SortedRows& sorted, bool byValues)
+std::vector<double> mdlCuts(const DataView& rows, const SortedRows& sorted, bool byValues)
 {
     const RunningWeights running(rows, sorted);
     std::vector<RowIndex> valueRanks(byValues ? sorted.size() : 0);
     for (std::size_t place = 1; place < valueRanks.size(); ++place)
         valueRanks[place] = valueRanks[place - 1] + (sorted.value(place - 1) < sorted.value(place) ? 1 : 0);
-    std::vector<std::size_t> cuts;
+    std::vector<double> cuts;
     // The ends of the stretches that are still to be tried, the leftmost last.
     std::vector<std::size_t> ends{sorted.size()};
     for (std::size_t first = 0; first < sorted.size();) {
@@ -262,7 +263,7 @@ std::vector<std::size_t> mdlCutPlaces(const DataView& rows, const SortedRows& so
         first = end.place;
         ends.pop_back();
         if (first < sorted.size())
-            cuts.push_back(first);
+            cuts.push_back(cutBetween(sorted.value(first - 1), sorted.value(first)));
     }
     return cuts;
 }

@@ -1,7 +1,5 @@
 #include "core/learners/interaction/grid_axis.h"
 
-#include "core/math/information.h"
-
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -9,11 +7,10 @@
 
 namespace thymus {
 
-GridAxis::GridAxis(const DataView& training, std::size_t predictor, Binning binning, std::size_t mostSlots)
+GridAxis::GridAxis(const Schema& schema, std::size_t predictor, Binning binning, std::span<const double> weights, std::size_t mostSlots)
     : m_predictor(predictor), m_binning(std::move(binning)), m_slotOfBin(m_binning.binCount(), missingCode)
 {
-    const std::vector<double> weights = rowTotals(m_binning.countByClass(training, predictor));
-    const bool numeric = training.predictor(predictor).isNumeric();
+    const bool numeric = schema.predictors[predictor]->isNumeric();
     std::vector<std::size_t> bins(weights.size());
     std::iota(bins.begin(), bins.end(), 0);
     if (!numeric)
@@ -49,7 +46,7 @@ void GridAxis::findSlots(const DataView& rows, std::span<Code> found) const
 {
     m_binning.apply(rows.predictor(m_predictor), found);
     for (Code& slot : found)
-        slot = slot == missingCode ? missingCode : m_slotOfBin[slot];
+        slot = slotOf(slot);
 }
 
 } // namespace thymus

@@ -10,8 +10,10 @@ struct CodeFormula;
 /// One predictor as an axis of a table: a slot for each bin or common label that the training rows have.
 class GridAxis : public SharedPart {
 public:
-    /// Missing is one more bin. Labels beyond `mostSlots`, the rarest, share the last slot.
-    GridAxis(const DataView& training, std::size_t predictor, Binning binning, std::size_t mostSlots);
+    /// `weights` are those of the training rows in each bin, and missing is one more bin. Labels beyond `mostSlots`,
+    /// the rarest, share the last slot.
+    GridAxis(const Schema& schema, std::size_t predictor, Binning binning, std::span<const double> weights,
+             std::size_t mostSlots);
     GridAxis(const Json& state, const Schema& schema);
     Json state() const override;
 
@@ -21,6 +23,7 @@ public:
     std::size_t orderedSlots() const { return m_binning.cuts().size() + 1; }
 
     /// `missingCode` for a value unlike any in training.
+    Code slotOf(Code bin) const { return bin == missingCode ? missingCode : m_slotOfBin[bin]; }
     void findSlots(const DataView& rows, std::span<Code> found) const;
     CodeFormula slotFormula(const ModelFormulas& formulas) const;
 

@@ -1,32 +1,76 @@
 #include "core/learners/interaction/grid_counter.h"
 
 #include "core/base/parallel.h"
+#include "core/learners/bayes/table_density.h"
 #include "core/learners/interaction/constants.h"
 #include "core/math/blur.h"
+#include "core/math/information.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace thymus {
 namespace {
 
-constexpr std::size_t gridBatchRows = 2048;
+constexpr std::size_t gridBatchRows = 256;
 
 std::size_t paddedPoints(std::size_t count)
 {
-    return blockCount(count, 16) * 16;
+    return blockCount(count, tileRows) * tileRows;
 }
 
-/// The cells of counted rows [begin, end), padded with cell 0.
-std::vector<Code> cellsOfRows(const GridPlan& plan, std::size_t begin, std::size_t end)
+std::vector<Digits> digitsOf(const GridPlan& plan)
 {
-    std::vector<Code> cells(paddedPoints(end - begin));
-    for (const auto& coded : plan.axes) {
-        const auto size = static_cast<Code>(coded->axis->slotCount());
-        const std::uint16_t* slotOfRow = coded->slotOfRow.data() + begin;
-        for (std::size_t row = 0; row < end - begin; ++row)
-            cells[row] = cells[row] * size + slotOfRow[row];
-    }
+    std::vector<Digits> digits;
+    digits.reserve(plan.axes.size() + 1);
+    for (const auto& coded : plan.axes)
+        digits.push_back({coded->slotOfRow.data(), coded->axis->slotCount()});
+    return digits;
+}
+
+/// The cells of counted rows [begin, end), and of those up to the end of the tile.
+Buffer<Code> cellsOfRows(const GridPlan& plan, std::size_t begin, std::size_t end)
+{
+    Buffer<Code> cells(paddedPoints(end - begin));
+    joinDigits(digitsOf(plan), begin, cells);
     return cells;
+}
+
+/// With the cuts of all the rules, so that each of its bins lies within one bin of any rule.
+Binning finestBinning(std::span<const AxisRule> rules)
+{
+    std::vector<double> cuts;
+    for (const AxisRule& rule : rules)
+        cuts.insert(cuts.end(), rule.cuts.begin(), rule.cuts.end());
+    std::ranges::sort(cuts);
+    cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
+    return Binning::atCuts(std::move(cuts), true);
+}
+
+std::vector<Code> coarserBins(const Binning& finest, const Binning& coarser)
+{
+    std::vector<Code> bins(finest.cuts().size());
+    std::ranges::transform(finest.cuts(), bins.begin(), [&](double cut) { return coarser.binOfNumber(cut); });
+    bins.insert(bins.end(), {static_cast<Code>(coarser.cuts().size()), coarser.missingBin()});
+    return bins;
+}
+
+/// As [cell][class], with `countsPadding`.
+template <class Sum, class WeightOf>
+std::vector<Sum> sumByCell(const GridPlan& plan, const DataView& rows, const std::uint16_t* labels, WeightOf weightOf)
+{
+    std::vector<Sum> sums(plan.cellCount() * rows.classCount() + countsPadding);
+    std::vector<Digits> digits = digitsOf(plan);
+    digits.push_back({labels, rows.classCount()});
+    Buffer<Code> places(gridBatchRows);
+    for (std::size_t begin = 0; begin < rows.rowCount(); begin += gridBatchRows) {
+        const std::size_t count = std::min(rows.rowCount() - begin, gridBatchRows);
+        joinDigits(digits, begin, std::span(places).first(paddedPoints(count)));
+#pragma GCC unroll 4
+        for (std::size_t row = 0; row < count; ++row)
+            sums[places[row]] += weightOf(begin + row);
+    }
+    return sums;
 }
 
 float backOffOf(const GridPlan& plan)
@@ -62,56 +106,90 @@ GridPlan GridPlan::part(std::size_t begin, std::size_t end) const
     return {{axes.data() + begin, axes.data() + end}, detail};
 }
 
-// An odd number of cache lines, so that the classes do not compete for the same few sets.
 GridCounter::Points::Points(std::size_t count)
-    : count(count), stride(paddedPoints(count) | 16), labels(stride), ownWeights(stride)
+    : count(count), labels(paddedPoints(count)), ownWeights(labels.size())
 {
 }
 
 GridCounter::GridCounter(DataView rows, std::size_t probes, const std::vector<double>& prior)
-    : m_rows(std::move(rows)), m_probes(probes)
+    : m_rows(std::move(rows)), m_totalWeight(std::accumulate(m_rows.weights().begin(), m_rows.weights().end(), 0.0)), m_labels(m_rows.labels().begin(), m_rows.labels().end()), m_probes(probes)
 {
+    m_labels.resize(paddedPoints(m_labels.size()), 0);
     for (const double share : prior)
         m_prior.push_back(static_cast<float>(std::max(share, 1e-7)));
     std::ranges::copy(m_rows.labels().first(probes), m_probes.labels.begin());
     std::ranges::copy(m_rows.weights().first(probes), m_probes.ownWeights.begin());
 }
 
-std::shared_ptr<const CodedAxis> GridCounter::code(GridAxisPtr axis, double blur) const
+std::vector<CodedAxisPtr> GridCounter::code(std::size_t predictor, std::span<const AxisRule> rules) const
 {
-    Buffer<Code> slotOfRow(m_rows.rowCount());
-    axis->findSlots(m_rows, slotOfRow);
-    CodedAxis coded{std::move(axis), Buffer<std::uint16_t>(slotOfRow.size()), blur};
-    // Only a row of weight 0 can lack a slot.
-    std::ranges::transform(slotOfRow, coded.slotOfRow.begin(),
-                           [](Code slot) { return static_cast<std::uint16_t>(std::max(slot, 0)); });
-    return std::make_shared<const CodedAxis>(std::move(coded));
+    const ColumnView cells = m_rows.predictor(predictor);
+    const Binning finest = cells.isNumeric() ? finestBinning(rules)
+                                             : Binning::fit(m_rows, predictor, {.missing = BinningOptions::Missing::OwnBin});
+    Buffer<Code> finestOfRow(m_rows.rowCount());
+    finest.apply(cells, finestOfRow);
+    const std::vector<double> finestWeights = rowTotals(countByClass(finestOfRow, finest.binCount(), m_rows));
+
+    std::vector<CodedAxisPtr> axes;
+    for (const AxisRule& rule : rules) {
+        Binning binning = cells.isNumeric() ? Binning::atCuts(rule.cuts, true) : finest;
+        std::vector<Code> bins(finest.binCount());
+        if (cells.isNumeric())
+            bins = coarserBins(finest, binning);
+        else
+            std::iota(bins.begin(), bins.end(), 0);
+        std::vector<double> weights(binning.binCount());
+        for (std::size_t bin = 0; bin < bins.size(); ++bin)
+            weights[bins[bin]] += finestWeights[bin];
+        auto axis = std::make_shared<const GridAxis>(m_rows.schema(), predictor, std::move(binning), weights, rule.mostSlots);
+
+        // Only a row of weight 0 can lack a bin or a slot. It gets slot 0.
+        std::vector<std::uint16_t> narrowSlots(bins.size() + 1);
+        for (std::size_t bin = 0; bin < bins.size(); ++bin)
+            narrowSlots[bin + 1] = static_cast<std::uint16_t>(std::max(axis->slotOf(bins[bin]), 0));
+        Buffer<std::uint16_t> slotOfRow(m_labels.size());
+        const auto padding = std::ranges::transform(finestOfRow, slotOfRow.begin(), [table = &narrowSlots[1]](Code bin) { return table[bin]; }).out;
+        std::fill(padding, slotOfRow.end(), 0);
+        const double width = rule.blur * blurWidth(m_totalWeight, axis->orderedSlots());
+        axes.push_back(std::make_shared<const CodedAxis>(CodedAxis{std::move(axis), std::move(slotOfRow), width}));
+    }
+    return axes;
 }
 
-std::vector<float> GridCounter::count(const GridPlan& plan) const
+GridCounts GridCounter::count(const GridPlan& plan) const
 {
-    const std::size_t classes = m_prior.size();
-    std::vector<float> counts(plan.cellCount() * classes);
-    for (std::size_t begin = 0; begin < m_rows.rowCount(); begin += gridBatchRows) {
-        const std::size_t end = std::min(m_rows.rowCount(), begin + gridBatchRows);
-        const std::vector<Code> cells = cellsOfRows(plan, begin, end);
-        const Code* labels = m_rows.labels().data() + begin;
-        const double* weights = m_rows.weights().data() + begin;
-        for (std::size_t row = 0; row < end - begin; ++row)
-            counts[cells[row] * classes + labels[row]] += static_cast<float>(weights[row]);
+    std::vector<float> counts;
+    if (m_rows.isWeighted()) {
+        counts = sumByCell<float>(plan, m_rows, m_labels.data(), [weights = m_rows.weights()](std::size_t row) {
+            return static_cast<float>(weights[row]);
+        });
+    } else {
+        const std::vector<int> whole = sumByCell<int>(plan, m_rows, m_labels.data(), [](std::size_t) { return 1; });
+        counts.assign(whole.begin(), whole.end());
     }
-    // Each axis is blurred while it is outermost, which gives long loops, and then moves to the inside.
+    const std::size_t size = counts.size() - countsPadding;
     std::vector<float> blurred(counts.size());
+    std::size_t outer = 1;
     for (const auto& coded : plan.axes) {
-        const std::size_t size = coded->axis->slotCount();
-        const std::size_t rest = counts.size() / size;
-        blurRows<float>(counts, blurred, rest, coded->axis->orderedSlots(), coded->blur);
-        for (std::size_t slot = 0; slot < size; ++slot) {
-            for (std::size_t other = 0; other < rest; ++other)
-                counts[other * size + slot] = blurred[slot * rest + other];
-        }
+        const std::size_t inner = size / outer / coded->axis->slotCount();
+        blurRows<float>(std::span(counts).first(size), blurred, inner, coded->axis->orderedSlots(), coded->blur, outer);
+        std::swap(counts, blurred);
+        outer *= coded->axis->slotCount();
     }
-    return counts;
+    return std::make_shared<const std::vector<float>>(std::move(counts));
+}
+
+GridCounts GridCounter::countAndKeep(const GridPlan& plan) const
+{
+    if (plan.cellCount() * m_prior.size() > m_rows.rowCount() / 4)
+        return count(plan);
+    std::unique_lock lock(m_keptMutex);
+    if (const auto kept = m_kept.find(plan.axes); kept != m_kept.end())
+        return kept->second;
+    lock.unlock();
+    GridCounts counts = count(plan);
+    lock.lock();
+    return m_kept[plan.axes] = std::move(counts);
 }
 
 JointLookup GridCounter::lookup(const Table& table, const Points& points, std::size_t begin,
@@ -119,17 +197,15 @@ JointLookup GridCounter::lookup(const Table& table, const Points& points, std::s
 {
     const bool joint = table.plan.axes.size() > 1;
     return {.classes = m_prior.size(),
-            .counts = table.counts.data(),
-            .cellCount = table.plan.cellCount(),
+            .counts = table.counts->data(),
             .prior = m_prior.data(),
             .backOff = backOffOf(table.plan),
             .points = cells.size(),
             .cells = cells.data(),
             .labels = points.labels.data() + begin,
             .ownWeights = points.ownWeights.data() + begin,
-            .firstLifts = joint ? table.firstLifts->data() + begin : nullptr,
-            .secondLifts = joint ? table.secondLifts->data() + begin : nullptr,
-            .liftStride = points.stride};
+            .firstLifts = joint ? table.firstLifts->data() + begin * m_prior.size() : nullptr,
+            .secondLifts = joint ? table.secondLifts->data() + begin * m_prior.size() : nullptr};
 }
 
 ClassValues GridCounter::liftsAt(const GridPlan& plan, std::size_t begin, std::size_t end, const Points& points,
@@ -142,9 +218,9 @@ ClassValues GridCounter::liftsAt(const GridPlan& plan, std::size_t begin, std::s
         second = liftsAt(plan, end - 1, end, points, cellsOf);
     }
     const GridPlan part = plan.part(begin, end);
-    ClassValues lifts(m_prior.size() * points.stride);
-    jointLifts(lookup({part, count(part), &first, &second}, points, 0, cellsOf(begin, end)),
-               end - begin > 1 ? 1 : interaction::singleLiftPower, lifts.data(), points.stride);
+    ClassValues lifts(m_prior.size() * points.labels.size());
+    jointLifts(lookup({part, countAndKeep(part), &first, &second}, points, 0, cellsOf(begin, end)),
+               end - begin > 1 ? 1 : interaction::singleLiftPower, lifts.data());
     return lifts;
 }
 
@@ -163,16 +239,9 @@ void GridCounter::writeEvidence(const Table& table, std::size_t begin, std::size
 
 Agreement GridCounter::agreement(const Table& table, const ClassValues& residuals) const
 {
-    const std::vector<Code> cells = cellsOfRows(table.plan, 0, m_probes.count);
-    Buffer<float> byProbe(cells.size());
-    jointAgreement(lookup(table, m_probes, 0, cells), residuals.data(), byProbe.data());
-    double sum = 0;
-    double squares = 1;
-    for (std::size_t probe = 0; probe < m_probes.count; ++probe) {
-        sum += byProbe[probe];
-        squares += byProbe[probe] * byProbe[probe];
-    }
-    return {sum / std::sqrt(squares), std::sqrt(squares)};
+    const DotSums dots = jointAgreement(lookup(table, m_probes, 0, cellsOfRows(table.plan, 0, m_probes.count)), residuals.data());
+    const double noise = std::sqrt(dots.squares + 1);
+    return {dots.sum / noise, noise};
 }
 
 TermPtr GridCounter::build(const GridPlan& plan) const
@@ -180,29 +249,31 @@ TermPtr GridCounter::build(const GridPlan& plan) const
     const Points points(plan.cellCount());
     const std::size_t order = plan.axes.size();
     const CellFinder cellsOf = [&](std::size_t begin, std::size_t end) {
-        const auto inner = static_cast<std::uint32_t>(plan.part(end, order).cellCount());
-        const auto size = static_cast<std::uint32_t>(plan.part(begin, end).cellCount());
-        std::vector<Code> cells(paddedPoints(points.count));
-        for (std::uint32_t point = 0; point < points.count; ++point)
-            cells[point] = static_cast<Code>(point / inner % size);
+        const std::size_t inner = plan.part(end, order).cellCount();
+        const auto size = static_cast<Code>(plan.part(begin, end).cellCount());
+        Buffer<Code> cells(points.labels.size(), 0);
+        Code cell = 0;
+        for (std::size_t point = 0; point < points.count; point += inner, cell = cell + 1 < size ? cell + 1 : 0)
+            std::fill_n(&cells[point], inner, cell);
         return cells;
     };
     const ClassValues first = order > 1 ? liftsAt(plan, 0, order - 1, points, cellsOf) : ClassValues();
     const ClassValues second = order > 1 ? liftsAt(plan, order - 1, order, points, cellsOf) : ClassValues();
-    const std::vector<float> counts = count(plan);
+    const GridCounts counts = countAndKeep(plan);
     const std::size_t classes = m_prior.size();
-    ClassValues evidence(classes * points.stride);
-    jointEvidence(lookup({plan, counts, &first, &second}, points, 0, cellsOf(0, order)), evidence.data(),
-                  points.stride);
+    // An odd number of cache lines, so that the classes do not compete for the same few sets.
+    const std::size_t stride = points.labels.size() | tileRows;
+    Buffer<float> evidence(classes * stride);
+    jointEvidence(lookup({plan, counts, &first, &second}, points, 0, cellsOf(0, order)), evidence.data(), stride);
 
     std::vector<std::int16_t> steps(points.count * classes);
     for (std::size_t cell = 0; cell < points.count; ++cell) {
         float total = 0;
         for (std::size_t c = 0; c < classes; ++c)
-            total += counts[c * points.count + cell];
+            total += (*counts)[cell * classes + c];
         const float normaliser = std::log(1 + total / backOffOf(plan));
         for (std::size_t c = 0; c < classes; ++c)
-            steps[cell * classes + c] = GridTerm::inSteps(evidence[c * points.stride + cell] - normaliser);
+            steps[cell * classes + c] = GridTerm::inSteps(evidence[c * stride + cell] - normaliser);
     }
     return std::make_shared<GridTerm>(plan.plainAxes(), plan.detail, std::move(steps));
 }

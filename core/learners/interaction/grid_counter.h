@@ -3,9 +3,12 @@
 #include "core/learners/interaction/grid_term.h"
 #include "core/learners/interaction/joint_kernel.h"
 
+#include <map>
+#include <mutex>
+
 namespace thymus {
 
-/// An axis with the slot of each counted row.
+/// An axis with the slot of each counted row, padded to whole tiles.
 struct CodedAxis {
     GridAxisPtr axis;
     Buffer<std::uint16_t> slotOfRow;
@@ -13,9 +16,21 @@ struct CodedAxis {
     double blur = 0;
 };
 
+using CodedAxisPtr = std::shared_ptr<const CodedAxis>;
+
+/// One way to make an axis of a predictor.
+struct AxisRule {
+    /// For numbers.
+    std::vector<double> cuts;
+    /// Multiplies the usual width of the blur.
+    double blur = 0;
+    /// For labels.
+    std::size_t mostSlots = 0;
+};
+
 /// A term before it has a table. Its last axis joins the term made of the others.
 struct GridPlan {
-    std::vector<std::shared_ptr<const CodedAxis>> axes;
+    std::vector<CodedAxisPtr> axes;
     GridTerm::Detail detail = GridTerm::Detail::Plain;
 
     std::size_t cellCount() const;
@@ -30,8 +45,10 @@ struct Agreement {
     double noise = 1;
 };
 
-/// Single-precision numbers as [class][point], with padded rows.
+/// Single-precision numbers as [tile][class][point].
 using ClassValues = Buffer<float>;
+/// Blurred, as [cell][class], with `countsPadding`.
+using GridCounts = std::shared_ptr<const std::vector<float>>;
 
 /// Counts tables over some rows, and works out what the tables say about the first few of them, the probes, each
 /// with its own count left out.
@@ -41,12 +58,13 @@ public:
 
     const DataView& rows() const { return m_rows; }
     std::size_t probeCount() const { return m_probes.count; }
-    /// The row length of the probes' `ClassValues`.
-    std::size_t stride() const { return m_probes.stride; }
 
-    std::shared_ptr<const CodedAxis> code(GridAxisPtr axis, double blur) const;
-    /// Blurred, as [class][cell].
-    std::vector<float> count(const GridPlan& plan) const;
+    /// An axis for each rule, from one reading of the cells.
+    std::vector<CodedAxisPtr> code(std::size_t predictor, std::span<const AxisRule> rules) const;
+    /// For a plan that is tried once.
+    GridCounts count(const GridPlan& plan) const;
+    /// For a plan that will be needed again: a table that is small beside the rows is counted only once.
+    GridCounts countAndKeep(const GridPlan& plan) const;
 
     /// What a plan says of the probes, in the form that a longer plan takes its expectation from.
     ClassValues lifts(const GridPlan& plan) const;
@@ -54,7 +72,7 @@ public:
     /// A counted plan with the lifts of its two parts, which a single axis does without.
     struct Table {
         const GridPlan& plan;
-        const std::vector<float>& counts;
+        GridCounts counts;
         const ClassValues* firstLifts = nullptr;
         const ClassValues* secondLifts = nullptr;
     };
@@ -70,12 +88,11 @@ private:
         Points(std::size_t count);
 
         std::size_t count;
-        std::size_t stride;
         std::vector<Code> labels;
         std::vector<float> ownWeights;
     };
     /// Each point's cell in the table over axes [begin, end) of a plan.
-    using CellFinder = std::function<std::vector<Code>(std::size_t begin, std::size_t end)>;
+    using CellFinder = std::function<Buffer<Code>(std::size_t begin, std::size_t end)>;
 
     JointLookup lookup(const Table& table, const Points& points, std::size_t begin, std::span<const Code> cells) const;
     ClassValues liftsAt(const GridPlan& plan, std::size_t begin, std::size_t end, const Points& points,
@@ -83,7 +100,12 @@ private:
 
     DataView m_rows;
     std::vector<float> m_prior;
+    double m_totalWeight;
+    /// Padded to whole tiles.
+    Buffer<std::uint16_t> m_labels;
     Points m_probes;
+    mutable std::mutex m_keptMutex;
+    mutable std::map<std::vector<CodedAxisPtr>, GridCounts> m_kept;
 };
 
 } // namespace thymus

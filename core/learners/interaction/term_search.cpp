@@ -2,8 +2,9 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/learners/bayes/table_density.h"
+#include "core/learners/bayes/class_census.h"
 #include "core/learners/interaction/constants.h"
+#include "core/learners/interaction/predictor_axes.h"
 #include "core/learners/interaction/trend.h"
 #include "core/learners/row_weights.h"
 #include "core/learners/text/word_terms.h"
@@ -128,9 +129,7 @@ public:
     Matrix heldOutScores() { return m_fit.scores(); }
 
 private:
-    std::shared_ptr<const CodedAxis> axisOf(std::size_t predictor, CutMethod method, int bins, double blur,
-                                            std::size_t mostSlots) const;
-    std::vector<GridPlan> refinedSingles() const;
+    std::vector<GridPlan> refinedSingles();
     void addTrend();
     /// False if no term of this order was worth adding.
     bool addJoint(std::size_t order);
@@ -150,6 +149,7 @@ private:
     ClassCensus m_census;
     GridCounter m_counter;
     WeightFit m_fit;
+    std::vector<PredictorAxes> m_axes;
     /// One for each weight; those of the trend and of words have no axes.
     std::vector<GridPlan> m_plans;
     std::optional<Trend> m_trend;
@@ -171,19 +171,6 @@ void TermSearch::forEach(std::size_t count, const std::function<void(std::size_t
     });
 }
 
-std::shared_ptr<const CodedAxis> TermSearch::axisOf(std::size_t predictor, CutMethod method, int bins, double blur,
-                                                    std::size_t mostSlots) const
-{
-    const DataView& rows = m_counter.rows();
-    // The rows are in random order, so the first ones are a fair sample for cutting.
-    const bool numeric = rows.predictor(predictor).isNumeric();
-    const DataView sample = rows.slice(0, numeric ? std::min(rows.rowCount(), mostCutRows) : rows.rowCount());
-    Binning binning = Binning::fit(sample, predictor, {method, bins, BinningOptions::Missing::OwnBin});
-    auto axis = std::make_shared<const GridAxis>(rows, predictor, std::move(binning), mostSlots);
-    const double width = blur * blurWidth(m_census.total(), axis->orderedSlots());
-    return m_counter.code(std::move(axis), width);
-}
-
 std::vector<ClassValues> TermSearch::liftsOf(const std::vector<GridPlan>& plans) const
 {
     std::vector<ClassValues> lifts(plans.size());
@@ -194,8 +181,8 @@ std::vector<ClassValues> TermSearch::liftsOf(const std::vector<GridPlan>& plans)
 void TermSearch::enter(const std::vector<Candidate>& terms, const std::vector<ClassValues>& parentLifts,
                        const std::vector<ClassValues>& partnerLifts, const WeightPenalty& penalty)
 {
-    std::vector<std::vector<float>> counts(terms.size());
-    forEach(terms.size(), [&](std::size_t index) { counts[index] = m_counter.count(terms[index].plan); });
+    std::vector<GridCounts> counts(terms.size());
+    forEach(terms.size(), [&](std::size_t index) { counts[index] = m_counter.countAndKeep(terms[index].plan); });
     std::vector<EvidenceWriter> writers;
     std::vector<std::string> names;
     for (const Candidate& term : terms) {
@@ -212,17 +199,18 @@ void TermSearch::enter(const std::vector<Candidate>& terms, const std::vector<Cl
 }
 
 /// A sharper view of the most informative numeric predictors, and one that is cut where the classes change.
-std::vector<GridPlan> TermSearch::refinedSingles() const
+std::vector<GridPlan> TermSearch::refinedSingles()
 {
     std::vector<GridPlan> plans(2 * std::min(m_ranked.size(), mostRefinedPredictors));
-    forEach(plans.size(), [&](std::size_t index) {
-        const std::size_t predictor = m_ranked[index / 2];
-        if (!m_counter.rows().predictor(predictor).isNumeric())
-            return;
-        if (index % 2 == 0)
-            plans[index] = {{axisOf(predictor, CutMethod::Frequency, fine.bins, fine.blur, 0)}, Detail::Fine};
-        else
-            plans[index] = {{axisOf(predictor, CutMethod::Mdl, steps.bins, steps.blur, 0)}, Detail::Steps};
+    forEach(plans.size() / 2, [&](std::size_t rank) {
+        const std::size_t predictor = m_ranked[rank];
+        PredictorAxes& axes = m_axes[predictor];
+        if (m_axes.size() > mostPartners)
+            axes = axesOf(m_counter, predictor, true, rank < mostPartners ? m_options.order - 1 : 0);
+        if (axes.fine) {
+            plans[2 * rank] = {{axes.fine}, Detail::Fine};
+            plans[2 * rank + 1] = {{axes.steps}, Detail::Steps};
+        }
     });
     std::erase_if(plans, [](const GridPlan& plan) {
         return plan.axes.empty() || plan.axes[0]->axis->orderedSlots() <= (plan.detail == Detail::Fine ? 2U : 1U) ||
@@ -233,11 +221,15 @@ std::vector<GridPlan> TermSearch::refinedSingles() const
 
 void TermSearch::addSingles()
 {
-    const ClassValues residuals = m_fit.residuals(m_counter.stride());
+    const ClassValues residuals = m_fit.residuals();
     std::vector<Candidate> singles(m_counter.rows().predictorCount());
+    m_axes.resize(singles.size());
+    // Among many predictors, the ranking decides which get further axes.
+    const bool few = singles.size() <= mostPartners;
     forEach(singles.size(), [&](std::size_t predictor) {
-        const GridPlan plan{{axisOf(predictor, CutMethod::Frequency, plain.bins, plain.blur, mostSingleSlots)}};
-        singles[predictor] = {.plan = plan, .agreement = m_counter.agreement({plan, m_counter.count(plan)}, residuals)};
+        m_axes[predictor] = axesOf(m_counter, predictor, few, few ? m_options.order - 1 : 0);
+        const GridPlan plan{{m_axes[predictor].plain}};
+        singles[predictor] = {.plan = plan, .agreement = m_counter.agreement({plan, m_counter.countAndKeep(plan)}, residuals)};
     });
     for (std::size_t predictor = 0; predictor < singles.size(); ++predictor) {
         if (singles[predictor].plan.cellCount() > 1)
@@ -331,18 +323,19 @@ bool TermSearch::addJoint(std::size_t order)
     m_latest.resize(std::min(m_latest.size(), rule.parents));
     const PredictorList involved = partnersOfLatest(rule.partners);
     std::vector<GridPlan> partners(involved.size());
-    forEach(involved.size(), [&](std::size_t index) {
-        partners[index].axes = {axisOf(involved[index], CutMethod::Frequency, rule.bins, 1, mostJointSlots)};
-    });
+    for (std::size_t index = 0; index < involved.size(); ++index)
+        partners[index].axes = {m_axes[involved[index]].joint[order - 2]};
     std::vector<GridPlan> parents(m_latest.size());
     for (std::size_t index = 0; index < parents.size(); ++index) {
         for (const std::size_t predictor : m_latest[index])
             parents[index].axes.push_back(partners[std::ranges::find(involved, predictor) - involved.begin()].axes[0]);
     }
 
-    const std::vector<ClassValues> parentLifts = liftsOf(parents);
     const std::vector<ClassValues> partnerLifts = liftsOf(partners);
-    const ClassValues residuals = m_fit.residuals(m_counter.stride());
+    // The parents of pairs are the partners themselves.
+    const std::vector<ClassValues> longerLifts = order > 2 ? liftsOf(parents) : std::vector<ClassValues>();
+    const std::vector<ClassValues>& parentLifts = order > 2 ? longerLifts : partnerLifts;
+    const ClassValues residuals = m_fit.residuals();
     std::vector<Candidate> candidates = candidatesFrom(parents, partners);
     forEach(candidates.size(), [&](std::size_t index) {
         Candidate& term = candidates[index];

@@ -27,12 +27,16 @@ std::vector<double> standardValues(const CodedAxis& coded, const DataView& rows)
     const ColumnView cells = rows.predictor(coded.axis->predictor());
     std::vector<double> means(coded.axis->orderedSlots());
     std::vector<double> counts(means.size());
+    // Scaled so that no sum overflows.
+    constexpr double share = 0.5 / mostTrendRows;
     for (std::size_t row = 0; row < rows.rowCount(); ++row) {
-        if (const std::size_t slot = coded.slotOfRow[row]; slot < means.size() && !cells.isMissing(row)) {
+        if (const std::size_t slot = coded.slotOfRow[row]; slot < means.size() && !std::isnan(cells.number(row))) {
             ++counts[slot];
-            means[slot] += (cells.number(row) / 2 - means[slot]) / counts[slot];
+            means[slot] += cells.number(row) * share;
         }
     }
+    for (std::size_t slot = 0; slot < means.size(); ++slot)
+        means[slot] /= std::max(counts[slot], 1.0) * 2 * share;
     if (means.size() > 20) {
         means.front() = means[1];
         means.back() = means[means.size() - 2];
@@ -59,8 +63,13 @@ std::vector<double> standardValues(const CodedAxis& coded, const DataView& rows)
 Trend::Trend(const GridCounter& counter, const std::vector<GridPlan>& singles, const RunContext& context)
 {
     const DataView rows = counter.rows().slice(0, std::min(counter.rows().rowCount(), mostTrendRows));
-    for (const GridPlan& plan : singles)
-        addInput(plan.axes[0], rows);
+    std::vector<std::vector<double>> values(singles.size());
+    parallelFor(singles.size(), [&](std::size_t index) {
+        if (const CodedAxis& coded = *singles[index].axes[0]; rows.predictor(coded.axis->predictor()).isNumeric())
+            values[index] = standardValues(coded, rows);
+    });
+    for (std::size_t index = 0; index < singles.size(); ++index)
+        addInput(singles[index].axes[0], std::move(values[index]));
     std::vector<Sums> parts(trendParts);
     parallelFor(trendParts, [&](std::size_t part) { parts[part] = sumPart(part, rows, context); });
     m_withoutPart.resize(trendParts);
@@ -68,14 +77,12 @@ Trend::Trend(const GridCounter& counter, const std::vector<GridPlan>& singles, c
     m_whole = solve(parts, trendParts);
 }
 
-void Trend::addInput(const std::shared_ptr<const CodedAxis>& coded, const DataView& rows)
+void Trend::addInput(const std::shared_ptr<const CodedAxis>& coded, std::vector<double> values)
 {
-    Input input{coded, {}, {}};
+    Input input{coded, {}, std::move(values)};
     std::size_t next = m_featureCount;
-    if (rows.predictor(coded->axis->predictor()).isNumeric()) {
-        input.values = standardValues(*coded, rows);
+    if (!input.values.empty())
         input.features.assign(input.values.size(), next++);
-    }
     while (input.values.size() < coded->axis->slotCount()) {
         input.features.push_back(next++);
         input.values.push_back(1);

@@ -33,7 +33,8 @@ private:
         Matrix byClass;
     };
 
-    void addInput(const std::shared_ptr<const CodedAxis>& coded, const DataView& rows);
+    /// `values` are those of a numeric axis's ranges.
+    void addInput(const std::shared_ptr<const CodedAxis>& coded, std::vector<double> values);
     Sums sumPart(std::size_t part, const DataView& rows, const RunContext& context) const;
     /// A row of coefficients for each feature, then the intercepts.
     Matrix solve(const std::vector<Sums>& parts, std::size_t leftOut) const;

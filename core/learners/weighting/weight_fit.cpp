@@ -88,7 +88,14 @@ double WeightFit::penalisedLoss(std::span<const double> point, std::span<double>
         gradient[terms + c] = totals[terms + 1 + c] + 2 * biasStiffness * m_biases[c];
         loss += biasStiffness * m_biases[c] * m_biases[c];
     }
-    return loss;
+    m_lastPoint.assign(point.begin(), point.end());
+    return m_lastLoss = loss;
+}
+
+double WeightFit::presentLoss()
+{
+    std::vector<double> gradient = point();
+    return point() == m_lastPoint ? m_lastLoss : penalisedLoss(point(), gradient);
 }
 
 void WeightFit::refit(Method method)
@@ -118,6 +125,7 @@ void WeightFit::followGradient()
 
 void WeightFit::searchByImmunity()
 {
+    m_margins.setPrior(logPrior());
     const SearchOptions options{.maxWeight = m_options.maxWeight};
     Random random(m_context.child(m_weights.size()).seed());
     std::vector<std::vector<double>> starts(options.population, m_weights);
@@ -136,9 +144,8 @@ void WeightFit::searchByImmunity()
 
 WeightFit::Snapshot WeightFit::snapshot()
 {
-    std::vector<double> gradient = point();
     const double biasCost = biasStiffness * std::inner_product(m_biases.begin(), m_biases.end(), m_biases.begin(), 0.0);
-    return {m_weights, m_biases, penalisedLoss(point(), gradient) - m_penalty.cost(m_weights) - biasCost};
+    return {m_weights, m_biases, presentLoss() - m_penalty.cost(m_weights) - biasCost};
 }
 
 void WeightFit::shrinkTowards(const Snapshot& earlier, double kept)
@@ -147,13 +154,14 @@ void WeightFit::shrinkTowards(const Snapshot& earlier, double kept)
         m_weights[term] = std::lerp(term < earlier.weights.size() ? earlier.weights[term] : 0, m_weights[term], kept);
     for (std::size_t c = 0; c < m_biases.size(); ++c)
         m_biases[c] = std::lerp(earlier.biases[c], m_biases[c], kept);
-    std::vector<double> gradient = point();
-    report(penalisedLoss(point(), gradient), m_weights);
+    if (m_options.onStep)
+        report(presentLoss(), m_weights);
 }
 
 Matrix WeightFit::scores()
 {
     m_margins.setPrior(logPrior());
+    m_lastPoint.clear();
     std::vector<std::int32_t> storage;
     const PackedWeights packed = m_margins.pack(m_weights, storage);
     for (std::size_t block = 0; block < m_margins.blockCount(); ++block)
@@ -173,15 +181,16 @@ void WeightFit::report(double loss, std::span<const double> weights) const
         m_options.onStep((m_entryCost - loss) / m_margins.totalWeight(), weights);
 }
 
-Buffer<float> WeightFit::residuals(std::size_t stride)
+Buffer<float> WeightFit::residuals()
 {
-    std::vector<double> gradient = point();
-    penalisedLoss(point(), gradient);
-    Buffer<float> residuals(m_biases.size() * stride, 0.0F);
+    presentLoss();
+    const std::size_t classes = m_biases.size();
+    Buffer<float> residuals(blockCount(m_margins.rowCount(), tileRows) * classes * tileRows, 0.0F);
     for (std::size_t row = 0; row < m_margins.rowCount(); ++row) {
+        float* ofRow = &residuals[row / tileRows * classes * tileRows + row % tileRows];
         for (std::size_t rival = 0; rival < m_margins.rivalCount(); ++rival) {
-            residuals[m_margins.rivalClass(row, rival) * stride + row] = -m_residuals[m_margins.cell(row, rival)];
-            residuals[m_margins.label(row) * stride + row] += m_residuals[m_margins.cell(row, rival)];
+            ofRow[m_margins.rivalClass(row, rival) * tileRows] = -m_residuals[m_margins.cell(row, rival)];
+            ofRow[m_margins.label(row) * tileRows] += m_residuals[m_margins.cell(row, rival)];
         }
     }
     return residuals;

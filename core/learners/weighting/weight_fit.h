@@ -42,14 +42,16 @@ public:
     const std::vector<double>& weights() const { return m_weights; }
     /// With the biases.
     std::vector<double> logPrior() const;
-    /// Truth less posterior, times the row's weight, as [class][row].
-    Buffer<float> residuals(std::size_t stride);
+    /// Truth less posterior, times the row's weight, as [tile][class][row].
+    Buffer<float> residuals();
     /// A row of classes for each row, up to a constant for the row.
     Matrix scores();
 
 private:
     /// `point` holds the weights and then the biases. Leaves the residuals in `m_residuals`.
     double penalisedLoss(std::span<const double> point, std::span<double> gradient);
+    /// The same at the present weights, unless that was the last to be worked out.
+    double presentLoss();
     std::vector<double> point() const;
     void followGradient();
     void searchByImmunity();
@@ -65,6 +67,9 @@ private:
     /// What the penalty charges for weights that have not moved, which reports leave out.
     double m_entryCost = 0;
     Buffer<float> m_residuals;
+    /// Where `m_residuals` were found, and the loss there.
+    std::vector<double> m_lastPoint;
+    double m_lastLoss = 0;
 };
 
 } // namespace thymus

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace thymus::test {
 
@@ -157,6 +158,33 @@ private slots:
             }
             QCOMPARE(binning.binOfNumber(-1e300), 0);
             QCOMPARE(binning.binOfNumber(1e300), bins - 1);
+        }
+    }
+
+    void manyCellsGetTheBinsOfAPlainSearch()
+    {
+        Random random(5);
+        // Even, crowded at one end, spanning every double, and a few of the smallest steps apart.
+        const std::vector<std::function<double()>> draws{
+            [&] { return std::round(100 * random.normal()); }, [&] { return std::exp(9 * random.normal()); },
+            [&] { return 1.7e308 * random.uniform(-1, 1); }, [&] { return 5e-324 * random.below(400); }};
+        for (const auto& draw : draws) {
+            for (const std::size_t count : {1, 2, 23, 254}) {
+                std::set<double> distinct;
+                while (distinct.size() < count)
+                    distinct.insert(draw());
+                const Numbers cuts(distinct.begin(), distinct.end());
+                Numbers values{missingNumber, -missingNumber, -1.79e308, 1.79e308};
+                std::generate_n(std::back_inserter(values), 700, draw);
+                for (const double cut : cuts)
+                    values.insert(values.end(), {cut, std::nextafter(cut, -HUGE_VAL), std::nextafter(cut, HUGE_VAL)});
+                std::vector<Code> wanted(2, missingCode);
+                for (const double value : std::span(values).subspan(2))
+                    wanted.push_back(static_cast<Code>(std::ranges::lower_bound(cuts, value) - cuts.begin()));
+                std::vector<Code> bins(values.size());
+                Binning::atCuts(cuts, false).apply(oneClass(values).predictor(0), bins);
+                QCOMPARE(bins, wanted);
+            }
         }
     }
 

@@ -73,7 +73,7 @@ private slots:
         GridPlan plan;
         for (const std::size_t predictor : {0, 1})
             plan.axes.push_back(
-                counter.code(std::make_shared<GridAxis>(rows, predictor, Binning::fit(rows, predictor, {}), 9), 0));
+                counter.code(predictor, std::vector<AxisRule>{{{}, 0, 9}})[0]);
         // For the first row's class against the other, from the counts in its u, its v and its cell.
         const auto margin = [](double own) {
             const double odds = std::pow((2 - own + 1) / (2 + 1), 2 * 0.7);
@@ -136,10 +136,25 @@ private slots:
     {
         const DataView rows(tableOf({nominalColumn("u", {"p", "q", "q", "r", "s", "new"}),
                                      nominalColumn("class", {"a", "a", "b", "b", "b", "a"})}));
-        const GridAxis axis(rows.slice(0, 5), 0, Binning::fit(rows.slice(0, 5), 0, {}), 2);
+        const GridAxis axis(rows.schema(), 0, Binning::fit(rows.slice(0, 5), 0, {}), std::vector{1.0, 2.0, 1.0, 1.0}, 2);
         std::vector<Code> found(6);
         axis.findSlots(rows, found);
         QCOMPARE(found, (std::vector<Code>{1, 0, 0, 1, 1, missingCode}));
+    }
+
+    void axesMadeTogetherEqualThoseMadeAlone()
+    {
+        const DataView rows(randomTable({.rows = 500, .missingShare = 0.1}));
+        const GridCounter counter(rows, 16, {0.3, 0.3, 0.4});
+        const double onACut = std::isnan(rows.predictor(0).number(0)) ? 0.1 : rows.predictor(0).number(0);
+        const std::vector<AxisRule> rules{{{-1, 0, 1}, 0, 2}, {{}, 0, 9}, {{onACut}, 0, 3}, {{0, 0.5, 99}, 0, 1}};
+        for (const std::size_t predictor : {0, 3}) {
+            for (const CodedAxisPtr& coded : counter.code(predictor, rules)) {
+                std::vector<Code> alone(rows.rowCount());
+                coded->axis->findSlots(rows, alone);
+                QVERIFY(std::ranges::equal(alone, std::span(coded->slotOfRow).first(alone.size())));
+            }
+        }
     }
 
     void jointTermsChosenByChanceDoLittleHarm()
