@@ -1,5 +1,6 @@
 #include "core/learners/bayes/margin_table.h"
 
+#include "core/base/large_buffer.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 
@@ -19,7 +20,7 @@ MarginTable::MarginTable(const DataView& rows, std::span<const double> logPrior,
     const std::size_t tiles = thymus::blockCount(m_rows, tileRows);
     m_labels.resize(tiles * tileRows);
     m_rowWeights.resize(tiles * tileRows);
-    m_margins.resize(tiles * m_tileStride);
+    allocateLarge(m_margins, tiles * m_tileStride);
     m_offsets.resize(tiles * tileRows * m_rivals);
     setPrior(logPrior);
 }
@@ -32,12 +33,15 @@ std::size_t MarginTable::affordableRows(std::size_t classes, std::size_t termCap
 
 void MarginTable::setPrior(std::span<const double> logPrior)
 {
-    for (std::size_t row = 0; row < m_labels.size(); ++row) {
-        for (std::size_t rival = 0; rival < m_rivals; ++rival) {
-            // A tie goes to the first class.
-            const double nudge = rival >= label(row) ? 1e-6 : 0;
-            m_offsets[cell(row, rival)] =
-                static_cast<float>(logPrior[rivalClass(row, rival)] - logPrior[label(row)] - nudge);
+    std::vector<float> byLabel(m_rivals + 1);
+    for (std::size_t rival = 0; rival < m_rivals; ++rival) {
+        // A tie goes to the first class.
+        for (std::size_t own = 0; own <= m_rivals; ++own)
+            byLabel[own] = static_cast<float>(rival < own ? logPrior[rival] - logPrior[own]
+                                                          : logPrior[rival + 1] - logPrior[own] - 1e-6);
+        for (std::size_t row = 0; row < m_labels.size(); row += tileRows) {
+            std::transform(&m_labels[row], &m_labels[row] + tileRows, &m_offsets[cell(row, rival)],
+                           [&](Code own) { return byLabel[own]; });
         }
     }
 }
@@ -108,6 +112,20 @@ MarginTable marginsOf(const BayesParts& model, const DataView& rows, bool heldOu
     MarginTable margins(rows, model.prior, writers.size());
     margins.addTerms(writers, context);
     return margins;
+}
+
+Matrix lossesByBlock(const MarginTable& margins, std::span<const double> weights, const RunContext& context)
+{
+    std::vector<float> inPairs(weights.begin(), weights.end());
+    inPairs.push_back(0);
+    Matrix parts(margins.blockCount(), weights.size() + 2);
+    parallelFor(parts.rows(), [&](std::size_t block) {
+        context.throwIfStopped();
+        Buffer<float> residuals(MarginTable::blockRows * margins.rivalCount());
+        parts.row(block).back() =
+            lossWithGradient(margins.block(block), inPairs.data(), residuals.data(), parts.row(block).data());
+    });
+    return parts;
 }
 
 DataView shuffledSample(const DataView& rows, std::size_t limit, std::uint64_t seed)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/matrix.h"
 #include "core/base/run_context.h"
 #include "core/learners/bayes/bayes_model.h"
 #include "core/learners/bayes/margin_kernel.h"
@@ -56,6 +57,9 @@ private:
 
 /// The model's evidence for `rows`. With `heldOut` they are rows that it counted, and each is left out in turn.
 MarginTable marginsOf(const BayesParts& model, const DataView& rows, bool heldOut, const RunContext& context);
+
+/// A row for each block, with the gradient of its -sum of row weight × ln P(y | x), one unused number, and that loss.
+Matrix lossesByBlock(const MarginTable& margins, std::span<const double> weights, const RunContext& context);
 
 /// At most `limit` of the rows, in random order.
 DataView shuffledSample(const DataView& rows, std::size_t limit, std::uint64_t seed);

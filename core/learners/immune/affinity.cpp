@@ -7,6 +7,12 @@
 #include <numeric>
 
 namespace thymus {
+namespace {
+
+/// The fewest blocks of rows that say anything about the others.
+constexpr std::size_t firstLap = 12;
+
+} // namespace
 
 void WeightPenalty::add(std::size_t count, double centre, double stiff)
 {
@@ -48,7 +54,6 @@ void AffinityMeter::measure(std::span<Antibody> antibodies, std::span<const Anti
         return;
     }
 
-    constexpr std::size_t firstLap = 12;
     const std::size_t blocks = m_antigens.blockCount();
     std::vector<Antibody*> runners;
     for (Antibody& antibody : antibodies) {
@@ -65,10 +70,76 @@ void AffinityMeter::measure(std::span<Antibody> antibodies, std::span<const Anti
             return done < blocks && isBeaten(*runner, parents[runner - antibodies.data()], done);
         });
     }
-    for (Antibody* runner : runners) {
-        const double sum = std::accumulate(runner->blockScores.begin(), runner->blockScores.end(), 0.0);
-        runner->fitness = (sum - m_penalty.cost(runner->weights)) / rows;
+    for (Antibody* runner : runners)
+        sumBlocks(*runner);
+}
+
+void AffinityMeter::sumBlocks(Antibody& antibody) const
+{
+    const double sum = std::accumulate(antibody.blockScores.begin(), antibody.blockScores.end(), 0.0);
+    antibody.fitness = (sum - m_penalty.cost(antibody.weights)) / std::max(m_antigens.totalWeight(), 1e-300);
+}
+
+std::size_t AffinityMeter::sampleBlocks() const
+{
+    return std::max(firstLap, m_antigens.blockCount() / 16);
+}
+
+double AffinityMeter::sampleScale() const
+{
+    return static_cast<double>(m_antigens.rowCount()) / static_cast<double>(sampleBlocks() * MarginTable::blockRows);
+}
+
+bool AffinityMeter::canEstimate() const
+{
+    return m_affinity == Affinity::LogLikelihood && m_antigens.blockCount() > 4 * firstLap && m_antigens.totalWeight() > 0;
+}
+
+std::vector<double> AffinityMeter::missedSlope(std::span<const double> weights, const RunContext& context) const
+{
+    const Matrix losses = lossesByBlock(m_antigens, weights, context);
+    std::vector<double> slope(weights.size());
+    for (std::size_t block = 0; block < losses.rows(); ++block) {
+        const double factor = block < sampleBlocks() ? sampleScale() - 1 : -1;
+        for (std::size_t term = 0; term < slope.size(); ++term)
+            slope[term] += factor * losses(block, term);
     }
+    return slope;
+}
+
+/// With S the sample's log likelihood: L(w) = L(best) + scale × (S(w) - S(best)) + slope · (w - best).
+void AffinityMeter::estimate(std::span<Antibody> antibodies, const Antibody& best, std::span<const double> slope,
+                             const RunContext& context) const
+{
+    std::vector<Antibody*> runners;
+    runners.reserve(antibodies.size());
+    for (Antibody& antibody : antibodies) {
+        antibody.blockScores.resize(m_antigens.blockCount());
+        runners.push_back(&antibody);
+    }
+    scoreBlocks(runners, 0, sampleBlocks(), context);
+    const double bestCost = m_penalty.cost(best.weights);
+    for (Antibody& antibody : antibodies) {
+        double gain = 0;
+        for (std::size_t block = 0; block < sampleBlocks(); ++block)
+            gain += antibody.blockScores[block] - best.blockScores[block];
+        gain = gain * sampleScale() + (bestCost - m_penalty.cost(antibody.weights));
+        for (std::size_t term = 0; term < slope.size(); ++term)
+            gain += slope[term] * (antibody.weights[term] - best.weights[term]);
+        antibody.fitness = best.fitness + gain / m_antigens.totalWeight();
+    }
+}
+
+void AffinityMeter::confirm(std::span<Antibody> antibodies, double level, const RunContext& context) const
+{
+    std::vector<Antibody*> runners;
+    for (Antibody& antibody : antibodies) {
+        if (antibody.fitness > level)
+            runners.push_back(&antibody);
+    }
+    scoreBlocks(runners, sampleBlocks(), m_antigens.blockCount(), context);
+    for (Antibody* runner : runners)
+        sumBlocks(*runner);
 }
 
 void AffinityMeter::scoreBlocks(std::span<Antibody* const> runners, std::size_t begin, std::size_t end,

@@ -40,10 +40,25 @@ public:
     /// is given up once the blocks so far put it two standard errors behind its parent.
     void measure(std::span<Antibody> antibodies, std::span<const Antibody> parents, const RunContext& context) const;
 
+    /// Whether the affinity is smooth, and the table so long, that the next two save time.
+    bool canEstimate() const;
+    /// The gradient of the log likelihood on all rows, less what a sample of them makes of it.
+    std::vector<double> missedSlope(std::span<const double> weights, const RunContext& context) const;
+    /// From that sample, as a difference from `best`, which was measured in full. The missed slope, taken anywhere near,
+    /// removes the sample's error to first order: it is a control variate.
+    void estimate(std::span<Antibody> antibodies, const Antibody& best, std::span<const double> slope,
+                  const RunContext& context) const;
+    /// Measures in full those whose estimate is above `level`.
+    void confirm(std::span<Antibody> antibodies, double level, const RunContext& context) const;
+
     /// On the scale from 0 to 1: accuracy, AUC, or the geometric mean of the true class's probability.
     double readable(double fitness) const;
 
 private:
+    std::size_t sampleBlocks() const;
+    /// Of all rows against the sample's.
+    double sampleScale() const;
+    void sumBlocks(Antibody& antibody) const;
     void scoreBlocks(std::span<Antibody* const> runners, std::size_t begin, std::size_t end,
                      const RunContext& context) const;
     bool isBeaten(const Antibody& mutant, const Antibody& parent, std::size_t blocks) const;

@@ -11,6 +11,8 @@ namespace {
 
 /// 64 MB.
 constexpr std::size_t maxRecordedWeights = 16'000'000;
+/// The slope that a sample misses changes slowly, and takes all rows to find.
+constexpr int generationsPerSlope = 4;
 
 } // namespace
 
@@ -43,6 +45,8 @@ SearchResult PopulationSearch::run(std::vector<std::vector<double>> starts, cons
         const bool stalled = options().patience > 0 && generation - lastGain >= options().patience;
         if (stalled || generation == options().generations || m_problem.context.shouldWrapUp())
             return {best.weights, generation};
+        if (generation % generationsPerSlope == 0 && m_problem.meter.canEstimate())
+            m_missedSlope = m_problem.meter.missedSlope(best.weights, m_problem.context);
         improved = advance(record);
     }
 }
@@ -63,7 +67,10 @@ void PopulationSearch::start(std::vector<std::vector<double>> starts)
 
 void PopulationSearch::measure(std::span<Antibody> antibodies, std::span<const Antibody> parents)
 {
-    m_problem.meter.measure(antibodies, parents, m_problem.context);
+    if (m_missedSlope.empty())
+        m_problem.meter.measure(antibodies, parents, m_problem.context);
+    else
+        m_problem.meter.estimate(antibodies, m_population.front(), m_missedSlope, m_problem.context);
     m_evaluations += antibodies.size();
 }
 
@@ -74,6 +81,8 @@ double PopulationSearch::advance(SearchRecord* record)
     // The best member is not measured again where it stays in any case.
     const std::size_t first = keepsBetterParents() ? 0 : 1;
     measure(std::span(m_mutants).subspan(first), keepsBetterParents() ? m_population : std::span<const Antibody>());
+    if (!m_missedSlope.empty())
+        m_problem.meter.confirm(std::span(m_mutants).subspan(first), m_population.front().fitness, m_problem.context);
     std::vector<bool> better(m_mutants.size());
     for (std::size_t index = first; index < m_mutants.size(); ++index) {
         const Antibody& mutant = m_mutants[index];

@@ -50,7 +50,7 @@ struct Generation {
     int number;
     /// Best first.
     std::span<const Antibody> population;
-    /// Of affinity, so far. A mutant that lost its race counts in full.
+    /// Of affinity, so far. One that was estimated or lost its race counts in full.
     std::size_t evaluations;
     /// The share of the last mutants that were better than their parents; NaN at first.
     double improved;
@@ -108,6 +108,8 @@ private:
     std::vector<Antibody> m_population;
     std::vector<Antibody> m_mutants;
     std::size_t m_evaluations = 0;
+    /// Empty unless affinities are estimated. The best member's is always exact.
+    std::vector<double> m_missedSlope;
 };
 
 /// Of the kind that the options name.

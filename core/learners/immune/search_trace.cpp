@@ -59,17 +59,7 @@ std::vector<double> gradientOptimum(const MarginTable& antigens, const WeightPen
                                     const WeightBounds& bounds, std::vector<double> start, const RunContext& context)
 {
     const auto loss = [&](std::span<const double> point, std::span<double> gradient) {
-        std::vector<float> weights(point.begin(), point.end());
-        weights.push_back(0);
-        // A row for each block: the terms, one for padding, and the loss.
-        Matrix parts(antigens.blockCount(), point.size() + 2);
-        parallelFor(parts.rows(), [&](std::size_t block) {
-            context.throwIfStopped();
-            Buffer<float> residuals(MarginTable::blockRows * antigens.rivalCount());
-            parts.row(block).back() =
-                lossWithGradient(antigens.block(block), weights.data(), residuals.data(), parts.row(block).data());
-        });
-        const std::vector<double> totals = columnTotals(parts);
+        const std::vector<double> totals = columnTotals(lossesByBlock(antigens, point, context));
         for (std::size_t term = 0; term < point.size(); ++term)
             gradient[term] = totals[term] + 2 * penalty.stiffness[term] * (point[term] - penalty.centres[term]);
         return totals.back() + penalty.cost(point);

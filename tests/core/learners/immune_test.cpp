@@ -133,6 +133,30 @@ private slots:
                                                      : raced[index].fitness == exact[index].fitness);
     }
 
+    void estimatesFollowTheWholeTable()
+    {
+        const DataView rows(randomTable({.rows = 30000}));
+        const MarginTable antigens =
+            marginsOf(fitNaiveBayes(rows, {}, RunContext()), shuffledSample(rows, 30000, 1), false, RunContext());
+        WeightPenalty penalty;
+        penalty.add(5, 0.5, 30);
+        const AffinityMeter meter(antigens, Affinity::LogLikelihood, penalty);
+        QVERIFY(meter.canEstimate());
+        Antibody best{std::vector(5, 0.9)};
+        meter.measure({&best, 1}, {}, RunContext());
+        std::vector<Antibody> estimated = randomAntibodies(40, 5, 2);
+        for (Antibody& antibody : estimated)
+            std::ranges::for_each(antibody.weights, [](double& weight) { weight = 0.85 + weight / 10; });
+        std::vector<Antibody> exact = estimated;
+        meter.measure(exact, {}, RunContext());
+        meter.estimate(estimated, best, meter.missedSlope(best.weights, RunContext()), RunContext());
+        for (std::size_t index = 0; index < exact.size(); ++index)
+            COMPARE_NEAR(estimated[index].fitness, exact[index].fitness, 6e-5);
+        meter.confirm(estimated, best.fitness, RunContext());
+        QCOMPARE(std::ranges::max(estimated, {}, &Antibody::fitness).fitness,
+                 std::ranges::max(exact, {}, &Antibody::fitness).fitness);
+    }
+
     void copiesOfAColumnShareOneWeight()
     {
         const Dataset table = randomTable({.rows = 2000, .numeric = 2, .nominal = 0});
