@@ -5,7 +5,7 @@
 #include "core/data/row_ties.h"
 #include "core/learners/bayes/class_census.h"
 #include "core/learners/hybrid/constants.h"
-#include "core/learners/hybrid/kernel_fit.h"
+#include "core/learners/hybrid/landmark_fit.h"
 #include "core/learners/interaction/interaction.h"
 #include "core/math/information.h"
 #include "core/relevance/information_weights.h"
@@ -86,10 +86,13 @@ std::vector<double> probeWeightsOf(const DataView& probes, std::span<const Fold>
     return weights;
 }
 
-/// One for each of `scores`: first those of the other terms together, then the kernels'.
-std::vector<double> blendWeights(const DataView& probes, const std::vector<const Matrix*>& scores,
+/// First that of the other terms together, whose held-out scores are `ofTerms`, then the kernels'.
+std::vector<double> blendWeights(const DataView& probes, const Matrix& ofTerms, std::span<const KernelFit> kernels,
                                  const std::vector<double>& logPrior, const RunContext& context)
 {
+    std::vector<const Matrix*> scores(1 + kernels.size(), &ofTerms);
+    std::ranges::transform(kernels, scores.begin() + 1, [](const KernelFit& kernel) { return &kernel.heldOut; });
+    const double evenWeight = usualWeightSum / static_cast<double>(scores.size());
     double baseline = 0;
     for (std::size_t row = 0; row < probes.rowCount(); ++row)
         baseline -= probes.weights()[row] * logPrior[probes.labels()[row]];
@@ -178,13 +181,15 @@ void addSimilarRows(const DataView& counted, const Matrix& heldOut, BayesParts& 
     probes = probes.withWeights(probeWeightsOf(probes, folds));
     const KernelTask task{rows, stored.cells, probes.weights(), folds};
     std::vector<KernelFit> kernels;
+    if (probes.rowCount() >= leastRowsForLandmarks && rows.classCount() <= mostLandmarkClasses)
+        kernels.push_back(fitLandmarks(task, context.child(2)));
     kernels.push_back(fitKernel(task, false, relevanceScales(stored, relevance), context.child(0)));
     kernels.push_back(fitKernel(task, true, std::vector(encoder.shape().denseWidth, 1.0F), context.child(1)));
 
     const ClassCensus census(rows);
-    const std::vector<double> weights = blendWeights(probes, {&heldOut, &kernels[0].heldOut, &kernels[1].heldOut},
-                                                     census.logPrior(BayesOptions::Smoothing::MEstimate), context);
-    if (weights[1] + weights[2] >= leastWeight)
+    const std::vector<double> weights =
+        blendWeights(probes, heldOut, kernels, census.logPrior(BayesOptions::Smoothing::MEstimate), context);
+    if (std::accumulate(weights.begin() + 1, weights.end(), 0.0) >= leastWeight)
         blend(model, std::move(stored), std::move(kernels), weights, census);
     else
         model.notes.push_back(phrase("Similar rows did not help, so the model holds no training rows."));

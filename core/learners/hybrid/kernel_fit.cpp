@@ -2,8 +2,8 @@
 
 #include "core/base/parallel.h"
 #include "core/data/row_sample.h"
-#include "core/learners/encoding/calibration.h"
 #include "core/learners/hybrid/constants.h"
+#include "core/learners/hybrid/regression.h"
 #include "core/math/softmax.h"
 
 #include <algorithm>
@@ -16,13 +16,7 @@ namespace {
 /// One regression for each setting, over the same regions.
 struct Regressions {
     Regions regions;
-    /// What was taken from the targets.
-    std::vector<double> centres = {};
-    std::vector<KernelSum> sums = {};
-    /// For the probes.
-    std::vector<Matrix> heldOut = {};
-    std::vector<Calibration> calibrations = {};
-    std::vector<double> shares = {};
+    std::vector<Regression> each = {};
 };
 
 /// A row's target is `usualSlope` × (its class indicator less the class shares), and its ridge is divided by its
@@ -35,12 +29,11 @@ Regressions regress(const DataView& rows, Regions regions, bool laplace, std::sp
     const double total = std::accumulate(totals.begin(), totals.end(), 1e-300);
     const std::size_t slotCount = regions.slotCount();
     Regressions fit{std::move(regions)};
-    for (const double weight : totals)
-        fit.centres.push_back(usualSlope * weight / total);
+    std::vector<double> centres(classes);
+    std::ranges::transform(totals, centres.begin(), [&](double weight) { return usualSlope * weight / total; });
     for (const Setting& setting : settings) {
-        fit.sums.push_back({{laplace, static_cast<float>(setting.rate / fit.regions.meanSquaredDistance())},
-                            std::vector<float>(classes * slotCount)});
-        fit.heldOut.emplace_back(probes, classes);
+        const SimilarityKernel kernel{laplace, static_cast<float>(setting.rate / fit.regions.meanSquaredDistance())};
+        fit.each.push_back({{kernel, std::vector<float>(classes * slotCount)}, centres, Matrix(probes, classes)});
     }
     parallelFor(settings.size() * fit.regions.count(), [&](std::size_t item) {
         const std::size_t setting = item % settings.size();
@@ -49,12 +42,12 @@ Regressions regress(const DataView& rows, Regions regions, bool laplace, std::sp
         Matrix targets(members.size(), classes);
         std::vector<double> ridges(members.size());
         for (std::size_t place = 0; place < members.size(); ++place) {
-            std::ranges::transform(fit.centres, targets.row(place).begin(), std::negate());
+            std::ranges::transform(centres, targets.row(place).begin(), std::negate());
             targets(place, rows.labels()[members[place]]) += usualSlope;
             // Single precision needs a ridge of some size.
             ridges[place] = std::max(settings[setting].ridge / (rows.weights()[members[place]] + 1e-9), 0.005);
         }
-        KernelSum& sum = fit.sums[setting];
+        KernelSum& sum = fit.each[setting].sum;
         const RidgeSolution solution =
             solveKernelRidge(fit.regions.distances(region), sum.kernel, ridges, targets, context);
         for (std::size_t place = 0; place < members.size(); ++place) {
@@ -63,31 +56,11 @@ Regressions regress(const DataView& rows, Regions regions, bool laplace, std::sp
                     static_cast<float>(solution.coefficients(place, c));
             }
             if (members[place] < probes)
-                std::ranges::copy(solution.heldOut.row(place), fit.heldOut[setting].row(members[place]).begin());
+                std::ranges::transform(solution.heldOut.row(place), centres,
+                                       fit.each[setting].heldOut.row(members[place]).begin(), std::plus());
         }
     });
     return fit;
-}
-
-/// Calibrates the held-out scores in place, and gives each regression its share.
-void judge(Regressions& fit, std::span<const Code> labels, std::span<const double> weights, const RunContext& context)
-{
-    fit.calibrations.resize(fit.sums.size());
-    fit.shares.resize(fit.sums.size());
-    parallelFor(fit.sums.size(), [&](std::size_t setting) {
-        context.throwIfStopped();
-        Matrix& scores = fit.heldOut[setting];
-        for (std::size_t row = 0; row < scores.rows(); ++row)
-            std::ranges::transform(scores.row(row), fit.centres, scores.row(row).begin(), std::plus());
-        Calibration& calibration = fit.calibrations[setting];
-        calibration = Calibration::fit(scores, labels.first(weights.size()), weights);
-        for (std::size_t row = 0; row < scores.rows(); ++row)
-            calibration.apply(scores.row(row));
-        for (std::size_t c = 0; c < fit.centres.size(); ++c)
-            calibration.biases[c] += calibration.slope * fit.centres[c];
-        fit.shares[setting] = -summedLogLoss(scores, labels, weights) / temperature;
-    });
-    softmax(fit.shares);
 }
 
 class KernelFitter {
@@ -108,8 +81,8 @@ public:
             dropWeakSettings();
         Regressions whole = regressOn(rowNumbers(m_task.rows.rowCount()), probes);
         for (const Fold& fold : m_task.folds)
-            testOn(fold, whole.heldOut);
-        judge(whole, m_task.rows.labels(), m_task.probeWeights, m_context);
+            testOn(fold, whole.each);
+        calibrate(whole.each, probes);
         return whole;
     }
 
@@ -120,31 +93,41 @@ private:
                        m_laplace, m_settings, probes, m_context);
     }
 
+    void calibrate(std::vector<Regression>& regressions, std::size_t probes) const
+    {
+        parallelFor(regressions.size(), [&](std::size_t setting) {
+            m_context.throwIfStopped();
+            regressions[setting].calibrate(m_task.rows.labels(), m_task.probeWeights.first(probes));
+        });
+    }
+
     void dropWeakSettings()
     {
         const std::size_t probes = std::min(trialRows, m_task.probeWeights.size());
         Regressions trial = regressOn(rowNumbers(trialRows), probes);
-        judge(trial, m_task.rows.labels(), m_task.probeWeights.first(probes), m_context);
+        calibrate(trial.each, probes);
+        const std::vector<double> shares = sharesOf(trial.each);
         std::vector<Setting> kept;
         for (std::size_t setting = 0; setting < m_settings.size(); ++setting) {
-            if (trial.shares[setting] >= leastShare)
+            if (shares[setting] >= leastShare)
                 kept.push_back(m_settings[setting]);
         }
         m_settings = std::move(kept);
     }
 
-    void testOn(const Fold& fold, std::vector<Matrix>& heldOut) const
+    void testOn(const Fold& fold, std::vector<Regression>& regressions) const
     {
         const Regressions inner = regressOn(fold.trainingRows(), 0);
         std::vector<RowIndex> tested = fold.testRows;
         std::erase_if(tested, [&](RowIndex row) { return row >= m_task.probeWeights.size(); });
         const EncodedRows cells = m_task.cells.subset(tested);
-        parallelFor(heldOut.size(), [&](std::size_t setting) {
+        parallelFor(regressions.size(), [&](std::size_t setting) {
             m_context.throwIfStopped();
             Matrix scores(tested.size(), m_task.rows.classCount());
-            inner.regions.addScores(cells, {&inner.sums[setting], 1}, 1, scores.cells());
+            inner.regions.addScores(cells, {&inner.each[setting].sum, 1}, 1, scores.cells());
             for (std::size_t place = 0; place < tested.size(); ++place)
-                std::ranges::copy(scores.row(place), heldOut[setting].row(tested[place]).begin());
+                std::ranges::transform(scores.row(place), regressions[setting].constant,
+                                       regressions[setting].heldOut.row(tested[place]).begin(), std::plus());
         });
     }
 
@@ -155,37 +138,13 @@ private:
     std::vector<Setting> m_settings;
 };
 
-template <class Number>
-void addMultiple(std::span<Number> sums, double factor, std::span<const Number> values)
-{
-    for (std::size_t place = 0; place < sums.size(); ++place)
-        sums[place] += static_cast<Number>(factor * values[place]);
-}
-
 } // namespace
 } // namespace hybrid
 
 KernelFit fitKernel(const KernelTask& task, bool laplace, const std::vector<float>& scales, const RunContext& context)
 {
     hybrid::Regressions parts = hybrid::KernelFitter(task, laplace, scales, context).fit();
-    const std::size_t classes = task.rows.classCount();
-    KernelFit fit{
-        {std::move(parts.regions), {}}, std::vector<double>(classes), Matrix(task.probeWeights.size(), classes)};
-    std::vector<KernelSum>& sums = fit.metric.sums;
-    for (std::size_t setting = 0; setting < parts.sums.size(); ++setting) {
-        const double share = parts.shares[setting];
-        if (share < 1e-3)
-            continue;
-        // Regressions that differ only in their ridge add up to one.
-        const KernelSum& part = parts.sums[setting];
-        if (sums.empty() || sums.back().kernel != part.kernel)
-            sums.push_back({part.kernel, std::vector<float>(part.coefficients.size())});
-        hybrid::addMultiple<float>(sums.back().coefficients, share * parts.calibrations[setting].slope,
-                                   part.coefficients);
-        hybrid::addMultiple<double>(fit.constant, share, parts.calibrations[setting].biases);
-        hybrid::addMultiple<double>(fit.heldOut.cells(), share, parts.heldOut[setting].cells());
-    }
-    return fit;
+    return hybrid::averaged(std::move(parts.regions), parts.each);
 }
 
 double summedLogLoss(const Matrix& scores, std::span<const Code> labels, std::span<const double> weights)

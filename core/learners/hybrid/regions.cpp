@@ -56,10 +56,10 @@ Regions::Regions(const Json& state, const EncodedRows& rows)
       m_order(unpacked<RowIndex>(state.at("order")))
 {
     m_directions = storedFloats(state.at("directions"), m_thresholds.size() * m_scales.size());
-    requireStored(std::has_single_bit(m_thresholds.size() + 1) && m_order.size() == rows.rowCount() &&
-                      std::ranges::max(m_order) < rows.rowCount(),
+    requireStored(std::has_single_bit(m_thresholds.size() + 1) && m_thresholds.size() < m_order.size() &&
+                      m_order.size() <= rows.rowCount() && std::ranges::max(m_order) < m_order.size(),
                   "regions");
-    const EncodedRows points = scaled(rows);
+    const EncodedRows points = scaled(rows.subset(rowNumbers(m_order.size())));
     m_meanSquaredDistance = meanSquaredDistanceOf(points);
     gather(points);
 }

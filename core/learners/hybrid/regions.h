@@ -16,6 +16,7 @@ class Regions {
 public:
     /// `scales` multiply the dense features.
     Regions(const EncodedRows& rows, std::vector<float> scales, std::uint64_t seed);
+    /// The regions may hold only the first of `rows`.
     Regions(const Json& state, const EncodedRows& rows);
     Json state() const;
 

@@ -113,6 +113,24 @@ private slots:
         QCOMPARE_LT(logLoss("hybrid", rows, 600), 0.75 * logLoss("interaction", rows, 600));
     }
 
+    void findsANarrowClassBetweenTwoOthers()
+    {
+        // The class is the sign of a×b - c×d, for whole numbers from 1 to 6. It is 0 in one row of 15.
+        Random random(5);
+        std::vector<std::vector<double>> values(4);
+        std::vector<std::string> signs(1500);
+        for (std::string& sign : signs) {
+            for (std::vector<double>& column : values)
+                column.push_back(1.0 + static_cast<double>(random.below(6)));
+            const double difference = values[0].back() * values[1].back() - values[2].back() * values[3].back();
+            sign = difference == 0 ? "zero" : difference > 0 ? "plus" : "minus";
+        }
+        const DataView rows(
+            tableOf({numericColumn("a", values[0]), numericColumn("b", values[1]), numericColumn("c", values[2]),
+                     numericColumn("d", values[3]), nominalColumn("sign", signs)}));
+        QCOMPARE_LT(logLoss("hybrid", rows, 700), 0.5 * logLoss("interaction", rows, 700));
+    }
+
     void doesNotLoseWhereSimilarityIsNoise()
     {
         Random random(4);
