@@ -139,6 +139,15 @@ std::vector<RowIndex> firstEqualRows(std::span<const std::uint64_t> keys)
     return firsts;
 }
 
+std::vector<RowIndex> valueNumbers(std::span<const std::uint64_t> keys)
+{
+    std::vector<RowIndex> numbers = firstEqualRows(keys);
+    RowIndex count = 0;
+    for (RowIndex place = 0; place < numbers.size(); ++place)
+        numbers[place] = numbers[place] == place ? count++ : numbers[numbers[place]];
+    return numbers;
+}
+
 std::vector<RowIndex> groupsOf(const Column& column, std::size_t rowCount)
 {
     std::vector<std::uint64_t> keys(rowCount);

@@ -10,6 +10,8 @@ std::uint64_t cellKey(const Column& column, std::size_t row);
 
 /// For each key, the place of the first one that equals it.
 std::vector<RowIndex> firstEqualRows(std::span<const std::uint64_t> keys);
+/// For each key, the number of its value: 0, 1, 2 and so on, in the order in which the values first appear.
+std::vector<RowIndex> valueNumbers(std::span<const std::uint64_t> keys);
 
 /// For each of the first `rowCount` rows, the first row with the same value. A missing cell stands alone.
 std::vector<RowIndex> groupsOf(const Column& column, std::size_t rowCount);

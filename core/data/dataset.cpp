@@ -25,9 +25,9 @@ std::span<const double> Dataset::weights() const
     return m_weights ? std::span(*m_weights) : std::span<const double>();
 }
 
-std::optional<std::size_t> Dataset::classIndex() const
+std::optional<std::size_t> Dataset::columnWithRole(Role role) const
 {
-    const auto found = std::ranges::find(m_roles, Role::Class);
+    const auto found = std::ranges::find(m_roles, role);
     return found == m_roles.end() ? std::nullopt : std::optional<std::size_t>(found - m_roles.begin());
 }
 

@@ -28,7 +28,9 @@ public:
     /// Empty when every row counts once.
     std::span<const double> weights() const;
 
-    std::optional<std::size_t> classIndex() const;
+    /// The first column with that role.
+    std::optional<std::size_t> columnWithRole(Role role) const;
+    std::optional<std::size_t> classIndex() const { return columnWithRole(Role::Class); }
     std::vector<std::size_t> predictorIndices() const;
     std::vector<std::string> columnNames() const;
     /// The exact name, or else the only one that differs in case or padding.

@@ -43,16 +43,13 @@ DataView originalRows(const DataView& rows)
     std::vector<std::uint64_t> origins(sources.begin(), sources.end());
     for (std::size_t row = 0; ties != nullptr && row < origins.size(); ++row)
         origins[row] = std::uint64_t{ties->groups[sources[row]]} << 32 | static_cast<std::uint32_t>(rows.labels()[row]);
-    std::vector<RowIndex> places = firstEqualRows(origins);
+    const std::vector<RowIndex> places = valueNumbers(origins);
     std::vector<RowIndex> firsts;
     std::vector<double> weights;
     for (RowIndex row = 0; row < places.size(); ++row) {
-        if (places[row] == row) {
-            places[row] = static_cast<RowIndex>(firsts.size());
+        if (places[row] == firsts.size()) {
             firsts.push_back(row);
             weights.push_back(0);
-        } else {
-            places[row] = places[places[row]];
         }
         weights[places[row]] += rows.weights()[row];
     }

@@ -12,12 +12,6 @@
 namespace thymus {
 namespace {
 
-std::optional<std::size_t> columnWithRole(const Dataset& table, Role role)
-{
-    const auto found = std::ranges::find(table.roles(), role);
-    return found == table.roles().end() ? std::nullopt : std::optional<std::size_t>(found - table.roles().begin());
-}
-
 /// Rows share a group if either grouping joins them, directly or through other rows.
 std::vector<RowIndex> mergedGroups(std::vector<RowIndex> groups, const std::vector<RowIndex>& others)
 {
@@ -52,8 +46,8 @@ std::string FoldsBy::text() const
 
 RowTies findTies(const Dataset& table, const RunContext& context)
 {
-    std::optional<std::size_t> group = columnWithRole(table, Role::Group);
-    std::optional<std::size_t> time = columnWithRole(table, Role::Time);
+    std::optional<std::size_t> group = table.columnWithRole(Role::Group);
+    std::optional<std::size_t> time = table.columnWithRole(Role::Time);
     if (!group && !time) {
         std::vector<std::size_t> candidates(table.columnCount());
         std::iota(candidates.begin(), candidates.end(), 0);

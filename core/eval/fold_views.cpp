@@ -142,11 +142,7 @@ std::vector<RowIndex> FoldViews::clustersOf(const std::vector<RowIndex>& sourceR
     } else if (m_plan.foldsBy.keepsTogether()) {
         std::ranges::transform(sourceRows, keys.begin(), [&](RowIndex row) { return ties->groups[row]; });
     }
-    std::vector<RowIndex> clusters = firstEqualRows(keys);
-    RowIndex count = 0;
-    for (RowIndex place = 0; place < clusters.size(); ++place)
-        clusters[place] = clusters[place] == place ? count++ : clusters[clusters[place]];
-    return clusters;
+    return valueNumbers(keys);
 }
 
 TestRows FoldViews::pooled() const
