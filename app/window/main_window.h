@@ -3,6 +3,7 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/workspace/file_writers.h"
 #include "widgets/workspace/project_manager.h"
+#include "widgets/workspace/workspace_holder.h"
 
 #include <QMainWindow>
 
@@ -12,14 +13,14 @@ class PageStack;
 class StatusBar;
 class TopBar;
 
-class MainWindow : public QMainWindow, public Announcer {
+class MainWindow : public QMainWindow, public Announcer, public WorkspaceHolder {
     Q_OBJECT
 
 public:
     MainWindow();
     ~MainWindow() override;
 
-    Workspace& workspace() { return m_workspace; }
+    Workspace& workspace() override { return m_workspace; }
     ProjectManager& projectManager() { return m_project; }
     PageStack& pages() const { return *m_pages; }
 

@@ -3,9 +3,11 @@
 #include "core/base/files.h"
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
+#include "widgets/plots/figure_editor.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/plots/figure_geometry.h"
-#include "widgets/workspace/job.h"
+#include "widgets/workspace/workspace.h"
+#include "widgets/workspace/workspace_holder.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -52,13 +54,15 @@ QString cellText(const Figure& figure, QPointF point)
 Chart::Chart()
     : m_canvas(this), m_title(new ElidedLabel({}, "heading")), m_hint(makeParagraph({}, "hint")), m_controls(rowOf({}))
 {
-    const auto copy = [this] { copyDrawing(this, drawingOf(figure())); };
+    const auto copy = [this] { copyDrawing(this, drawingOf(m_edits.appliedTo(m_figure))); };
+    m_edit = makeIconButton("pencil", tr("Edit figure"), [this] { openFigureEditor(this, *m_workspace, m_figure); });
+    m_edit->hide();
     m_copy = makeButton(tr("Copy"), copy, "quiet", "clipboard");
     m_export = makeButton(tr("Export"), [this] { exportFigure(); }, "quiet", "download");
     m_copy->setToolTip(tr("Copy the figure"));
     m_export->setToolTip(tr("Export the figure as PNG, SVG, PDF or CSV"));
 
-    QHBoxLayout* header = rowOf({m_title, m_copy, m_export}, 2);
+    QHBoxLayout* header = rowOf({m_title, m_edit, m_copy, m_export}, 2);
     header->setStretch(0, 1);
     header->insertLayout(1, m_controls);
     QVBoxLayout* layout = columnOf({m_canvas.widget(), m_hint}, 4);
@@ -67,12 +71,42 @@ Chart::Chart()
     setLayout(layout);
 
     m_canvas.widget()->installEventFilter(this);
-    onThemeChanged(this, [this] { setFigure(figure()); });
+    onThemeChanged(this, [this] { showEdited(); });
     setFigure({});
 }
 
 void Chart::setFigure(const Figure& figure)
 {
+    m_figure = figure;
+    showEdited();
+}
+
+void Chart::showEvent(QShowEvent* event)
+{
+    QWidget::showEvent(event);
+    for (QWidget* widget = this; widget && !m_workspace; widget = widget->parentWidget()) {
+        if (auto* holder = dynamic_cast<WorkspaceHolder*>(widget)) {
+            m_workspace = &holder->workspace();
+            connect(m_workspace, &Workspace::settingsChanged, this, &Chart::readEdits);
+            m_edit->show();
+            readEdits();
+        }
+    }
+}
+
+void Chart::readEdits()
+{
+    if (FigureEdits edits = FigureEdits::of(m_workspace->settings()); edits != m_edits) {
+        m_edits = std::move(edits);
+        showEdited();
+    }
+}
+
+void Chart::showEdited()
+{
+    Figure figure = m_edits.appliedTo(m_figure);
+    figure.print = {};
+    m_edit->setEnabled(!m_figure.title.isEmpty());
     m_title->setText(figure.title);
     m_hint->setText(figure.hint);
     m_hint->setVisible(!figure.hint.isEmpty());
@@ -86,13 +120,14 @@ QString Chart::textAt(QPointF pixel) const
     const std::optional<QPointF> point = m_canvas.pointAt(pixel);
     if (!point)
         return {};
-    if (figure().heatMap)
-        return cellText(figure(), *point);
+    const Figure& shown = m_canvas.figure();
+    if (shown.heatMap)
+        return cellText(shown, *point);
 
     double nearest = 24;
     const Series* found = nullptr;
     std::size_t foundPoint = 0;
-    for (const Series& series : figure().series) {
+    for (const Series& series : shown.series) {
         const std::vector<QRectF> bars = isBarLike(series) ? barsOf(series) : std::vector<QRectF>();
         const bool hasPoints = series.kind != Series::Kind::Band && series.kind != Series::Kind::Cloud;
         for (std::size_t index = 0; index < series.x.size() && hasPoints; ++index) {
@@ -107,7 +142,7 @@ QString Chart::textAt(QPointF pixel) const
             }
         }
     }
-    return found ? pointText(figure(), *found, foundPoint) : QString();
+    return found ? pointText(shown, *found, foundPoint) : QString();
 }
 
 bool Chart::eventFilter(QObject* watched, QEvent* event)
@@ -137,7 +172,7 @@ void Chart::resizeEvent(QResizeEvent* event)
 void Chart::exportFigure()
 {
     // Taken first, since events go on arriving while the dialog is open.
-    const Figure shown = figure();
+    const Figure shown = m_edits.appliedTo(m_figure);
     const PointsWriter writePoints = m_pointsWriter;
     const std::filesystem::path path = askFigurePath(this, shown.title.toLower());
     saveInBackground(this, path, [=](const RunContext& context) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/run_context.h"
+#include "widgets/plots/figure_edits.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/plots/plot_canvas.h"
 
@@ -15,7 +16,9 @@ class QPushButton;
 
 namespace thymus {
 
-/// A figure in the window: title, plot, hint, values on hover, and buttons to copy and export it.
+class Workspace;
+
+/// A figure in the window: title, plot, hint, values on hover, and buttons to edit, copy and export it.
 class Chart : public QWidget {
     Q_OBJECT
 
@@ -26,7 +29,8 @@ public:
     Chart();
 
     void setFigure(const Figure& figure);
-    const Figure& figure() const { return m_canvas.figure(); }
+    /// Before the user's edits, which the canvas shows.
+    const Figure& figure() const { return m_figure; }
     /// Between the title and the buttons.
     QHBoxLayout* controls() const { return m_controls; }
     /// For a chart that draws fewer points than it has: writes the CSV in place of the drawn points.
@@ -44,14 +48,22 @@ signals:
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
+    void readEdits();
+    void showEdited();
     void exportFigure();
 
+    Figure m_figure;
+    FigureEdits m_edits;
+    /// Null until the chart is shown in a window that has one.
+    Workspace* m_workspace = nullptr;
     PlotCanvas m_canvas;
     QLabel* m_title;
     QLabel* m_hint;
     QHBoxLayout* m_controls;
+    QPushButton* m_edit;
     QPushButton* m_copy;
     QPushButton* m_export;
     PointsWriter m_pointsWriter;

@@ -28,9 +28,22 @@ std::size_t modelStyleIndex(const std::vector<Spec>& learners, std::size_t index
 
 QColor Ink::in(const Theme& colours) const
 {
-    QColor colour = role ? colours.*role : colours.series(index);
+    QColor colour = own ? QColor(*own) : role ? colours.*role : colours.series(index);
     colour.setAlphaF(static_cast<float>(opacity));
     return colour;
+}
+
+bool Ink::isNeutral() const
+{
+    return role == &Theme::text || role == &Theme::muted || role == &Theme::border || role == &Theme::card;
+}
+
+QFont PrintStyle::fontOf(int pixels, QFont::Weight weight) const
+{
+    QFont chosen = themeFont(pixels, weight);
+    if (!font.isEmpty())
+        chosen.setFamilies(QStringList{font} + chosen.families());
+    return chosen;
 }
 
 QString Axis::valueText(double value) const
@@ -54,11 +67,13 @@ Series modelSeries(const std::vector<Spec>& learners, std::size_t index, Series:
     // Four dashes against seven colours give 28 styles, and tell neighbours apart in grey print.
     static constexpr Qt::PenStyle dashes[] = {Qt::SolidLine, Qt::DashLine, Qt::DashDotLine, Qt::DotLine};
     const bool baseline = isBaseline(learners[index]);
+    const QString name = QString::fromStdString(displayName(learners[index]));
     return {.kind = kind,
-            .name = QString::fromStdString(displayName(learners[index])),
+            .name = name,
             .ink = modelInk(learners, index),
             .size = baseline && kind == Series::Kind::Line ? 1.0 : 0.0,
-            .dash = baseline ? Qt::SolidLine : dashes[modelStyleIndex(learners, index) % std::size(dashes)]};
+            .dash = baseline ? Qt::SolidLine : dashes[modelStyleIndex(learners, index) % std::size(dashes)],
+            .key = name};
 }
 
 } // namespace thymus

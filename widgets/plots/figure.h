@@ -17,9 +17,15 @@ struct Ink {
     QColor Theme::* role = &Theme::accent;
     std::size_t index = 0;
     double opacity = 1;
+    /// In place of the role's colour, in every theme.
+    std::optional<QRgb> own = {};
 
     static Ink series(std::size_t index) { return {nullptr, index}; }
-    Ink faded(double share) const { return {role, index, opacity * share}; }
+    Ink faded(double share) const { return {role, index, opacity * share, own}; }
+    /// Whatever their opacity, and before any edit.
+    bool hasColourOf(const Ink& other) const { return role == other.role && index == other.index; }
+    /// Of text, paper and lines that only guide the eye.
+    bool isNeutral() const;
     QColor in(const Theme& colours) const;
 };
 
@@ -53,6 +59,8 @@ struct Series {
         Cloud
     };
 
+    enum class Marker { Circle, Square, Triangle, Diamond, Ring };
+
     Kind kind = Kind::Line;
     /// Its entry in the legend; none if empty.
     QString name = {};
@@ -67,6 +75,11 @@ struct Series {
     /// What to say of each point on hover, in place of its coordinates.
     QStringList tips = {};
     bool onRightAxis = false;
+    Marker marker = Marker::Circle;
+    /// The part of `name` that stays when a score in it changes. Edits know the series by it; all of `name` if empty.
+    QString key = {};
+    /// Drawn above the others, with its place in the legend unchanged.
+    bool onTop = false;
 
     void add(double atX, double atY)
     {
@@ -87,6 +100,8 @@ struct HeatMap {
     double firstY = 0;
     double stepX = 1;
     double stepY = 1;
+    /// None, or one for each cell, row by row. Each is drawn if it fits its cell.
+    QStringList texts = {};
 
     double xOf(double column) const { return firstX + stepX * column; }
     double yOf(double row) const { return firstY + stepY * row; }
@@ -99,6 +114,12 @@ struct Annotation {
     /// Which part of the text lies on the point.
     Qt::Alignment alignment = Qt::AlignCenter;
     Ink ink = {&Theme::text};
+    /// The colour of a frame around the text.
+    std::optional<Ink> box = {};
+    /// In units of the x axis. A longer line of the text is shortened. 0 sets no limit.
+    double width = 0;
+    /// It is left out if it would touch an earlier annotation, or the figure's edge.
+    bool yields = false;
 };
 
 /// A line right across the plot, at a value of x (vertical) or of y.
@@ -107,6 +128,19 @@ struct Guide {
     double value = 0;
     Ink ink = {&Theme::muted};
     Qt::PenStyle dash = Qt::DashLine;
+};
+
+/// How a figure looks in an exported file and in a report.
+struct PrintStyle {
+    static constexpr double usualPoints = 9;
+
+    /// A family; the window's if empty.
+    QString font = {};
+    double points = usualPoints;
+    bool greyscale = false;
+
+    QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal) const;
+    bool operator==(const PrintStyle&) const = default;
 };
 
 struct Figure {
@@ -127,6 +161,12 @@ struct Figure {
     Legend legend = Legend::Below;
     /// When exported, in pixels at 96 to the inch: 16 cm wide unless changed.
     QSize printSize = {605, 420};
+    PrintStyle print = {};
+    /// For a figure whose title holds a number that changes, or differs between the window and the report.
+    QString key = {};
+
+    /// Edits know the figure by it.
+    const QString& identity() const { return key.isEmpty() ? title : key; }
 };
 
 /// A model's colour and dash, by its place among the learners of its run. The baseline is grey.

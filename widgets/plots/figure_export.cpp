@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/io/output/table.h"
+#include "widgets/plots/greyscale.h"
 
 #include <QBuffer>
 #include <QPainter>
@@ -81,34 +82,36 @@ Drawing drawingOf(const Figure& figure, bool withTitle)
         QRectF area({0, 0}, figure.printSize);
         painter.fillRect(area, Theme::light().card);
         area.adjust(6, 4, -6, -6);
-        if (withTitle) {
-            painter.setFont(themeFont(14, QFont::Medium));
-            painter.setPen(Theme::light().text);
-            const QString title = painter.fontMetrics().elidedText(figure.title, Qt::ElideMiddle, qRound(area.width()));
-            painter.drawText(QRectF(area.topLeft(), QSizeF(area.width(), 26)), Qt::AlignCenter | Qt::TextSingleLine,
-                             title);
-            area.adjust(0, 26, 0, 0);
+        if (withTitle && !figure.title.isEmpty()) {
+            const double scale = figure.print.points / PrintStyle::usualPoints;
+            painter.setFont(figure.print.fontOf(qRound(14 * scale), QFont::Medium));
+            painter.setPen((figure.print.greyscale ? greyTheme() : Theme::light()).text);
+            constexpr int flags = Qt::AlignHCenter | Qt::TextWordWrap;
+            const QString title =
+                painter.fontMetrics().elidedText(figure.title, Qt::ElideMiddle, qRound(1.7 * area.width()));
+            QRectF used;
+            painter.drawText(area.adjusted(0, 4 * scale, 0, 0), flags, title, &used);
+            area.setTop(used.bottom() + 5 * scale);
         }
         drawFigure(painter, figure, area);
     };
     return {figure.title, figure.printSize, paint};
 }
 
-QImage drawingAsImage(const Drawing& drawing)
+QImage drawingAsImage(const Drawing& drawing, double dotsPerInch)
 {
-    constexpr double printDpi = 300;
     constexpr double metresPerInch = 0.0254;
-    QImage image(drawing.size * (printDpi / screenDpi), QImage::Format_RGB32);
+    QImage image(drawing.size * (dotsPerInch / screenDpi), QImage::Format_RGB32);
     if (image.isNull())
         throw Error(phrase("The figure is too large for an image. Export it as SVG or PDF."));
     image.fill(Qt::white);
     {
         QPainter painter(&image);
         painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-        painter.scale(printDpi / screenDpi, printDpi / screenDpi);
+        painter.scale(dotsPerInch / screenDpi, dotsPerInch / screenDpi);
         drawing.paint(painter);
     }
-    image.setDotsPerMeterX(qRound(printDpi / metresPerInch));
+    image.setDotsPerMeterX(qRound(dotsPerInch / metresPerInch));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     return image;
 }

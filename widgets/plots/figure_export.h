@@ -21,8 +21,7 @@ struct Drawing {
 
 Drawing drawingOf(const Figure& figure, bool withTitle = true);
 
-/// At 300 dots to the inch.
-QImage drawingAsImage(const Drawing& drawing);
+QImage drawingAsImage(const Drawing& drawing, double dotsPerInch = 300);
 QByteArray drawingAsSvg(const Drawing& drawing);
 /// As .png, .svg or .pdf, by the file's extension.
 void writeDrawing(const std::filesystem::path& path, const Drawing& drawing);

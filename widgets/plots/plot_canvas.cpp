@@ -1,6 +1,7 @@
 #include "widgets/plots/plot_canvas.h"
 
 #include "widgets/plots/figure_geometry.h"
+#include "widgets/plots/greyscale.h"
 #include "widgets/plots/plot_marks.h"
 #include "widgets/theme/short_labels.h"
 #include "widgets/workspace/job.h"
@@ -112,17 +113,17 @@ public:
         QStringList names;
         for (const Series& series : m_figure.series)
             names << series.name;
-        names = elidedApart(names, QFontMetrics(themeFont(plotFontPixels)), room.width() - 60);
+        names = elidedApart(names, QFontMetrics(m_figure.print.fontOf(plotFontPixels)), room.width() - 60);
         for (const Series& series : m_figure.series) {
-            QCPAbstractPlottable* marks = addSeriesMarks(*this, series, *m_colours);
+            QCPAbstractPlottable* marks = addSeriesMarks(*this, series, *m_colours, m_figure.print);
+            marks->setLayer(series.onTop ? "axes" : "main");
             marks->setName(names.takeFirst());
             if (!series.name.isEmpty())
                 marks->addToLegend(entries);
         }
         for (const Guide& guide : m_figure.guides)
             addGuideLine(*this, guide, *m_colours);
-        for (const Annotation& note : m_figure.annotations)
-            addAnnotationText(*this, note, *m_colours);
+        addAnnotations(*this, m_figure.annotations, *m_colours, m_figure.print);
     }
 
 protected:
@@ -136,8 +137,8 @@ private:
     void styleAxis(QCPAxis* axis, const QString& label) const
     {
         axis->setLabel(label);
-        axis->setLabelFont(themeFont(plotFontPixels));
-        axis->setTickLabelFont(themeFont(plotFontPixels - 1));
+        axis->setLabelFont(m_figure.print.fontOf(plotFontPixels));
+        axis->setTickLabelFont(m_figure.print.fontOf(plotFontPixels - 1));
         axis->setLabelColor(m_colours->muted);
         axis->setTickLabelColor(m_colours->muted);
         axis->setNumberFormat("g");
@@ -155,8 +156,11 @@ private:
         const int length =
             std::max(40, upright ? room.height() - 60
                                  : room.width() - (m_figure.y.categories.isEmpty() ? 70 : room.width() / 3));
-        styleAxis(axis, QFontMetrics(themeFont(plotFontPixels)).elidedText(wanted.label, Qt::ElideRight, length + 50));
+        styleAxis(
+            axis,
+            QFontMetrics(m_figure.print.fontOf(plotFontPixels)).elidedText(wanted.label, Qt::ElideRight, length + 50));
         axis->setVisible(!wanted.hidden);
+        axis->setTickLabelRotation(0);
         axis->setRange(range.low, range.high);
         axis->setRangeReversed(wanted.reversed != (upright && named));
         axis->grid()->setVisible(!named && !wanted.hidden && !m_figure.heatMap);
@@ -169,9 +173,19 @@ private:
         }
         axis->setTickLabelColor(m_colours->text);
         const double count = std::max(1.0, range.high - range.low);
-        const int step = static_cast<int>(std::ceil(count * (upright ? plotFontPixels - 1 : 36) / length));
-        const int widest =
-            upright ? std::min(220, room.width() * 36 / 100) : static_cast<int>(length * step / count) - 6;
+        const auto isTooWide = [&, metrics = QFontMetrics(axis->tickLabelFont())](const QString& name) {
+            return metrics.horizontalAdvance(name) > length / count - 6;
+        };
+        const bool slanted = !upright && m_figure.heatMap && std::ranges::any_of(wanted.categories, isTooWide);
+        const int step = static_cast<int>(std::ceil(count *
+                                                    (upright   ? plotFontPixels - 1
+                                                     : slanted ? 20
+                                                               : 36) /
+                                                    length));
+        const int widest = upright   ? std::min(220, room.width() * 36 / 100)
+                           : slanted ? std::min(140, room.height() * 36 / 100)
+                                     : static_cast<int>(length * step / count) - 6;
+        axis->setTickLabelRotation(slanted ? -35 : 0);
         QStringList names;
         for (int place = 0; place < wanted.categories.size(); place += step)
             names << wanted.categories[place].simplified();
@@ -184,7 +198,7 @@ private:
 
     QCPLegend* setUpLegend(QSize room)
     {
-        const QFont font = themeFont(plotFontPixels);
+        const QFont font = m_figure.print.fontOf(plotFontPixels);
         std::vector<int> widths;
         for (const Series& series : m_figure.series) {
             if (!series.name.isEmpty())
@@ -237,7 +251,7 @@ private:
         const HeatMap& heat = *m_figure.heatMap;
         styleAxis(m_scale->axis(), heat.label);
         m_scale->axis()->setTicker(QSharedPointer<AxisTicker>::create(Axis(), 4));
-        addHeatCells(*this, heat, *m_scale, *m_colours);
+        addHeatCells(*this, heat, *m_scale, *m_colours, m_figure.print);
     }
 
     Figure m_figure;
@@ -281,11 +295,16 @@ void drawFigure(QPainter& painter, const Figure& figure, const QRectF& area)
 {
     // Only the UI thread may lay out a plot. Turning the record into pixels or PDF takes far longer.
     QPicture record;
+    // A larger font is a smaller figure, magnified, so that all that depends on the font grows with it.
+    const double scale = figure.print.points / PrintStyle::usualPoints;
     runOnUiThread([&] {
         PlotCanvas::Plot plot(nullptr);
-        const QSize room = area.size().toSize();
+        const QSize room = (area.size() / scale).toSize();
         plot.resize(room);
-        plot.setFigure(figure, Theme::light());
+        if (figure.print.greyscale)
+            plot.setFigure(inGreyscale(figure), greyTheme());
+        else
+            plot.setFigure(figure, Theme::light());
         QCPPainter recorder(&record);
         recorder.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
         // A picture plays text from left to right, and would otherwise turn the brackets of Arabic or Hebrew lines.
@@ -294,6 +313,7 @@ void drawFigure(QPainter& painter, const Figure& figure, const QRectF& area)
     });
     painter.save();
     painter.translate(area.topLeft());
+    painter.scale(scale, scale);
     // A picture plays at the size that it had on the screen, in inches; ours is in the device's own pixels.
     painter.scale(static_cast<double>(record.logicalDpiX()) / painter.device()->logicalDpiX(),
                   static_cast<double>(record.logicalDpiY()) / painter.device()->logicalDpiY());

@@ -5,6 +5,10 @@
 
 #include <qcustomplot.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 namespace thymus {
 namespace {
 
@@ -36,8 +40,8 @@ protected:
 
 class CloudMarks : public OwnMarks {
 public:
-    CloudMarks(QCPAxis* x, QCPAxis* y, Series cloud, const Theme& colours)
-        : OwnMarks(x, y), m_cloud(std::move(cloud)), m_colours(colours)
+    CloudMarks(QCPAxis* x, QCPAxis* y, Series cloud, const Theme& colours, PrintStyle style)
+        : OwnMarks(x, y), m_cloud(std::move(cloud)), m_colours(colours), m_style(std::move(style))
     {
     }
 
@@ -45,12 +49,95 @@ protected:
     void draw(QCPPainter* painter) override
     {
         const QRectF area = keyAxis()->axisRect()->rect();
-        paintCloud(*painter, m_cloud, layOutCloud(m_cloud, area.size()), area.topLeft(), m_colours);
+        paintCloud(*painter, m_cloud, layOutCloud(m_cloud, area.size(), m_style), area.topLeft(), m_colours);
     }
 
 private:
     Series m_cloud;
     const Theme& m_colours;
+    PrintStyle m_style;
+};
+
+/// Texts whose places depend on their sizes in pixels, which are known only as they are drawn.
+class TextMarks : public QCPAbstractItem {
+public:
+    /// With a `cell`, in axis units, a text is left out unless it fits in one.
+    TextMarks(QCustomPlot* plot, std::vector<Annotation> notes, const Theme& colours, const PrintStyle& style,
+              std::optional<QSizeF> cell = {})
+        : QCPAbstractItem(plot),
+          m_notes(std::move(notes)),
+          m_colours(colours),
+          m_font(style.fontOf(plotFontPixels - 1)),
+          m_cell(cell)
+    {
+        setClipToAxisRect(false);
+        setLayer("axes");
+    }
+
+    double selectTest(const QPointF& /*pixel*/, bool /*onlySelectable*/, QVariant* /*details*/) const override
+    {
+        return -1;
+    }
+
+protected:
+    void draw(QCPPainter* painter) override
+    {
+        const QFontMetricsF metrics(m_font);
+        painter->setFont(m_font);
+        std::vector<QRectF> taken;
+        for (const Annotation& note : m_notes) {
+            QStringList lines = note.text.split('\n');
+            if (note.width > 0) {
+                for (QString& line : lines)
+                    line = metrics.elidedText(line, Qt::ElideMiddle, pixelsOf({note.width, 0}).width() - 8);
+            }
+            const QString text = lines.join('\n');
+            const QSizeF size = metrics.size(0, text);
+            const QRectF frame = frameOf(note, size + QSizeF(8, 4));
+            const QRectF letters = frame.adjusted(2, 3, -2, -3);
+            const auto touches = [&](const QRectF& other) { return other.intersects(letters); };
+            if (m_cell && size.expandedTo(pixelsOf(*m_cell)) != pixelsOf(*m_cell))
+                continue;
+            if (note.yields &&
+                (!QRectF(mParentPlot->viewport()).contains(letters) || std::ranges::any_of(taken, touches)))
+                continue;
+            taken.push_back(letters);
+            if (note.box) {
+                const QColor colour = note.box->in(m_colours);
+                painter->setPen(QPen(colour, 1));
+                painter->setBrush(m_colours.tint(colour, 0.18 * colour.alphaF()));
+                painter->drawRoundedRect(frame, 4, 4);
+            }
+            painter->setPen(note.ink.in(m_colours));
+            painter->drawText(frame, Qt::AlignCenter | Qt::TextDontClip, text);
+        }
+    }
+
+private:
+    QPointF pixelOf(double x, double y) const
+    {
+        return {mParentPlot->xAxis->coordToPixel(x), mParentPlot->yAxis->coordToPixel(y)};
+    }
+
+    QSizeF pixelsOf(QSizeF size) const
+    {
+        return QRectF(pixelOf(0, 0), pixelOf(size.width(), size.height())).normalized().size();
+    }
+
+    QRectF frameOf(const Annotation& note, QSizeF size) const
+    {
+        const auto share = [&](Qt::AlignmentFlag start, Qt::AlignmentFlag end) {
+            return note.alignment.testFlag(start) ? 0 : note.alignment.testFlag(end) ? 1 : 0.5;
+        };
+        return {pixelOf(note.x, note.y) - QPointF(size.width() * share(Qt::AlignLeft, Qt::AlignRight),
+                                                  size.height() * share(Qt::AlignTop, Qt::AlignBottom)),
+                size};
+    }
+
+    std::vector<Annotation> m_notes;
+    const Theme& m_colours;
+    QFont m_font;
+    std::optional<QSizeF> m_cell;
 };
 
 /// Bars that each start at their own base, which QCPBars cannot do.
@@ -75,10 +162,12 @@ private:
     std::vector<QRectF> m_bars;
 };
 
-QCPColorGradient heatGradient(const Theme& colours, bool diverging)
+QCPColorGradient heatGradient(const Theme& colours, bool diverging, bool greyscale)
 {
     QCPColorGradient gradient;
-    if (diverging)
+    if (greyscale)
+        gradient.setColorStops({{0, QColor(0xF7F7F7)}, {1, QColor(0x1A1A1A)}});
+    else if (diverging)
         gradient.setColorStops(
             {{0, colours.series(4)}, {0.5, colours.tint(colours.muted, 0.06)}, {1, colours.series(0)}});
     else if (colours.dark)
@@ -91,14 +180,43 @@ QCPColorGradient heatGradient(const Theme& colours, bool diverging)
     return gradient;
 }
 
+QCPScatterStyle scatterStyleOf(const Series& series, const QColor& colour)
+{
+    static constexpr QCPScatterStyle::ScatterShape shapes[] = {QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
+                                                               QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
+                                                               QCPScatterStyle::ssCircle};
+    const bool hollow = series.marker == Series::Marker::Ring;
+    return {shapes[static_cast<int>(series.marker)], hollow ? QPen(colour, 1.5) : QPen(Qt::NoPen),
+            hollow ? QBrush() : QBrush(colour), series.size > 0 ? series.size : 7};
+}
+
+/// Each in black or white, whichever is easier to read on its cell.
+std::vector<Annotation> cellTextsOf(const HeatMap& heat, const QCPColorScale& scale)
+{
+    QCPColorGradient gradient = scale.gradient();
+    std::vector<Annotation> notes;
+    notes.reserve(heat.texts.size());
+    for (std::size_t cell = 0; std::cmp_less(cell, heat.texts.size()) && cell < heat.cells.cells().size(); ++cell) {
+        const std::size_t row = cell / heat.cells.columns();
+        const std::size_t column = cell % heat.cells.columns();
+        Ink ink{&Theme::text};
+        if (const double value = heat.cells(row, column); !std::isnan(value))
+            ink.own = qGray(gradient.color(value, scale.dataRange())) < 140 ? 0xFFFFFF : 0x111111;
+        notes.push_back({heat.xOf(static_cast<double>(column)), heat.yOf(static_cast<double>(row)),
+                         heat.texts[static_cast<qsizetype>(cell)], Qt::AlignCenter, ink});
+    }
+    return notes;
+}
+
 } // namespace
 
-QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, const Theme& colours)
+QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, const Theme& colours,
+                                     const PrintStyle& style)
 {
     QCPAxis* valueAxis = series.onRightAxis ? plot.yAxis2 : plot.yAxis;
     const QColor colour = series.ink.in(colours);
     if (series.kind == Series::Kind::Cloud)
-        return new CloudMarks(plot.xAxis, valueAxis, series, colours);
+        return new CloudMarks(plot.xAxis, valueAxis, series, colours, style);
     if (isBarLike(series)) {
         auto* bars = new BarMarks(plot.xAxis, valueAxis, barsOf(series));
         bars->setBrush(colour);
@@ -117,8 +235,7 @@ QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, co
         curve->setLineStyle(QCPCurve::lsNone);
         // A scatter style without a pen takes the curve's.
         curve->setPen(Qt::NoPen);
-        curve->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(Qt::NoPen), QBrush(colour),
-                                               series.size > 0 ? series.size : 7));
+        curve->setScatterStyle(scatterStyleOf(series, colour));
     } else {
         curve->setPen(QPen(colour, series.size > 0 ? series.size : 2, series.dash, Qt::FlatCap, Qt::BevelJoin));
     }
@@ -126,7 +243,8 @@ QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, co
     return curve;
 }
 
-void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, const Theme& colours)
+void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, const Theme& colours,
+                  const PrintStyle& style)
 {
     auto* map = new QCPColorMap(plot.xAxis, plot.yAxis);
     // QCPColorMap takes its cell size from the distance between cells, so a lone row or column is doubled.
@@ -144,9 +262,10 @@ void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, 
             map->data()->setCell(column, row, heat.cells(row / down, column / across));
     }
     map->setInterpolate(false);
-    scale.setGradient(heatGradient(colours, heat.diverging));
+    scale.setGradient(heatGradient(colours, heat.diverging, style.greyscale));
     scale.setDataRange({heat.minimum, heat.maximum > heat.minimum ? heat.maximum : heat.minimum + 1});
     map->setColorScale(&scale);
+    new TextMarks(&plot, cellTextsOf(heat, scale), colours, style, QSizeF(heat.stepX, heat.stepY));
 }
 
 void addGuideLine(QCustomPlot& plot, const Guide& guide, const Theme& colours)
@@ -159,16 +278,9 @@ void addGuideLine(QCustomPlot& plot, const Guide& guide, const Theme& colours)
     line->setPen(QPen(guide.ink.in(colours), 1, guide.dash));
 }
 
-void addAnnotationText(QCustomPlot& plot, const Annotation& note, const Theme& colours)
+void addAnnotations(QCustomPlot& plot, std::vector<Annotation> notes, const Theme& colours, const PrintStyle& style)
 {
-    auto* text = new QCPItemText(&plot);
-    text->position->setCoords(note.x, note.y);
-    text->setText(note.text);
-    text->setPositionAlignment(note.alignment);
-    text->setPadding({4, 2, 4, 2});
-    text->setFont(themeFont(plotFontPixels - 1));
-    text->setColor(note.ink.in(colours));
-    text->setClipToAxisRect(false);
+    new TextMarks(&plot, std::move(notes), colours, style);
 }
 
 } // namespace thymus

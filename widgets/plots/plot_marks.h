@@ -11,9 +11,11 @@ namespace thymus {
 
 inline constexpr int plotFontPixels = 12;
 
-QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, const Theme& colours);
-void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, const Theme& colours);
+QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, const Theme& colours,
+                                     const PrintStyle& style);
+void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, const Theme& colours,
+                  const PrintStyle& style);
 void addGuideLine(QCustomPlot& plot, const Guide& guide, const Theme& colours);
-void addAnnotationText(QCustomPlot& plot, const Annotation& note, const Theme& colours);
+void addAnnotations(QCustomPlot& plot, std::vector<Annotation> notes, const Theme& colours, const PrintStyle& style);
 
 } // namespace thymus

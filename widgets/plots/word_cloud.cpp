@@ -37,7 +37,7 @@ std::optional<QRectF> freeBox(QSizeF box, QSizeF area, const std::vector<PlacedW
 
 } // namespace
 
-std::vector<PlacedWord> layOutCloud(const Series& cloud, QSizeF size)
+std::vector<PlacedWord> layOutCloud(const Series& cloud, QSizeF size, const PrintStyle& style)
 {
     // A word's height follows the square root of its count, at a scale at which all words cover most of the area.
     double areaAtUnitScale = 1e-9;
@@ -51,7 +51,7 @@ std::vector<PlacedWord> layOutCloud(const Series& cloud, QSizeF size)
     for (qsizetype index = 0; index < cloud.tips.size(); ++index) {
         const int wanted = std::max(leastCloudPixels, qRound(scale * std::sqrt(cloud.y[index])));
         for (int pixels = wanted; pixels >= leastCloudPixels && 2 * pixels > wanted; pixels = pixels * 4 / 5) {
-            const QFont font = themeFont(pixels, pixels >= 18 ? QFont::DemiBold : QFont::Normal);
+            const QFont font = style.fontOf(pixels, pixels >= 18 ? QFont::DemiBold : QFont::Normal);
             const QSizeF box(QFontMetricsF(font).horizontalAdvance(cloud.tips[index]) + 6, 1.15 * pixels);
             if (const std::optional<QRectF> place = freeBox(box, size, placed)) {
                 placed.push_back({index, font, *place});

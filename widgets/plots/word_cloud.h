@@ -14,7 +14,7 @@ struct PlacedWord {
 };
 
 /// Along a spiral from the middle, largest first. No two overlap; a word that finds no room is left out.
-std::vector<PlacedWord> layOutCloud(const Series& cloud, QSizeF size);
+std::vector<PlacedWord> layOutCloud(const Series& cloud, QSizeF size, const PrintStyle& style = {});
 void paintCloud(QPainter& painter, const Series& cloud, const std::vector<PlacedWord>& words, QPointF corner,
                 const Theme& colours);
 

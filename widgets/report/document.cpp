@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "widgets/forms/parts.h"
+#include "widgets/plots/figure_edits.h"
 #include "widgets/plots/figure_export.h"
 
 #include <QBuffer>
@@ -54,7 +55,22 @@ QString Captions::next(const Table& table)
 
 QString Captions::next(const Figure& figure)
 {
-    return QObject::tr("Figure %1. %2. %3").arg(QString::number(++m_figures), figure.title, figure.hint).trimmed();
+    return QObject::tr("Figure %1. %2").arg(QString::number(++m_figures), textOf(figure));
+}
+
+QString Captions::textOf(const Figure& figure)
+{
+    const bool ended = figure.title.isEmpty() || figure.title.endsWith('.');
+    return (figure.title + (ended ? " " : ". ") + figure.hint).trimmed();
+}
+
+void applyFigureEdits(Document& document, const Settings& settings)
+{
+    const FigureEdits edits = FigureEdits::of(settings);
+    for (Document::Block& block : document.blocks) {
+        if (auto* figure = std::get_if<Figure>(&block))
+            *figure = edits.appliedTo(std::move(*figure));
+    }
 }
 
 QByteArray documentAsHtml(const Document& document)

@@ -12,6 +12,8 @@ class QPainter;
 
 namespace thymus {
 
+struct Settings;
+
 /// A report as a value. All of its text is plain text.
 struct Document {
     struct Heading {
@@ -28,6 +30,9 @@ struct Document {
     QString subtitle;
     std::vector<Block> blocks = {};
 };
+
+/// Gives each figure the edits that the user has made in the window.
+void applyFigureEdits(Document& document, const Settings& settings);
 
 /// A4 with page numbers and vector figures, a Word document, or one self-contained web page, by the extension .pdf,
 /// .docx or .html.
@@ -58,6 +63,8 @@ class Captions {
 public:
     QString next(const Table& table);
     QString next(const Figure& figure);
+    /// Its title and its hint, without a number.
+    static QString textOf(const Figure& figure);
 
 private:
     int m_tables = 0;

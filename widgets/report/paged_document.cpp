@@ -1,5 +1,5 @@
 #include "widgets/forms/parts.h"
-#include "widgets/plots/plot_canvas.h"
+#include "widgets/plots/figure_export.h"
 #include "widgets/report/document.h"
 
 #include <QFontDatabase>
@@ -84,10 +84,18 @@ public:
     void operator()(const Figure& figure)
     {
         const Lines caption = small(m_captions.next(figure));
-        const QSizeF size(textBlock.width(), std::min(figure.printSize.height() - 40, 760));
+        const Drawing drawing = drawingOf(figure, false);
+        const double scale = std::min({1.0, textBlock.width() / drawing.size.width(), 840.0 / drawing.size.height()});
+        const QSizeF size = QSizeF(drawing.size) * scale;
         beginBlock(size.height() + caption.height() + 4);
-        const QRectF area(QPointF(textBlock.left(), m_y), size);
-        m_pages.back().emplace_back([figure, area](QPainter& painter) { drawFigure(painter, figure, area); });
+        const QPointF corner(textBlock.center().x() - size.width() / 2, m_y);
+        m_pages.back().emplace_back([drawing, corner, scale](QPainter& painter) {
+            painter.save();
+            painter.translate(corner);
+            painter.scale(scale, scale);
+            drawing.paint(painter);
+            painter.restore();
+        });
         m_y += size.height() + 4;
         flow(caption);
         m_y += 14;

@@ -73,7 +73,9 @@ public:
         QBuffer image;
         drawingAsImage(drawing).save(&image, "PNG");
         m_images.push_back(image.data().toStdString());
-        const QSize size = drawing.size * unitsPerPixel;
+        // 15 twentieths of a point make a pixel.
+        const QSize room = drawing.size.boundedTo({wordTextWidth / 15, 840});
+        const QSize size = drawing.size.scaled(room, Qt::KeepAspectRatio) * unitsPerPixel;
         const QString picture =
             QString(
                 "<w:r><w:drawing><wp:inline><wp:extent %2/><wp:docPr id='%1' name='Figure %1' descr=\"%3\"/><a:graphic>"
@@ -88,8 +90,8 @@ public:
                 .arg(QString::number(m_images.size()), QString("cx='%1' cy='%2'").arg(size.width()).arg(size.height()),
                      wordText(figure.title));
         return wordParagraph("Normal", picture, "<w:keepNext/><w:jc w:val='center'/>") +
-               caption("Figure", QObject::tr("Figure"), static_cast<int>(m_images.size()),
-                       (figure.title + ". " + figure.hint).trimmed(), {});
+               caption("Figure", QObject::tr("Figure"), static_cast<int>(m_images.size()), Captions::textOf(figure),
+                       {});
     }
 
     const std::vector<std::string>& images() const { return m_images; }

@@ -306,11 +306,11 @@ void TrainingPage::exportRoc()
     const RunPtr run = m_run;
     const ResultFocus focus{0, workspace().decisionFor(*run, 0).positive};
     const std::filesystem::path path = askFigurePath(this, tr("roc"));
-    saveInBackground(this, path, [=](const RunContext& context) {
+    saveInBackground(this, path, [=, edits = FigureEdits::of(workspace().settings())](const RunContext& context) {
         if (extensionOf(path) == ".csv")
             writeRocCsv(path, run->evaluation, context);
         else
-            writeFigure(path, rocFigure(*run, focus));
+            writeFigure(path, edits.appliedTo(rocFigure(*run, focus)));
     });
 }
 
