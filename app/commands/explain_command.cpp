@@ -126,6 +126,8 @@ void printProbabilityTables(const TrainedModel& trained, const Invocation& call)
         return json;
     };
     Json answer{{"priors", byClass(tables->priors)}, {"likelihoods", Json::object()}};
+    if (!tables->classCounts.empty())
+        answer["class_counts"] = byClass(tables->classCounts);
     for (const Likelihoods& one : tables->predictors) {
         for (std::size_t value = 0; value < one.values.size(); ++value)
             answer["likelihoods"][one.predictor][one.values[value]] = byClass(one.probabilities.row(value));

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 namespace thymus {
 namespace {
@@ -16,17 +17,37 @@ std::string factorText(double factor)
     return formatSignificant(factor < shownAsZero ? 0 : factor, 4);
 }
 
-/// Such as "2/9 = 0.2222", or "(2 + 1)/(9 + 3) = 0.25". `totals` are those of the counts' columns.
+/// Whole, however large. Weighted rows give counts with a fraction.
+std::string countText(double count)
+{
+    return count >= 1e5 ? formatFixed(count, 0) : formatSignificant(count, 6);
+}
+
+/// Such as "2/9 = 0.2222", or "(2 + 1)/(9 + 3) = 0.25".
+std::string fractionText(double count, double total, double added, std::size_t outcomes, double probability)
+{
+    if (added == 0)
+        return phrase("%1/%2 = %3", countText(count), countText(total), factorText(probability));
+    return phrase("(%1 + %2)/(%3 + %4) = %5", countText(count), formatSignificant(added, 4), countText(total),
+                  added * static_cast<double>(outcomes), factorText(probability));
+}
+
+/// `totals` are those of the counts' columns.
 std::string fractionText(const Likelihoods& table, std::span<const double> totals, std::size_t value, std::size_t c)
 {
-    std::string number = factorText(table.probabilities(value, c));
     if (totals.empty() || totals[c] <= 0)
-        return number;
-    const double count = table.counts(value, c);
-    if (table.added == 0)
-        return phrase("%1/%2 = %3", count, totals[c], number);
-    return phrase("(%1 + %2)/(%3 + %4) = %5", count, formatSignificant(table.added, 4), totals[c],
-                  table.added * static_cast<double>(table.values.size()), number);
+        return factorText(table.probabilities(value, c));
+    return fractionText(table.counts(value, c), totals[c], table.added, table.values.size(),
+                        table.probabilities(value, c));
+}
+
+std::string priorText(const ProbabilityTables& tables, std::size_t c)
+{
+    const std::vector<double>& counts = tables.classCounts;
+    if (counts.empty())
+        return factorText(tables.priors[c]);
+    return fractionText(counts[c], std::accumulate(counts.begin(), counts.end(), 0.0), tables.added, counts.size(),
+                        tables.priors[c]);
 }
 
 std::vector<double> totalsOfCounts(const Likelihoods& table)
@@ -66,8 +87,7 @@ Table probabilityTable(const Schema& schema, const ProbabilityTables& tables)
         table.note +=
             ' ' + phrase("For a text, it is the count of the word in the class, over the count of all its words.");
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
-    addClassRow(table, {schema.target->name, phrase("Prior")},
-                [&](std::size_t c) { return factorText(tables.priors[c]); });
+    addClassRow(table, {schema.target->name, phrase("Prior")}, [&](std::size_t c) { return priorText(tables, c); });
     for (const Likelihoods& one : tables.predictors) {
         const std::vector<double> totals = totalsOfCounts(one);
         for (std::size_t value = 0; value < one.values.size(); ++value)
@@ -92,7 +112,7 @@ Table productTable(const Schema& schema, const ProbabilityTables& tables, const 
                 phrase("A number's factor is the height of its Gaussian curve. A probability is its product over the "
                        "sum of the products.")};
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
-    addClassRow(table, {phrase("Prior")}, [&](std::size_t c) { return factorText(tables.priors[c]); });
+    addClassRow(table, {phrase("Prior")}, [&](std::size_t c) { return priorText(tables, c); });
     std::vector<double> scores = explanation.prior;
     std::vector<bool> vetoed(scores.size());
     const auto addFactor = [&](const Likelihoods& one, const std::string& name, const std::vector<double>& logs) {

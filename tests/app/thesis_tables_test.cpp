@@ -47,13 +47,15 @@ private slots:
         QCOMPARE(tables["likelihoods"]["road"]["dry"]["stay"].get<double>(), 0.0);
         // 5/8 × 1/5 against 3/8 × 3/3.
         const QString wet = QString(runThymus({"explain", model, data, "--row", "1"}).output).simplified();
-        for (const char* part : {"road = wet 1/5 = 0.2 3/3 = 1", "Product 0.125 0.375", "Probability 0.2500 0.7500"})
+        for (const char* part : {"Prior 5/8 = 0.625 3/8 = 0.375", "road = wet 1/5 = 0.2 3/3 = 1", "Product 0.125 0.375",
+                                 "Probability 0.2500 0.7500"})
             VERIFY_CONTAINS(wet, part);
         VERIFY_CONTAINS(QString(runThymus({"explain", model, data, "--row", "2"}).output).simplified(),
                         "Product 0.5 0 ");
 
         runThymus({"train", data, "--learner", "nb:variance=n-1", "--use", "heat", "-o", model});
         const QString smoothed = QString(runThymus({"explain", model, "--tables"}).output).simplified();
+        VERIFY_CONTAINS(smoothed, "Prior (5 + 1)/(8 + 2) = 0.6 (3 + 1)/(8 + 2) = 0.4");
         VERIFY_CONTAINS(smoothed, "road dry (4 + 1)/(5 + 2) = 0.7143 (0 + 1)/(3 + 2) = 0.2");
         VERIFY_CONTAINS(smoothed, "heat Mean 3 6 heat Standard deviation 1.58114 2");
         runThymus({"train", data, "--learner", "tree", "-o", model});

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace thymus {
 
@@ -79,6 +81,14 @@ std::shared_ptr<const ProbabilityTables> BayesModel::probabilityTables() const
             return nullptr;
         tables->predictors.push_back(std::move(*one));
     }
+    const std::vector<double>& counts = m_parts.classCounts;
+    const double added = m_parts.addedToClasses;
+    const double total = std::accumulate(counts.begin(), counts.end(), added * static_cast<double>(counts.size()));
+    const auto gives = [&](double count, double prior) { return std::abs((count + added) / total - prior) < 1e-12; };
+    if (std::ranges::equal(counts, tables->priors, gives)) {
+        tables->classCounts = counts;
+        tables->added = added;
+    }
     return tables;
 }
 
@@ -109,6 +119,8 @@ Json BayesModel::state() const
         state["axes"] = std::move(shared);
     if (m_parts.shownWeights)
         state["shown_weights"] = *m_parts.shownWeights;
+    if (!m_parts.classCounts.empty())
+        state.update({{"class_counts", m_parts.classCounts}, {"added_to_classes", m_parts.addedToClasses}});
     return state;
 }
 
@@ -121,6 +133,10 @@ BayesParts BayesModel::load(const Json& state, const std::shared_ptr<const Schem
     parts.weights = storedScores(state.at("weights"), parts.terms.size());
     if (const auto shown = state.find("shown_weights"); shown != state.end())
         parts.shownWeights = storedNumbers(*shown, shown->empty() ? 0 : parts.terms.size());
+    if (const auto counts = state.find("class_counts"); counts != state.end()) {
+        parts.classCounts = storedScores(*counts, schema->classCount());
+        parts.addedToClasses = state.at("added_to_classes").get<double>();
+    }
     parts.notes = state.at("notes").get<std::vector<std::string>>();
     return parts;
 }

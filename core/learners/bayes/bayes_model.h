@@ -19,6 +19,9 @@ struct BayesParts {
     /// The model before it was weighted. Empty if it was not; not saved.
     std::vector<double> plainPrior = {};
     std::vector<TermPtr> plainTerms = {};
+    /// The rows of each class, and what smoothing adds to each, to show the priors as fractions. Empty in older files.
+    std::vector<double> classCounts = {};
+    double addedToClasses = 0;
 
     std::vector<std::string> termNames() const;
 };

@@ -9,6 +9,7 @@ class ClassCensus {
 public:
     explicit ClassCensus(const DataView& training);
 
+    const std::vector<double>& weights() const { return m_weights; }
     double total() const { return m_total; }
     /// The class has rows or was declared. Any other is known from test rows alone, so it must change nothing.
     bool counts(std::size_t c) const { return m_declared || m_weights[c] > 0; }

@@ -26,6 +26,9 @@ struct ProbabilityTables {
     std::vector<double> priors;
     /// In the order of the contributions to an explanation.
     std::vector<Likelihoods> predictors = {};
+    /// The rows of each class, and what smoothing adds to each. Empty unless they give the priors.
+    std::vector<double> classCounts = {};
+    double added = 0;
 };
 
 } // namespace thymus

@@ -67,6 +67,8 @@ BayesParts fitNaiveBayes(const DataView& training, const BayesOptions& options, 
     const std::size_t count = training.predictorCount();
     BayesParts model{training.sharedSchema(), census.logPrior(options.smoothing), std::vector<TermPtr>(count),
                      std::vector<double>(count, 1.0)};
+    model.classCounts = census.weights();
+    model.addedToClasses = BayesOptions::addedCount(options.smoothing, static_cast<double>(training.classCount()));
     parallelFor(count, [&](std::size_t predictor) {
         context.throwIfStopped();
         const bool sparse = training.predictor(predictor).attribute().isSparse();
