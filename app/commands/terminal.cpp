@@ -1,6 +1,7 @@
 #include "app/commands/terminal.h"
 
 #include "core/base/error.h"
+#include "core/base/option_hint.h"
 #include "core/base/text.h"
 
 #include <QString>
@@ -33,6 +34,11 @@ std::size_t cellWidth(const std::string& text)
 }
 
 } // namespace
+
+Terminal::Terminal()
+{
+    enableOptionHints();
+}
 
 Terminal::~Terminal()
 {

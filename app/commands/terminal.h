@@ -10,6 +10,8 @@ namespace thymus {
 /// Results go to standard output. Messages, and progress if a person is watching, go to standard error.
 class Terminal {
 public:
+    /// From now on, messages name command-line options.
+    Terminal();
     ~Terminal();
 
     void showProgress(double fraction);

@@ -1,6 +1,7 @@
 #include "core/io/opened_table.h"
 
 #include "core/base/error.h"
+#include "core/base/option_hint.h"
 #include "core/base/text.h"
 #include "core/io/formats.h"
 
@@ -139,7 +140,7 @@ void rethrowNaming(const std::filesystem::path& path)
 void warnOf(const Findings& findings, const std::filesystem::path& path, const RunContext& context)
 {
     for (const Finding& finding : findings) {
-        const std::string remedy = finding.fix.option == "class" ? ' ' + phrase("Name it with --class.") : "";
+        const std::string remedy = finding.fix.option == "class" ? optionHint("--class NAME") : "";
         context.warn(phrase("%1: %2", path.filename().string(), finding.text + remedy));
     }
 }

@@ -1,6 +1,7 @@
 #include "core/io/table_reader.h"
 
 #include "core/base/error.h"
+#include "core/base/option_hint.h"
 #include "core/base/text.h"
 #include "core/data/role_guess.h"
 #include "core/io/columns/reading_findings.h"
@@ -93,7 +94,8 @@ Dataset columnsForRoles(const LoadedTable& table, const ReadOptions& options)
     if (options.classCuts.empty())
         return columns;
     if (options.className.empty())
-        throw UsageError(phrase("--class-cuts needs --class, to name the numeric column."));
+        throw UsageError(
+            phrase("Cutting into classes needs the name of the numeric column%1.", optionHint("--class NAME")));
     const std::size_t target = finder.require(options.className);
     const ColumnPtr classes = cutIntoClasses(columns.column(target), parseClassCuts(options.classCuts));
     const std::vector<std::string>& labels = classes->attribute().labels;

@@ -1,6 +1,7 @@
 #include "core/io/columns/roles.h"
 
 #include "core/base/error.h"
+#include "core/base/option_hint.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/dependence_guess.h"
@@ -69,10 +70,9 @@ ColumnPtr asClass(const ColumnPtr& column)
     const auto hasFraction = [](double number) { return std::abs(number - std::trunc(number)) > 0; };
     if (column->attribute().type == ColumnType::Numeric && count > fewClasses &&
         (count * 2 > column->size() || std::ranges::any_of(column->numbers(), hasFraction))) {
-        throw Error(
-            phrase("%1 is a measurement, but Thymus predicts categories. Cut it into ranges (--class-cuts A,B), "
-                   "choose another class, or set this column's type to nominal.",
-                   column->name()));
+        throw Error(phrase("%1 is a measurement, but Thymus predicts categories. Cut it into ranges%2, "
+                           "choose another class, or set this column's type to nominal.",
+                           column->name(), optionHint("--class-cuts A,B")));
     }
     if (!labels) {
         throw Error(phrase("%1 has more different values than the limit of %2 classes. Choose a column of categories "

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/csv/csv_remedies.h"
 
 #include <algorithm>
 #include <utility>
@@ -20,9 +21,9 @@ RecordScanner::Record scanRow(RecordScanner& scanner, std::span<std::string_view
 {
     RecordScanner::Record record = scanner.next(withMargin.empty() ? cells : withMargin);
     if (record.broken) {
-        throw Error(phrase("Line %1 opens a quotation mark that is not closed properly. Close it, or use --quote none "
-                           "if quotation marks are plain text in this file.",
-                           record.line));
+        throw Error(phrase("Line %1 opens a quotation mark that is not closed properly. Close it, or %2 if they are "
+                           "plain text in this file.",
+                           record.line, CsvRemedy::plainQuotes().text()));
     }
     if (!withMargin.empty()) {
         const std::size_t margin = std::min(withMargin.size() - cells.size(), record.cellCount);
@@ -85,8 +86,9 @@ void CsvSyntax::accept(const RecordScanner::Record& record, RowCollector& rows) 
             return;
         }
         const std::string remedy =
-            record.overflows ? phrase("Put cells that hold the separator in quotation marks, or use --bad-rows skip.")
-                             : phrase("Correct it, or use --bad-rows skip or --bad-rows pad.");
+            record.overflows
+                ? phrase("Put cells that hold the separator in quotation marks, or %1.", CsvRemedy::skipRows().text())
+                : phrase("Correct it, or %1, or %2.", CsvRemedy::skipRows().text(), CsvRemedy::padRows().text());
         if (record.cellCount == 1 && tooShort)
             throw Error(
                 phrase("Line %1 has one cell, but the table has %2 columns. %3", record.line, m_shape.columns, remedy));

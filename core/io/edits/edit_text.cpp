@@ -83,7 +83,7 @@ std::vector<EditOption> editOptions()
         {EditKind::DropMatching, "drop-matching", "NAME:FILTER", phrase("exclude what the Rows tab's filter shows")},
         {EditKind::DropCopies, "drop-copies", "", phrase("Keep the first of equal rows")},
         {EditKind::Append, "append", "FILE", phrase("add its rows, matching the columns by name")},
-        {EditKind::Join, "join", "FILE", phrase("add its columns, matching the rows by --on")},
+        {EditKind::Join, "join", "FILE", phrase("add its columns, matching the rows by a key column")},
     };
 }
 

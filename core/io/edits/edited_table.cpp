@@ -1,6 +1,7 @@
 #include "core/io/edits/edited_table.h"
 
 #include "core/base/error.h"
+#include "core/base/option_hint.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
@@ -160,7 +161,7 @@ private:
     AppliedEdit join()
     {
         if (m_edit.subject.empty() || m_edit.column.empty())
-            throw UsageError(phrase("--join FILE and --on NAME go together."));
+            throw UsageError(phrase("A join needs a file and a key column%1.", optionHint("--join FILE --on NAME")));
         const ColumnPtr key = m_table.columns()[column()];
         JoinedColumns joined = joinFile(*key, m_edit.subject, m_options, m_edited.findings, m_context);
         if (joined.matchedRows == 0)

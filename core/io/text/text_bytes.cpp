@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/option_hint.h"
 #include "core/base/text.h"
 #include "core/io/text/byte_scan.h"
 
@@ -149,7 +150,8 @@ TextBytes decoded(const TextBytes& bytes, const std::string& encoding, const Run
                        pivot.data(), &pivotSource, &pivotTarget, pivot.data() + pivot.size(), 0,
                        static_cast<UBool>(offset + piece.size() == bytes.size()), &status);
         if (U_FAILURE(status) != 0)
-            throw Error(phrase("The file cannot be read as %1. Name its encoding with --encoding.", encoding));
+            throw Error(phrase("The file cannot be read as %1. Choose another encoding%2.", encoding,
+                               optionHint("--encoding")));
         text.append(output.data(), target);
     }
     return TextBytes(std::move(text));

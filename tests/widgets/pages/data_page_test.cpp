@@ -148,7 +148,7 @@ private slots:
         WindowDriver driver;
         driver.drop(driver.write("t.csv", m_table + "7;1\n8;5;1;EU;no\n"));
         VERIFY_CONTAINS(driver.visibleText(), "Line 8 has 2 cells");
-        driver.click("Skip such rows");
+        driver.click("Skip malformed rows");
         QCOMPARE(datasetOf(driver).rowCount(), 7U);
         VERIFY_CONTAINS(driver.visibleText(), "skipped: line 8");
     }

@@ -65,7 +65,7 @@ private slots:
         WindowDriver user;
         openSavedModel(user);
         user.clickAndChoose("Open new rows", user.write("new.csv", "colour,grade\nred,low\nblue,top,odd\nblue,low\n"));
-        VERIFY_CONTAINS(user.visibleText(), "--bad-rows");
+        VERIFY_CONTAINS(user.visibleText(), "skip malformed rows");
         const QList<QAction*> entries = user.find<QPushButton>("Malformed rows")->menu()->actions();
         QCOMPARE(entries[1]->text(), "Skip them");
         entries[1]->trigger();

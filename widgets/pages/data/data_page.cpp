@@ -1,5 +1,6 @@
 #include "widgets/pages/data/data_page.h"
 
+#include "core/io/csv/csv_remedies.h"
 #include "core/io/edits/edit_text.h"
 #include "core/io/table_reader.h"
 #include "widgets/forms/read_chips.h"
@@ -142,16 +143,10 @@ void DataPage::showRefusal()
     showContent();
     const QString& reason = workspace().loadError();
     m_refusal->showMessage(Banner::Tone::Problem, reason);
-    // Where a refusal names an option, a button gives it.
-    const std::vector<std::tuple<QString, std::string, std::string>> remedies{
-        {tr("Skip such rows"), "bad-rows", "skip"},
-        {tr("Fill them up"), "bad-rows", "pad"},
-        {tr("Read without quotes"), "quote", "none"}};
-    for (const auto& [label, key, value] : remedies) {
-        if (reason.contains("--" + qt(key) + ' ' + qt(value)))
-            m_refusal->addButton(label, [this, remedy = std::tuple(label, key, value)] {
-                editReadOption(workspace(), std::get<0>(remedy), std::get<1>(remedy), std::get<2>(remedy));
-            });
+    for (const CsvRemedy& remedy : csvRemediesIn(reason.toStdString())) {
+        m_refusal->addButton(qt(remedy.button), [this, remedy] {
+            editReadOption(workspace(), qt(remedy.button), remedy.option, remedy.value);
+        });
     }
     const std::vector<TableEdit>& edits = workspace().settings().source.options.edits;
     const auto failed = std::ranges::find_if(
