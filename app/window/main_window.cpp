@@ -200,7 +200,7 @@ void MainWindow::offerRecovery()
     // It has a banner of its own, so that it stays until it is answered.
     Banner& banner = m_pages->addBanner();
     banner.showMessage(Banner::Tone::Info,
-                       tr("Thymus did not close in order, and kept unsaved work from %1.")
+                       tr("Thymus did not close normally, and kept unsaved work from %1.")
                            .arg(QLocale().toString(QFileInfo(copy).lastModified(), QLocale::ShortFormat)));
     banner.addButton(tr("Recover"), [this, &banner, copy] {
         maybeSaveThen([this, &banner, copy] {

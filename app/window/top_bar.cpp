@@ -25,7 +25,7 @@ TopBar::TopBar(Workspace& workspace)
     m_positive = makeCombo(
         tr("Positive"), [this](int) { m_workspace.setPositiveClass(m_positive->currentText().toStdString()); }, 9);
     m_class->setPlaceholderText(tr("Choose…"));
-    m_positive->setToolTip(tr("The class that curves and thresholds are about"));
+    m_positive->setToolTip(tr("The class that curves, thresholds, sensitivity and precision refer to"));
     m_train->setToolTip(QKeySequence("Ctrl+R").toString(QKeySequence::NativeText));
     m_train->setMinimumWidth(172);
     m_classLabel = makeLabel(tr("Predict"), "muted");

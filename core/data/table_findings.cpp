@@ -44,13 +44,12 @@ std::optional<double> suspiciousHeap(const Column& column, const ColumnSummary& 
 
 Finding leakFinding(const std::string& name, const ClassLink& link)
 {
-    return {
-        Finding::Level::Warning,
-        phrase(
-            "%1 alone tells the class in %2% of rows. If it is known only after the outcome, scores will be too good.",
-            name, formatFixed(100 * link.accuracy, 1)),
-        {phrase("Set aside"), "ignore", name},
-        name};
+    return {Finding::Level::Warning,
+            phrase("%1 alone predicts the class in %2% of rows. If it is known only after the outcome, scores will be "
+                   "too good.",
+                   name, formatFixed(100 * link.accuracy, 1)),
+            {phrase("Set aside"), "ignore", name},
+            name};
 }
 
 void addClassFindings(const Column& target, const ColumnSummary& summary, Findings& findings)
@@ -76,7 +75,7 @@ void addClassFindings(const Column& target, const ColumnSummary& summary, Findin
     } else {
         findings.push_back(
             {Finding::Level::Note,
-             phrase("Always answering %1 scores %2%. A model must beat that.", label, formatFixed(percent, 1)),
+             phrase("Always answering %1 scores %2%. A useful model scores higher.", label, formatFixed(percent, 1)),
              {},
              name});
     }

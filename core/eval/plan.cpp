@@ -56,7 +56,7 @@ std::vector<ParameterInfo> declarePlan(EvaluationPlan& plan, const Spec& changes
     parameters.integer(plan.repeats, {"repeats", phrase("Repeats"), phrase("Repeat with the next seeds")}, 1, 1000);
     parameters.file(plan.testFile, {"test", phrase("Test file"), phrase("Train on all rows and test on this file")});
     parameters.flag(plan.allowMissingColumns, {"allow-missing-columns", phrase("Allow absent columns"),
-                                               phrase("Go on without the predictors that the test file lacks")});
+                                               phrase("Continue without the predictors that the test file lacks")});
     parameters.integer(plan.seed, {"seed", phrase("Seed"), phrase("Seed of all random choices")}, 0, 2'000'000'000);
     parameters.rejectUnknownKeys();
     return parameters.declared();

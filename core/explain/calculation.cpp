@@ -143,7 +143,7 @@ void addEffectColumn(Table& table, const TermEffects& effects)
     }
     if (!table.note.empty())
         table.note += ' ';
-    table.note += phrase("The effect is how far a term moves the log odds of an average row.");
+    table.note += phrase("The effect is the mean change that a term makes to a row's log odds.");
 }
 
 std::string contributionText(const Contribution& part)
@@ -181,10 +181,10 @@ Table calculationTable(const Schema& schema, const Calculation& calculation)
     const std::string& second = schema.classes()[rival];
     Table table{.title = phrase("Log odds of %1 against %2", first, second),
                 .header = {phrase("Term"), phrase("Value"), phrase("Weight"), phrase("Evidence for %1", first),
-                           phrase("Evidence for %1", second), phrase("Points"), phrase("Sum so far")},
+                           phrase("Evidence for %1", second), phrase("Log odds"), phrase("Running total")},
                 .textColumns = 2,
-                .note = phrase("Points = weight × (evidence for %1 − evidence for %2), in natural logarithms. They are "
-                               "rounded so that they add up to the sum.",
+                .note = phrase("Log odds = weight × (evidence for %1 − evidence for %2), in natural logarithms. They "
+                               "are rounded so that they add up to the total.",
                                first, second)};
     // Rounding the running sum, not each line, keeps the printed column exact.
     const double scale = std::pow(10.0, calculationDecimals);
@@ -211,10 +211,11 @@ Table calculationTable(const Schema& schema, const Calculation& calculation)
 
 Table posteriorTable(const Schema& schema, const Calculation& calculation)
 {
-    Table table{.title = phrase("From scores to probabilities"),
-                .header = {phrase("Class"), phrase("Score"), phrase("exp(score − best)"), phrase("Probability")},
-                .note = phrase("A score is the prior plus each weight × evidence. A probability is its share of the "
-                               "third column.")};
+    Table table{
+        .title = phrase("From scores to probabilities"),
+        .header = {phrase("Class"), phrase("Score"), phrase("exp(score − best)"), phrase("Probability")},
+        .note = phrase(
+            "A score is the prior plus each weight × evidence. A probability is the third column divided by its sum.")};
     const double best = std::ranges::max(calculation.scores);
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
         table.rows.push_back({schema.classes()[label], calculationFigure(calculation.scores[label]),

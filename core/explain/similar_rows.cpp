@@ -26,8 +26,8 @@ Table similarRowsTable(const Schema& schema, const std::vector<SimilarRow>& near
     Table table{.title = phrase("Similar rows"),
                 .header = {phrase("Training row"), phrase("Class"), phrase("Similarity")},
                 .textColumns = 2,
-                .note = phrase("The nearest of the training rows behind this line. Near rows usually count most, and "
-                               "speak for their own class. A similarity of 1 means equal values.")};
+                .note = phrase("The most similar training rows. A more similar row usually adds more evidence for its "
+                               "own class. A similarity of 1 means equal values.")};
     const std::size_t predictors = training != nullptr ? std::min(training->predictorCount(), shownPredictors) : 0;
     for (std::size_t predictor = 0; predictor < predictors; ++predictor)
         table.header.push_back(training->schema().predictors[predictor]->name);

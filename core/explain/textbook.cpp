@@ -80,12 +80,12 @@ Table probabilityTable(const Schema& schema, const ProbabilityTables& tables)
                 {phrase("Predictor"), phrase("Value")},
                 {},
                 2,
-                phrase("A column for each class. A fraction is P(value | class): the rows of the class with that "
-                       "value, over the rows "
-                       "of the class with any value.")};
+                phrase("There is a column for each class. A fraction is P(value | class): the rows of the class with "
+                       "that value, divided by the rows of the class with any value.")};
     if (std::ranges::any_of(schema.predictors, &Attribute::isText))
         table.note +=
-            ' ' + phrase("For a text, it is the count of the word in the class, over the count of all its words.");
+            ' ' +
+            phrase("For a text, it is the count of the word in the class, divided by the count of all its words.");
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
     addClassRow(table, {schema.target->name, phrase("Prior")}, [&](std::size_t c) { return priorText(tables, c); });
     for (const Likelihoods& one : tables.predictors) {
@@ -109,8 +109,8 @@ Table productTable(const Schema& schema, const ProbabilityTables& tables, const 
                 {phrase("Factor")},
                 {},
                 1,
-                phrase("A number's factor is the height of its Gaussian curve. A probability is its product over the "
-                       "sum of the products.")};
+                phrase("The factor of a numeric predictor is its Gaussian density. A class's probability is its "
+                       "product divided by the sum of the products.")};
     table.header.insert(table.header.end(), schema.classes().begin(), schema.classes().end());
     addClassRow(table, {phrase("Prior")}, [&](std::size_t c) { return priorText(tables, c); });
     std::vector<double> scores = explanation.prior;

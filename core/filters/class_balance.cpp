@@ -47,8 +47,7 @@ DataView drawnAsRows(const DataView& training, std::span<const std::size_t> coun
 {
     if (std::accumulate(counts.begin(), counts.end(), std::size_t{0}) > maxOversampledRows)
         throw Error(
-            phrase("Repeating rows to balance the classes would make more than %1 rows. Balance by weights instead.",
-                   maxOversampledRows));
+            phrase("Oversampling would make more than %1 rows. Balance by weights instead.", maxOversampledRows));
     std::vector<RowIndex> picked;
     for (RowIndex row = 0; row < counts.size(); ++row)
         picked.insert(picked.end(), counts[row], row);
@@ -95,7 +94,7 @@ void BalanceOptions::declare(Parameters& parameters)
 {
     parameters.choice(method,
                       {"method", phrase("Method"),
-                       phrase("Weights keep every row and involve no chance. Test rows are never balanced.")},
+                       phrase("Weights keep every row and are not random. Test rows are never balanced.")},
                       {{Method::None, "none", phrase("Keep the class shares")},
                        {Method::Weights, "weights", phrase("Weight the rows")},
                        {Method::Undersample, "undersample", phrase("Undersampling")},

@@ -39,9 +39,10 @@ void DiscretizeOptions::declare(Parameters& parameters)
                        {Method::Mdl, "mdl", phrase("Where the classes differ (MDL)")},
                        {Method::Width, "width", phrase("Equal width")},
                        {Method::Frequency, "frequency", phrase("Equal frequency")},
-                       {Method::Cuts, "cuts", phrase("Your own cut points")}});
-    parameters.integer(bins, {"bins", phrase("Bins"), phrase("The most bins, for equal width and equal frequency.")}, 2,
-                       maxDiscretizeBins);
+                       {Method::Cuts, "cuts", phrase("Given cut points")}});
+    parameters.integer(
+        bins, {"bins", phrase("Bins"), phrase("The maximum number of bins, for equal width and equal frequency.")}, 2,
+        maxDiscretizeBins);
     std::string typed;
     parameters.text(typed, {"cuts", phrase("Cut points"),
                             phrase("Such as 18.5 25 30. A number on a cut goes to the lower range.")});

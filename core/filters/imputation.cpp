@@ -108,7 +108,7 @@ DataView dropRowsWithGaps(const StepInput& input)
     }
     return rowsLeft(input, kept, phrase("missing cells"),
                     phrase("Every training row has a missing cell, so dropping such rows leaves none. Fill the cells "
-                           "instead, or set aside the columns with the most gaps."));
+                           "instead, or set aside the columns with the most missing cells."));
 }
 
 FittedFilterPtr fitImputation(const StepInput& input)

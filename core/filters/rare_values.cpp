@@ -37,16 +37,16 @@ ColumnChange poolRareLabels(const DataView& training, std::size_t predictor, con
 
 void RareOptions::declare(Parameters& parameters)
 {
-    parameters.choice(method, {"method", phrase("Method"), phrase("How to tell that a label is rare.")},
+    parameters.choice(method, {"method", phrase("Method"), phrase("The rule that decides whether a label is rare.")},
                       {{Method::None, "none", phrase("Keep every label")},
-                       {Method::Count, "count", phrase("Pool below a count")},
-                       {Method::Percent, "percent", phrase("Pool below a share")}});
-    parameters.integer(count, {"count", phrase("Fewest rows"), phrase("A label in fewer training rows is rare.")}, 2,
+                       {Method::Count, "count", phrase("Merge below a count")},
+                       {Method::Percent, "percent", phrase("Merge below a percentage")}});
+    parameters.integer(count, {"count", phrase("Minimum rows"), phrase("A label in fewer training rows is rare.")}, 2,
                        1'000'000);
     parameters.real(
         percent,
-        {"percent", phrase("Least percent"), phrase("A label in a smaller share of the training rows is rare.")}, 0,
-        50);
+        {"percent", phrase("Minimum percentage"), phrase("A label in a smaller share of the training rows is rare.")},
+        0, 50);
 }
 
 FittedFilterPtr fitRarePooling(const StepInput& input)

@@ -61,7 +61,10 @@ std::string displayName(const Spec& spec)
         return given->second;
     const std::string& name = learnerEntry(spec.id).name;
     const Spec shown = spec.without(nameKey);
-    return shown.parameters.empty() ? name : name + " (" + shown.text().substr(spec.id.size() + 1) + ')';
+    if (shown.parameters.empty())
+        return name;
+    const std::string opened = name.ends_with(')') ? name.substr(0, name.size() - 1) + ", " : name + " (";
+    return opened + shown.text().substr(spec.id.size() + 1) + ')';
 }
 
 Json saveModel(const Model& model)

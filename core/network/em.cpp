@@ -155,7 +155,7 @@ TraceLayout emTraceLayout(std::size_t starts)
     layout.stepKey = "iteration";
     layout.stepLabel = phrase("Iteration");
     layout.valueLabel = phrase("Log likelihood");
-    layout.hint = phrase("Higher is better. Starts that end at the same height found equally good tables.");
+    layout.hint = phrase("Higher is better. Starts that end at the same log likelihood found equally good tables.");
     layout.series.push_back({"best", phrase("Best start")});
     for (std::size_t start = 1; start <= starts; ++start)
         layout.series.push_back({"start" + std::to_string(start), phrase("Start %1", start), TraceSeries::Style::Thin});
@@ -219,8 +219,9 @@ void EmOptions::declare(Parameters& parameters)
                         phrase("The first start is the present tables and the others are random. 0 chooses: 10 if a "
                                "node is hidden, otherwise 3.")},
                        0, maxRestarts);
-    parameters.integer(iterations, {"iterations", phrase("Iterations"), phrase("The most EM steps for each start.")}, 0,
-                       maxIterations);
+    parameters.integer(
+        iterations, {"iterations", phrase("Iterations"), phrase("The maximum number of EM iterations for each start.")},
+        0, maxIterations);
     parameters.real(tolerance,
                     {"tolerance", phrase("Tolerance"),
                      phrase("A start ends when a step gains less log likelihood than this for each row.")},

@@ -80,7 +80,7 @@ Beliefs Inference::beliefs(const NodeEvidence& evidence) const
     Beliefs beliefs;
     beliefs.logEvidence = propagation.collect({row, 0, 1}).lanes[0];
     if (!std::isfinite(beliefs.logEvidence))
-        throw Error(phrase("This evidence is impossible: the network gives it probability 0. Take back a part of it."));
+        throw Error(phrase("This evidence is impossible: the network gives it probability 0. Remove a part of it."));
     propagation.distribute({{1}});
     for (std::size_t node = 0; node < evidence.size(); ++node) {
         std::vector<double>& chances = beliefs.nodes.emplace_back();

@@ -22,7 +22,7 @@ std::size_t drawState(std::span<const double> chances, Random& random)
 Observations sampleRows(const Network& network, std::size_t count, double missingShare, const RunContext& context)
 {
     if (count * network.size() > maxSampledCells) {
-        throw Error(phrase("At most %1 rows can be drawn at once from a network of %2 nodes.",
+        throw Error(phrase("At most %1 rows can be generated at once from a network of %2 nodes.",
                            maxSampledCells / network.size(), network.size()));
     }
     const std::vector<std::size_t> order = network.order();

@@ -130,8 +130,8 @@ Table convergenceTable(const Run& run, const std::vector<Convergence>& searches)
 {
     const Criterion criterion = run.evaluation.criterion();
     Table table{phrase("Convergence of the searches"),
-                {phrase("Model"), phrase("Affinity"), phrase("Optimum"), phrase("Close after"), phrase("Evaluations"),
-                 phrase("Test %1", criterionName(criterion))}};
+                {phrase("Model"), phrase("Affinity"), phrase("Optimum"), phrase("Evaluations to converge"),
+                 phrase("Evaluations"), phrase("Test %1", criterionName(criterion))}};
     for (const Convergence& search : searches) {
         const LearnerResult& result = run.evaluation.results[search.learner];
         table.rows.push_back(
@@ -140,10 +140,10 @@ Table convergenceTable(const Run& run, const std::vector<Convergence>& searches)
              std::isinf(search.evaluationsToClose) ? phrase("never") : formatFixed(search.evaluationsToClose, 0),
              formatFixed(search.evaluations, 0), scoreText(criterion, result.metrics.by(criterion))});
     }
-    table.note = phrase("Medians over the recorded fits (%1). \"Close after\" counts the affinity evaluations needed "
-                        "to come within 0.1% of "
-                        "the gradient optimum or, without one, of the best search. The test score is over all folds.",
-                        searches.empty() ? 0 : searches.front().fits.size());
+    table.note =
+        phrase("Medians over the recorded fits (%1). A search has converged when its affinity is within 0.1% of the "
+               "gradient optimum or, without one, of the best search. The test score is over all folds.",
+               searches.empty() ? 0 : searches.front().fits.size());
     if (std::ranges::any_of(searches,
                             [&](const Convergence& search) { return search.measure != searches.front().measure; }))
         table.note += ' ' + phrase("These models maximise different affinities, whose values cannot be compared.");

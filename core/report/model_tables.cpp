@@ -123,9 +123,9 @@ Table importanceTable(const Spec& learner, const Importance& importance)
                               formatFixed(100 * one.accuracyLost, 2)});
     }
     table.note =
-        (importance.heldOut
-             ? phrase("Measured on %1 rows that the fitted models had not seen.", importance.testedRows)
-             : phrase("Measured on %1 of the given rows. Training rows overstate it.", importance.testedRows)) +
+        (importance.heldOut ? phrase("Measured on %1 rows that the fitted models had not seen.", importance.testedRows)
+                            : phrase("Measured on %1 of the given rows. On training rows, importance is too high.",
+                                     importance.testedRows)) +
         ' ' +
         phrase(
             "Accuracy is in percentage points. Predictors that carry the same information can each look unimportant.");

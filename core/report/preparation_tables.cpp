@@ -46,7 +46,7 @@ std::string ownSettingText(const std::vector<ParameterInfo>& parameters, const s
         if (parameter.text.key.ends_with(key) && choice != parameter.choices.end())
             return choice->label;
     }
-    return phrase("Its own way");
+    return phrase("The model's own method");
 }
 
 } // namespace

@@ -79,7 +79,7 @@ Table studyGridTable(const Study& study, const StudyFocus& focus, const StudySum
     for (const LearnerStanding& standing : summary.standings)
         table.rows.back().push_back(measureText(focus.measure, standing.mean));
     if (focus.measure == StudyMeasure::Time) {
-        table.note = phrase("Wall time for all folds, on the machine that worked out the cell.");
+        table.note = phrase("Elapsed time for all folds, on the computer that calculated the result.");
     } else if (summary.standings.size() > 1) {
         table.note = phrase("%1 better and %2 worse than %3 (%4, 5% level).", betterMark, worseMark,
                             table.header[focus.reference + 1], studyTestName(study));
@@ -92,7 +92,7 @@ Table studyGridTable(const Study& study, const StudyFocus& focus, const StudySum
 Table studyStandingsTable(const Study& study, const StudyFocus& focus, const StudySummary& summary)
 {
     const std::vector<std::string> labels = study.plan.learnerLabels();
-    Table table{phrase("%1: standings", measureName(focus.measure)),
+    Table table{phrase("%1: ranks and wins", measureName(focus.measure)),
                 {phrase("Learner"), phrase("Mean"), phrase("Mean rank"), phrase("Win/tie/loss"),
                  phrase("Ahead/level/behind"), phrase("Wilcoxon p"), phrase("Holm p")}};
     for (const std::size_t learner : summary.ranking()) {
@@ -106,7 +106,7 @@ Table studyStandingsTable(const Study& study, const StudyFocus& focus, const Stu
     }
     if (summary.friedman) {
         table.note = phrase("Each learner against %1. A win or a loss is a data set on which the difference is "
-                            "significant; ahead and behind count any difference.",
+                            "significant. Ahead and behind count all differences, significant or not.",
                             labels[focus.reference]);
     }
     return table;
@@ -199,10 +199,10 @@ std::string studyVerdict(const Study& study, const StudySummary& summary)
     const std::string evidence = phrase("Friedman statistic %1, p %2", formatFixed(test.statistic, 2),
                                         (test.p < 0.001 ? "" : "= ") + pValueText(test.p));
     if (test.p >= significanceLevel)
-        return leader + ' ' + phrase("The differences in rank could be chance (%1).", evidence);
+        return leader + ' ' + phrase("The differences in rank are not significant (%1).", evidence);
     const std::string gap = formatFixed(test.criticalDifference, 2);
-    return leader + ' ' + phrase("The learners differ (%1).", evidence) + ' ' +
-           (close.empty() ? phrase("All others trail by more than the critical difference of %1.", gap)
+    return leader + ' ' + phrase("The learners differ significantly (%1).", evidence) + ' ' +
+           (close.empty() ? phrase("All other mean ranks are worse by more than the critical difference of %1.", gap)
                           : phrase("Within the critical difference of %1: %2.", gap, joined(close)));
 }
 

@@ -339,7 +339,7 @@ private slots:
             user.settle();
             problems << user.problem();
         }
-        VERIFY_CONTAINS(problems[0], "No copy of your unsaved work");
+        VERIFY_CONTAINS(problems[0], "The recovery copy of your unsaved work");
         VERIFY_CONTAINS(problems[1], "report.pdf");
         VERIFY_CONTAINS(problems[2], "work.thymus");
         QCOMPARE(user.read("report.pdf") + user.read("work.thymus"), "earlierearlier");

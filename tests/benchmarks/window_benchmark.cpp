@@ -304,7 +304,7 @@ private:
         step("Move a node", [&] { QTest::keyClick(view, Qt::Key_Left, Qt::ShiftModifier); });
         step("Add a state", [&] { user().click("Add a state"); });
         step("Undo in the network", [&] { user().workspace().undoStack().undo(); });
-        step("Tidy", [&] { user().click("Tidy"); });
+        step("Arrange", [&] { user().click("Arrange"); });
         step("Learn with EM", [&] { user().click("Learn with EM"); });
         tabs("Network", user().find<QTabBar>());
         save("Export the graph", "network.png");

@@ -90,7 +90,7 @@ private slots:
         QTest::keyClick(app.view(), Qt::Key_Delete);
         QCOMPARE(app.network().size(), 4U);
         app.undo();
-        app.click("Tidy");
+        app.click("Arrange");
         QVERIFY(app.network().nodes[Flu].position == before);
     }
 

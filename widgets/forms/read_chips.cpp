@@ -254,7 +254,7 @@ void ReadChips::showMoreChip()
     addChoices(menu, "bad-rows",
                {{"", tr("Refuse rows with too few or too many cells")},
                 {"skip", tr("Skip them")},
-                {"pad", tr("Fill up the short ones")}});
+                {"pad", tr("Pad the short ones")}});
     menu->addSeparator();
     addChoices(menu, "footer", {{"", tr("Leave out totals and notes at the end")}, {"keep", tr("Keep them as rows")}});
 }

@@ -246,8 +246,8 @@ void makeSortable(QTableView* view)
     const auto addOrder = [=](const QString& text, Qt::SortOrder order) {
         view->addAction(text, view, [=] { header->setSortIndicator(view->currentIndex().column(), order); });
     };
-    addOrder(TablePanel::tr("Sort by this column, rising"), Qt::AscendingOrder);
-    addOrder(TablePanel::tr("Sort by this column, falling"), Qt::DescendingOrder);
+    addOrder(TablePanel::tr("Sort ascending"), Qt::AscendingOrder);
+    addOrder(TablePanel::tr("Sort descending"), Qt::DescendingOrder);
     view->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 

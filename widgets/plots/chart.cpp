@@ -198,7 +198,7 @@ void copyDrawing(QWidget* origin, Drawing drawing)
 std::filesystem::path askFigurePath(QWidget* parent, const QString& suggestedName)
 {
     return askSavePath(parent, QObject::tr("Export figure"), suggestedName,
-                       drawingFilters() << QObject::tr("Its points (*.csv)"));
+                       drawingFilters() << QObject::tr("The figure's data (*.csv)"));
 }
 
 } // namespace thymus

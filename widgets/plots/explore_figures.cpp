@@ -116,7 +116,7 @@ PickableFigure outlierFigure(std::vector<ColumnSpread> spreads)
 {
     std::erase_if(spreads, [](const ColumnSpread& one) { return one.spread.outliers.empty(); });
     Figure figure{.title = QObject::tr("Outliers"),
-                  .hint = QObject::tr("Each dot is a row. The dashed lines are the fences.") +
+                  .hint = QObject::tr("Each dot is a row. Dots outside the dashed lines are outliers.") +
                           thinnedDotsText(spreads.front().spread),
                   .x = {QObject::tr("Interquartile ranges below Q1 or above Q3")},
                   .series = {{.kind = Series::Kind::Points, .ink = Ink().faded(0.6), .size = 6}},

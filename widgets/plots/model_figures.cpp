@@ -31,7 +31,7 @@ void fitToListedRows(Figure& figure, std::size_t all)
 {
     const auto shown = static_cast<std::size_t>(figure.y.categories.size());
     if (shown < all)
-        figure.hint += ' ' + ModelText::tr("The leading %1 of %2 are drawn.").arg(countLabel(shown), countLabel(all));
+        figure.hint += ' ' + ModelText::tr("The first %1 of %2 are shown.").arg(countLabel(shown), countLabel(all));
     figure.printSize.setHeight(std::max(300, 130 + 18 * static_cast<int>(shown)));
 }
 

@@ -48,7 +48,7 @@ Figure criticalDifferenceFigure(const Study& study, const StudyFocus& focus, con
     const auto runs = indistinguishableRuns(ranks, test.criticalDifference);
 
     Figure figure{QObject::tr("%1: mean ranks").arg(qt(measureName(focus.measure))),
-                  QObject::tr("Further left is better. Learners joined by a thick bar are not shown to differ "
+                  QObject::tr("Further left is better. Learners joined by a thick bar do not differ significantly "
                               "(Nemenyi's test, 5% level).")};
     addRankRuler(figure, order.size(), test.criticalDifference);
     const auto last = static_cast<double>(order.size());
@@ -96,7 +96,7 @@ Figure pairwiseFigure(const Study& study, const StudyFocus& focus, const StudySu
     };
     // In the order of `Outcome`.
     std::array groups{points(QObject::tr("Significantly better"), &Theme::accent, 8),
-                      points(QObject::tr("Not shown to differ"), &Theme::muted, 6),
+                      points(QObject::tr("No significant difference"), &Theme::muted, 6),
                       points(QObject::tr("Significantly worse"), &Theme::warning, 8)};
     double low = HUGE_VAL;
     double high = -HUGE_VAL;

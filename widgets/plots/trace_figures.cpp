@@ -86,9 +86,10 @@ public:
 
     QString selectionNote() const
     {
-        return m_terms.size() == m_trace.weightNames.size()
-                   ? QString()
-                   : ' ' + QObject::tr("The leading %1 of %2.").arg(m_terms.size()).arg(m_trace.weightNames.size());
+        return m_terms.size() == m_trace.weightNames.size() ? QString()
+                                                            : ' ' + QObject::tr("The first %1 of %2 are shown.")
+                                                                        .arg(m_terms.size())
+                                                                        .arg(m_trace.weightNames.size());
     }
 
     /// NaN for a term that has not entered yet.
@@ -253,7 +254,7 @@ Figure currentWeightsFigure(const Trace& trace, const TraceView& view)
     const TraceWindow window(trace, view);
     const bool hasSpread = !trace.points.back().high.empty();
     Figure figure{QObject::tr("Current weights"),
-                  QObject::tr("A longer bar gives a term more say.") + window.selectionNote(),
+                  QObject::tr("A larger weight multiplies that column's evidence more.") + window.selectionNote(),
                   {QObject::tr("Weight"), 0,
                    1.03 * std::max(window.largestWeight(), hasSpread ? window.largestWeight(&TracePoint::high) : 0)},
                   window.termAxis()};
@@ -336,7 +337,7 @@ Figure weightHeatFigure(const Trace& trace, const TraceView& view)
 {
     const TraceWindow window(trace, view);
     Figure figure{QObject::tr("Weight evolution"),
-                  QObject::tr("A row that stops changing has settled.") + window.selectionNote(),
+                  QObject::tr("A weight has converged when its colour stops changing.") + window.selectionNote(),
                   {.label = qt(trace.layout.stepLabel), .format = Axis::Format::Integer},
                   window.termAxis()};
     HeatMap heat{Matrix(window.terms().size(), trace.points.size(), NAN),

@@ -64,7 +64,7 @@ ProjectManager::ProjectManager(Workspace& workspace, FileWriters& writers) : m_w
     connect(&workspace, &Workspace::projectEnding, this, [this] { ++m_generation; });
     connect(&m_openJob, &Job::failed, &workspace, &Workspace::problem);
     connect(&m_recovery, &RecoveryCopy::failed, this, [this](const QString& reason) {
-        m_workspace.problem(tr("No copy of your unsaved work could be kept against a crash. %1").arg(reason));
+        m_workspace.problem(tr("The recovery copy of your unsaved work could not be written. %1").arg(reason));
     });
 }
 

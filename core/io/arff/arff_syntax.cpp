@@ -113,7 +113,7 @@ void ArffSyntax::splitTokens(ArffTokens tokens, RowCollector& rows) const
         token = tokens.next();
     }
     if (token.kind != TokenKind::End)
-        tokens.refuse(phrase("%1 stands after the end of the row.", quotedBriefly(token.text)));
+        tokens.refuse(phrase("%1 comes after the end of the row.", quotedBriefly(token.text)));
     rows.commit(tokens.lineNumber(), weight);
 }
 

@@ -26,11 +26,11 @@ Finding lineFinding(LineNote kind, const std::vector<std::size_t>& lines)
     case LineNote::Skipped:
         return {Finding::Level::Warning, phrase("Rows with too few or too many cells were skipped: %1.", where)};
     case LineNote::Padded:
-        return {Finding::Level::Warning, phrase("Short rows were filled up with missing cells: %1.", where)};
+        return {Finding::Level::Warning, phrase("Short rows were padded with missing cells: %1.", where)};
     case LineNote::SeveralLines:
         break;
     }
-    return {Finding::Level::Note, phrase("Cells in quotation marks go on over several lines, from %1.", where)};
+    return {Finding::Level::Note, phrase("Cells in quotation marks continue over several lines, from %1.", where)};
 }
 
 void refuseContradiction(const ColumnReport& typed, const ColumnRules& rules)
@@ -81,7 +81,7 @@ Finding ambiguityFinding(const TypedColumn& typed)
     }
     const double value = parseQuantity(typed.ambiguous, typed.decimal).value_or(Quantity()).value;
     return {Finding::Level::Warning,
-            phrase("In %1, the mark in %2 could set off decimals or thousands. It was read as %3.", name, cell,
+            phrase("In %1, the mark in %2 could separate decimals or thousands. It was read as %3.", name, cell,
                    formatNumber(value)),
             typed.decimal == '.' ? Finding::Fix{phrase("Decimal comma"), "decimal", "comma"}
                                  : Finding::Fix{phrase("Decimal point"), "decimal", "point"},

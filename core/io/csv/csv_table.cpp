@@ -153,8 +153,8 @@ void reportStart(const Sample& sample, const TableStart& start, const ReadOption
     table.format.settings.skipLines = static_cast<int>(first.line - 1);
     if (start.first > 0) {
         table.findings.push_back({Finding::Level::Note,
-                                  phrase("The table starts on line %1. What stands above it was left out: %2.",
-                                         first.line, recordText(sample[0])),
+                                  phrase("The table starts on line %1. The text above it was left out: %2.", first.line,
+                                         recordText(sample[0])),
                                   {phrase("Start at the top"), "skip", "0"}});
     }
     if (!start.hasHeader && options.header.empty()) {

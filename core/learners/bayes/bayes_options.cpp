@@ -6,13 +6,15 @@ namespace thymus {
 
 void BayesOptions::declare(Parameters& parameters, bool plain)
 {
-    parameters.choice(numeric, {"numeric", phrase("Numbers"), phrase("How each class's numbers are described.")},
-                      {{Density::Gaussian, "gaussian", phrase("Bell curve (Gaussian)")},
-                       {Density::Kernel, "kernel", phrase("Kernel density")},
-                       {Density::Mdl, "mdl", phrase("Bins chosen by MDL")},
-                       {Density::Width, "width", phrase("Bins of equal width")},
-                       {Density::Frequency, "frequency", phrase("Bins of equal frequency")},
-                       {Density::Smooth, "smooth", phrase("Smoothed bins")}});
+    parameters.choice(
+        numeric,
+        {"numeric", phrase("Numbers"), phrase("How the distribution of a numeric column is estimated in each class.")},
+        {{Density::Gaussian, "gaussian", phrase("Gaussian (normal)")},
+         {Density::Kernel, "kernel", phrase("Kernel density")},
+         {Density::Mdl, "mdl", phrase("Bins chosen by MDL")},
+         {Density::Width, "width", phrase("Bins of equal width")},
+         {Density::Frequency, "frequency", phrase("Bins of equal frequency")},
+         {Density::Smooth, "smooth", phrase("Smoothed bins")}});
     if (numeric == Density::Smooth) {
         bins = 48;
         missing = Missing::OwnBin;
@@ -22,7 +24,8 @@ void BayesOptions::declare(Parameters& parameters, bool plain)
                        1000);
     parameters.choice(missing,
                       {"missing", phrase("Missing values"),
-                       phrase("What a blank cell says. Only labels and bins can count it as a value; curves skip it.")},
+                       phrase("How a missing cell is used. Only labels and bins can count it as a value; Gaussian and "
+                              "kernel densities skip it.")},
                       {{Missing::Skip, "skip", phrase("Skip")},
                        {Missing::Impute, "impute", phrase("Fill in the mean or mode")},
                        {Missing::OwnBin, "value", phrase("Count as a value")}});
@@ -33,10 +36,9 @@ void BayesOptions::declare(Parameters& parameters, bool plain)
     parameters.choice(smoothing,
                       {"smoothing", phrase("Smoothing"), phrase("Adds a small count, so that no probability is zero.")},
                       smoothings);
-    parameters.choice(
-        sampleVariance,
-        {"variance", phrase("Variance"), phrase("What a bell curve's sum of squares is divided by."), "σ²"},
-        {{false, "n", phrase("Divide by n")}, {true, "n-1", phrase("Divide by n − 1")}});
+    parameters.choice(sampleVariance,
+                      {"variance", phrase("Variance"), phrase("The divisor of a Gaussian's sum of squares."), "σ²"},
+                      {{false, "n", phrase("Divide by n")}, {true, "n-1", phrase("Divide by n − 1")}});
     parameters.real(bandwidth,
                     {"bandwidth", phrase("Bandwidth factor"),
                      phrase("Above 1, kernel densities and smoothed bins get smoother; below 1, sharper."), "h"},

@@ -79,8 +79,8 @@ TraceLayout boostingTraceLayout()
     return {"round",
             phrase("Round"),
             phrase("Error"),
-            phrase("Each round's model faces harder rows, while the error of the joint vote should fall."),
-            {{"held_out_error", phrase("Joint vote, on training rows held out"), Style::Main},
+            phrase("Each round gives more weight to misclassified rows. The error of the combined vote should fall."),
+            {{"held_out_error", phrase("Combined vote, on held-out training rows"), Style::Main},
              {"error", phrase("This round's model, weighted"), Style::Thin},
              {"vote", phrase("This round's vote"), Style::Secondary}},
             {},
@@ -136,15 +136,16 @@ LearnerPtr makeBoostingLearner(Parameters& parameters)
                       {"base", phrase("Base learner"),
                        phrase("The learner that each round fits. For stumps, use a tree of depth 1.")},
                       std::move(bases));
-    parameters.integer(options.rounds, {"rounds", phrase("Rounds"), phrase("The most models that vote."), "T"}, 1,
-                       10'000);
-    parameters.choice(options.variant,
-                      {"variant", phrase("Variant"),
-                       phrase("M1 needs each model to be right on half of the weight; SAMME only needs it to beat a "
-                              "guess. The automatic choice is M1 if the first model's error is below 25%.")},
-                      {{BoostingVariant::Auto, "auto", phrase("Automatic")},
-                       {BoostingVariant::M1, "m1", "AdaBoost.M1"},
-                       {BoostingVariant::Samme, "samme", "SAMME"}});
+    parameters.integer(options.rounds,
+                       {"rounds", phrase("Rounds"), phrase("The maximum number of models that vote."), "T"}, 1, 10'000);
+    parameters.choice(
+        options.variant,
+        {"variant", phrase("Variant"),
+         phrase("M1 needs each model's weighted error to be below 50%; SAMME only needs it to be below that of random "
+                "guessing. The automatic choice is M1 if the first model's error is below 25%.")},
+        {{BoostingVariant::Auto, "auto", phrase("Automatic")},
+         {BoostingVariant::M1, "m1", "AdaBoost.M1"},
+         {BoostingVariant::Samme, "samme", "SAMME"}});
     return std::make_shared<BoostingLearner>(std::move(options));
 }
 
@@ -156,7 +157,8 @@ void addBoosting(Catalogue& catalogue)
         .id = "adaboost",
         .name = phrase("AdaBoost"),
         .family = Family::Trees,
-        .summary = phrase("Trains many models, each on the rows that the others got wrong, and lets them vote."),
+        .summary = phrase("Trains models in turn, each with more weight on the rows that were misclassified before, "
+                          "and combines their votes."),
         .citation = Citation{{"Freund, Yoav", "Schapire, Robert E."},
                              "Experiments with a new boosting algorithm",
                              "Proceedings of the 13th International Conference on Machine Learning, 148-156",

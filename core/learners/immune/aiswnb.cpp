@@ -151,7 +151,7 @@ void addImmuneSearch(Catalogue& catalogue)
         .id = "aiswnb",
         .name = phrase("Immune-weighted Bayes"),
         .family = Family::Immune,
-        .summary = phrase("AISWNB: an artificial immune system evolves how much each column's evidence counts."),
+        .summary = phrase("AISWNB: an artificial immune system searches for the weight of each column's evidence."),
         .citation = aiswnbPaper(),
         .capabilities = {.weightsAttributes = true, .text = TextInput::Evidence},
         .make = std::bind_front(makeEvolvedBayes, Optimiser::Immune),

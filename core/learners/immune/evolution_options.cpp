@@ -45,11 +45,11 @@ void declareOperators(Parameters& parameters, SearchOptions& search)
                         0, 1);
         parameters.real(search.ownPull,
                         {"cognitive", phrase("Cognitive factor"),
-                         phrase("How strongly a particle turns to its own best position."), "c₁"},
+                         phrase("How strongly a particle moves towards its own best position."), "c₁"},
                         0, 4);
         parameters.real(search.bestPull,
                         {"social", phrase("Social factor"),
-                         phrase("How strongly a particle turns to the best position of all."), "c₂"},
+                         phrase("How strongly a particle moves towards the best position of the swarm."), "c₂"},
                         0, 4);
         break;
     case Optimiser::Differential:
@@ -126,7 +126,7 @@ void EvolutionOptions::declare(Parameters& parameters)
                         "L"},
                        search.optimiser == Optimiser::Differential ? 4 : 2, 1000);
     parameters.integer(search.generations,
-                       {"generations", phrase("Generations"), phrase("The most rounds of the search.")}, 0, 10000);
+                       {"generations", phrase("Generations"), phrase("The maximum number of generations.")}, 0, 10000);
     parameters.integer(
         search.patience,
         {"patience", phrase("Patience"), phrase("Stop after this many generations without gain; 0 never stops early.")},
@@ -135,17 +135,17 @@ void EvolutionOptions::declare(Parameters& parameters)
                     {"tolerance", phrase("Minimum gain"), phrase("A smaller rise in affinity is no gain."), "T"}, 0, 1);
     declareOperators(parameters, search);
     parameters.real(search.maxWeight,
-                    {"max_weight", phrase("Largest weight"), phrase("Weights lie between 0 and this.")}, 1, 10);
+                    {"max_weight", phrase("Maximum weight"), phrase("Weights lie between 0 and this.")}, 1, 10);
     std::string limitText;
     parameters.text(limitText, {"limits", phrase("Fixed or bounded weights"),
                                 phrase("For example: gender=0; tenure=0.5..1. The other weights are searched.")});
     limits = WeightLimit::parseList(limitText);
     parameters.real(restraint,
                     {"restraint", phrase("Regularisation"),
-                     phrase("Draws the weights towards a moderate value, against overfitting."), "λ"},
+                     phrase("Moves the weights towards a moderate value, to reduce overfitting."), "λ"},
                     0, 1000);
     parameters.integer(holdOutPercent,
-                       {"holdout", phrase("Held-out percent"),
+                       {"holdout", phrase("Held-out percentage"),
                         phrase("The training rows set aside to measure affinity; 0 leaves out one row at a time.")},
                        0, 90);
     bayes.declare(parameters);

@@ -15,8 +15,8 @@ std::string mutationText(const SearchRecord& record)
     case Optimiser::Genetic:
         return phrase("Breed: each child blends two winners of tournaments, and some of its weights get noise.");
     case Optimiser::Swarm:
-        return phrase("Move: each particle keeps part of its velocity, and turns to its own best position and to the "
-                      "best of all.");
+        return phrase("Move: each particle keeps part of its velocity, and moves towards its own best position and "
+                      "that of the swarm.");
     case Optimiser::Differential:
         return phrase("Mutate: each trial vector is one individual plus a multiple of the difference of two others, "
                       "crossed with its parent.");

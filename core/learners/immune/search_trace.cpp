@@ -22,7 +22,7 @@ TraceLayout searchLayout(const SearchOptions& options)
             .stepLabel = phrase("Generation"),
             .valueLabel = measure,
             .hint = phrase(
-                "Higher is better. Affinity is measured on training rows only, less any penalty for extreme weights."),
+                "Higher is better. Affinity is measured on training rows only, minus any penalty for extreme weights."),
             .series = {{searchSeries::best,
                         options.optimiser == Optimiser::Immune ? phrase("Best antibody") : phrase("Best")},
                        {"mean", phrase("Population mean"), Style::Thin},

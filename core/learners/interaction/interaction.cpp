@@ -14,13 +14,13 @@ public:
             m_options.order,
             {"order", phrase("Columns in a term"), phrase("1 uses single columns only; 2 adds pairs, and so on.")}, 1,
             4);
-        parameters.integer(
-            m_options.pairs,
-            {"pairs", phrase("Most pairs"), phrase("Triples and quadruples may each number two fifths of this.")}, 1,
-            780);
+        parameters.integer(m_options.pairs,
+                           {"pairs", phrase("Maximum pairs"),
+                            phrase("The maximum for triples, and for quadruples, is 40% of this number.")},
+                           1, 780);
         parameters.real(m_options.restraint,
                         {"restraint", phrase("Regularisation"),
-                         phrase("Above 1, joint terms need more support to gain weight."), "λ"},
+                         phrase("Above 1, an interaction needs stronger evidence to get a weight."), "λ"},
                         0.01, 1000);
         parameters.choice(m_options.fit,
                           {"fit", phrase("Fit weights by"), phrase("The gradient is quicker and more exact.")},
@@ -51,8 +51,7 @@ void addInteraction(Catalogue& catalogue)
         .id = "interaction",
         .name = phrase("Interaction Bayes"),
         .family = Family::Bayes,
-        .summary =
-            phrase("Also weighs what columns say in pairs and small groups, and still explains every prediction."),
+        .summary = phrase("Weighted Bayes that also uses interactions between columns. It explains every prediction."),
         .capabilities = {.text = TextInput::Evidence},
         .make = [](Parameters& parameters) { return makeInteractionLearner(parameters, {}); },
     });

@@ -19,9 +19,10 @@ struct EmBayesOptions {
         bayes.declare(parameters);
         parameters.real(weight,
                         {"weight", phrase("Weight of unlabelled rows"),
-                         phrase("Lower it if the rows with no class pull the model away from the labelled ones."), "λ"},
+                         phrase("Lower it if the rows with no class make the model worse."), "λ"},
                         0, 1);
-        parameters.integer(iterations, {"iterations", phrase("Iterations"), phrase("The most EM steps.")}, 0, 1000);
+        parameters.integer(
+            iterations, {"iterations", phrase("Iterations"), phrase("The maximum number of EM iterations.")}, 0, 1000);
     }
 };
 
@@ -67,7 +68,7 @@ TraceLayout emBayesLayout()
     layout.stepKey = "iteration";
     layout.stepLabel = phrase("Iteration");
     layout.valueLabel = phrase("Probability that changed class");
-    layout.hint = phrase("EM has settled when the unlabelled rows no longer move between classes.");
+    layout.hint = phrase("EM has converged when the unlabelled rows no longer change class.");
     layout.series = {{"moved", phrase("Unlabelled rows")}};
     return layout;
 }

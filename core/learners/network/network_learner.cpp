@@ -38,7 +38,9 @@ struct NetworkOptions {
             {{Structure::Augmented, "augmented", phrase("Naive Bayes with further arcs")},
              {Structure::Free, "free", phrase("Any arcs")}});
         parameters.integer(
-            parents, {"parents", phrase("Parents"), phrase("The most parents of a node, the class included.")}, 1, 8);
+            parents,
+            {"parents", phrase("Parents"), phrase("The maximum number of parents of a node, including the class.")}, 1,
+            8);
         declareCuts(parameters, binning);
         em.declare(parameters);
     }

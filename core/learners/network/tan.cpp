@@ -25,7 +25,7 @@ struct TanOptions {
         using Missing = BinningOptions::Missing;
         parameters.choice(
             binning.missing,
-            {"missing", phrase("Missing values"), phrase("Skipping sums over all that the cell could be.")},
+            {"missing", phrase("Missing values"), phrase("Skipping sums over all possible values of the cell.")},
             {{Missing::Skip, "skip", phrase("Skip")},
              {Missing::Impute, "impute", phrase("Fill in the mean or mode")},
              {Missing::OwnBin, "value", phrase("Count as a value")}});

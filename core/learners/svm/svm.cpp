@@ -138,8 +138,8 @@ public:
         const DataView weighted = rowsWithWeight(training);
         const DataView rows = sampleOfRows(weighted, m_options.rows, context.seed());
         if (rows.rowCount() < weighted.rowCount()) {
-            context.warn(phrase("The support vector machine learned from a random sample of %1 training rows, which "
-                                "is its setting for the most rows.",
+            context.warn(phrase("The support vector machine learned from a random sample of %1 training rows, which is "
+                                "its setting for the maximum rows.",
                                 rows.rowCount()));
         }
         if (std::ranges::count_if(rows.classWeights(), [](double weight) { return weight > 0; }) > maxSvmClasses)
@@ -179,7 +179,7 @@ LearnerPtr makeSvmLearner(Parameters& parameters)
          "γ"},
         0.0001, 10'000);
     parameters.integer(options.rows,
-                       {"rows", phrase("Most rows"),
+                       {"rows", phrase("Maximum rows"),
                         phrase("A larger table is sampled, since the time grows with the square of the rows.")},
                        100, 1'000'000);
     return std::make_shared<SvmLearner>(options);

@@ -118,9 +118,9 @@ private:
 LearnerPtr makeForestLearner(Parameters& parameters)
 {
     ForestOptions options;
-    parameters.integer(options.trees,
-                       {"trees", phrase("Trees"), phrase("More trees give steadier probabilities, and take longer.")},
-                       1, 2000);
+    parameters.integer(
+        options.trees,
+        {"trees", phrase("Trees"), phrase("More trees give more stable probabilities, and take longer.")}, 1, 2000);
     parameters.integer(
         options.columns,
         {"columns", phrase("Columns for each test"),
@@ -128,16 +128,17 @@ LearnerPtr makeForestLearner(Parameters& parameters)
              "Each test is the best of this many random columns. 0 uses the square root of the number of predictors."),
          "mtry"},
         0, 100'000);
+    parameters.integer(options.depth,
+                       {"depth", phrase("Maximum depth"),
+                        phrase("The maximum number of tests from the root to a leaf. 0 sets no limit.")},
+                       0, maxTreeDepth);
     parameters.integer(
-        options.depth,
-        {"depth", phrase("Greatest depth"), phrase("The most tests on the way to a leaf. 0 lets the data decide.")}, 0,
-        maxTreeDepth);
-    parameters.integer(
-        options.leaf, {"leaf", phrase("Least rows in a leaf"), phrase("A test must send this many rows to each side.")},
-        1, 1'000'000);
+        options.leaf,
+        {"leaf", phrase("Minimum rows in a leaf"), phrase("A test must send this many rows to each side.")}, 1,
+        1'000'000);
     parameters.integer(options.rows,
-                       {"rows", phrase("Most rows for each tree"),
-                        phrase("Each tree draws as many rows as there are, with replacement, but no more than this.")},
+                       {"rows", phrase("Maximum rows for each tree"),
+                        phrase("Each tree's bootstrap sample has as many rows as the table, up to this number.")},
                        10, 10'000'000);
     return std::make_shared<ForestLearner>(options);
 }

@@ -10,15 +10,16 @@ namespace {
 LearnerPtr makeTreeLearner(Parameters& parameters)
 {
     TreeOptions options;
-    parameters.integer(options.depth,
-                       {"depth", phrase("Greatest depth"),
-                        phrase("The most tests on the way to a leaf. 1 is a stump; 0 lets the data decide.")},
-                       0, maxTreeDepth);
+    parameters.integer(
+        options.depth,
+        {"depth", phrase("Maximum depth"),
+         phrase("The maximum number of tests from the root to a leaf. 1 gives a decision stump; 0 sets no limit.")},
+        0, maxTreeDepth);
     parameters.real(options.rules.leafWeight,
-                    {"leaf", phrase("Least rows in a leaf"), phrase("A test must send this many rows to each side.")},
+                    {"leaf", phrase("Minimum rows in a leaf"), phrase("A test must send this many rows to each side.")},
                     0.01, 1e6);
     parameters.choice(options.rules.criterion,
-                      {"criterion", phrase("Choice of test"),
+                      {"criterion", phrase("Split criterion"),
                        phrase("Gain ratio divides the information gain by the entropy of the two sides' sizes.")},
                       {{SplitCriterion::GainRatio, "ratio", phrase("Gain ratio")},
                        {SplitCriterion::Gain, "gain", phrase("Information gain")}});
@@ -43,9 +44,9 @@ void addTrees(Catalogue& catalogue)
 {
     catalogue.learners.push_back({
         .id = "tree",
-        .name = phrase("Decision tree"),
+        .name = phrase("Decision tree (C4.5)"),
         .family = Family::Trees,
-        .summary = phrase("Asks one question after another about a row, and can be read as a flow chart."),
+        .summary = phrase("Classifies a row by a series of tests on its values. It can be read as a flow chart."),
         .citation = Citation{{"Quinlan, J. Ross"}, "C4.5: Programs for Machine Learning", "Morgan Kaufmann", 1993},
         .capabilities = {.boostable = true},
         .make = makeTreeLearner,

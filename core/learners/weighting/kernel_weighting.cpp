@@ -78,14 +78,14 @@ LearnerPtr makeKernelWeighted(Parameters& parameters)
     if (combined) {
         parameters.choice(options.pearson,
                           {"correlation", phrase("Correlation"),
-                           phrase("How a column's tie to the class is measured. Pearson's r depends on the order of "
-                                  "the labels.")},
+                           phrase("How a column's association with the class is measured. Pearson's r depends on the "
+                                  "order of the labels.")},
                           {{false, "cramer", phrase("Cramér's V")}, {true, "pearson", phrase("Pearson's r")}});
     }
     if (kernel) {
         parameters.choice(
             options.crossValidated,
-            {"lambda", phrase("Kernel width"), phrase("How far each class's frequencies are evened out."), "λ"},
+            {"lambda", phrase("Kernel width"), phrase("How much each class's frequencies are smoothed."), "λ"},
             {{false, "weight", phrase("From the weight")}, {true, "cv", phrase("Least-squares cross-validation")}});
     }
     options.bayes.declare(parameters);
@@ -161,13 +161,13 @@ void addKernelWeightings(Catalogue& catalogue)
                                       reconstructed});
     };
     add("nbawkde", phrase("Weighted kernel"),
-        phrase("Evens out each column's frequencies, and more so the less it tells about the class."),
+        phrase("Smooths each column's frequencies. A less informative column is smoothed more."),
         makeKernelWeighted<false, true>);
     add("nba-awi", phrase("Combined weights"),
-        phrase("Trusts a column by both its information about the class and its correlation with it."),
+        phrase("Weights each column by its mutual information and its correlation with the class."),
         makeKernelWeighted<true, false>);
     add("nbawkde-awi", phrase("Kernel with combined weights"),
-        phrase("Evens out each column's frequencies, guided by both information and correlation."),
+        phrase("Smooths each column's frequencies, by its mutual information and its correlation with the class."),
         makeKernelWeighted<true, true>);
 }
 

@@ -14,7 +14,7 @@ TraceLayout likelihoodTraceLayout(double start)
     return {"step",
             phrase("Step"),
             phrase("Mean log likelihood"),
-            phrase("The weights climb the slope of the training rows' likelihood until it levels off."),
+            phrase("The weights follow the gradient of the training rows' likelihood until it converges."),
             {{"log_likelihood", phrase("Weighted model")}},
             start,
             phrase("Plain naive Bayes")};

@@ -32,7 +32,7 @@ LearnerPtr makeExponentWeighted(Parameters& parameters, WeightScale scale, RawWe
 {
     parameters.choice(scale,
                       {"scale", phrase("Scale of the weights"),
-                       phrase("Weights are exponents, so small ones let the class sizes outweigh the evidence.")},
+                       phrase("Weights are exponents. If all are small, the prior counts more than the evidence.")},
                       {{WeightScale::MeanOne, "mean", phrase("Mean of 1")},
                        {WeightScale::SumOne, "sum", phrase("Sum of 1")},
                        {WeightScale::Raw, "raw", phrase("As computed")}});
@@ -67,9 +67,10 @@ LearnerPtr makeReliefWeighted(Parameters& parameters)
     parameters.integer(relief.neighbours,
                        {"neighbours", phrase("Neighbours"), phrase("How many nearest rows of each class count."), "k"},
                        1, 100);
-    parameters.integer(relief.probes,
-                       {"probes", phrase("Rows probed"), phrase("From a longer table, this many are drawn."), "m"}, 1,
-                       100'000);
+    parameters.integer(
+        relief.probes,
+        {"probes", phrase("Sampled rows"), phrase("A longer table is sampled down to this many rows."), "m"}, 1,
+        100'000);
     return makeExponentWeighted(parameters, WeightScale::MeanOne, [relief](const WeightingInput& in) {
         return reliefWeights(in.training, relief, in.context);
     });
@@ -107,8 +108,8 @@ LearnerPtr makeCorrelationFiltered(Parameters& parameters)
 LearnerPtr makeLikelihoodWeighted(Parameters& parameters)
 {
     int steps = 200;
-    parameters.integer(steps, {"steps", phrase("Most steps"), phrase("The search ends sooner once it levels off.")}, 1,
-                       10'000);
+    parameters.integer(
+        steps, {"steps", phrase("Maximum iterations"), phrase("The search ends sooner if it converges.")}, 1, 10'000);
     BayesOptions options = BayesOptions::discretized();
     options.declare(parameters);
     return makeWeightedBayes(options, [steps](const DataView& training, BayesParts& model, const RunContext& context) {
@@ -126,31 +127,33 @@ std::vector<LearnerEntry> filterWeightingEntries()
                          2004};
     return {
         {"cfswnb", phrase("CFS weights"), Family::Weighted,
-         phrase("Ranks the columns by what each adds to those before it, and trusts the first ones most."),
+         phrase(
+             "Ranks the columns by correlation-based feature selection, and gives the first ones the largest weights."),
          Citation{{"Hall, Mark A."},
                   "Correlation-based feature selection for discrete and numeric class machine learning",
                   "Proceedings of the 17th International Conference on Machine Learning, 359-366",
                   2000},
          weighted, makeCfsWeighted, reconstructed},
         {"grwnb", phrase("Gain ratio weights"), Family::Weighted,
-         phrase("Trusts a column by what it tells about the class, allowing for how many values it has."), zhang,
-         weighted, makeGainRatioWeighted, reconstructed},
+         phrase(
+             "Weights each column by its gain ratio: information about the class, corrected for its number of values."),
+         zhang, weighted, makeGainRatioWeighted, reconstructed},
         {"miwnb", phrase("Mutual information weights"), Family::Weighted,
-         phrase("Trusts a column by how much it tells about the class."),
+         phrase("Weights each column by its mutual information with the class."),
          Citation{{"Jiang, Liangxiao", "Zhang, Harry", "Cai, Zhihua"},
                   "A novel Bayes model: hidden naive Bayes",
                   "IEEE Transactions on Knowledge and Data Engineering 21(10), 1361-1371",
                   2009},
          weighted, makeInformationWeighted, reconstructed},
         {"refwnb", phrase("ReliefF weights"), Family::Weighted,
-         phrase("Trusts the columns that tell a row from its nearest neighbours in other classes."),
+         phrase("Gives large weights to the columns that separate a row from its nearest neighbours in other classes."),
          Citation{{"Kononenko, Igor"},
                   "Estimating attributes: analysis and extensions of RELIEF",
                   "Proceedings of the European Conference on Machine Learning, 171-182",
                   1994},
          Capabilities{.weightsAttributes = true}, makeReliefWeighted, reconstructed},
         {"cfw", phrase("Correlation filter weights"), Family::Weighted,
-         phrase("Trusts columns that say much about the class and repeat the other columns little."),
+         phrase("Gives large weights to the columns that are relevant to the class and not redundant."),
          Citation{{"Jiang, Liangxiao", "Zhang, Lungan", "Li, Chaoqun", "Wu, Jia"},
                   "A correlation-based feature weighting filter for naive Bayes",
                   "IEEE Transactions on Knowledge and Data Engineering 31(2), 201-213",
@@ -163,7 +166,7 @@ std::vector<LearnerEntry> fittedWeightingEntries()
 {
     return {
         {"treewnb", phrase("Tree depth weights"), Family::Weighted,
-         phrase("Trusts the columns that decision trees ask about first."),
+         phrase("Gives large weights to the columns that decision trees test first."),
          Citation{{"Hall, Mark A."},
                   "A decision tree-based attribute weighting filter for naive Bayes",
                   "Knowledge-Based Systems 20(2), 120-126",
@@ -184,7 +187,7 @@ std::vector<LearnerEntry> fittedWeightingEntries()
                   2013},
          weighted, makeLikelihoodWeighted},
         {"rmwnb", phrase("Random weights"), Family::Weighted,
-         phrase("Uses random weights: a control that any real weighting should beat."), aiswnbPaper(), weighted,
+         phrase("Uses random weights. It is a control: a useful weighting scores higher."), aiswnbPaper(), weighted,
          makeRandomlyWeighted, reconstructed},
     };
 }

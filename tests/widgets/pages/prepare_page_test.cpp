@@ -107,7 +107,7 @@ private slots:
         Page* page = user.showPage("prepare");
         user.find<QTabBar>("Columns that the steps apply to")->setCurrentIndex(1);
         addStep(user, "Discretization");
-        user.choose("Discretization", "Your own cut points");
+        user.choose("Discretization", "Given cut points");
         QTest::keyClicks(user.find<QLineEdit>("Cut points"), "5 6.5\r");
         user.settle();
         QCOMPARE(figureTitled(page, "After").y.categories, (QStringList{"(-inf, 5]", "(5, 6.5]", "(6.5, inf)"}));

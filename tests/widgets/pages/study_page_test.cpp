@@ -80,8 +80,8 @@ private slots:
         driver.drop(makeDataFolder(driver));
         const auto* learners = driver.find<QListWidget>("Learners");
         const int before = learners->count();
-        driver.choose("Add a learner", "Decision tree");
-        driver.choose("Setting to sweep", "Greatest depth");
+        driver.choose("Add a learner", "Decision tree (C4.5)");
+        driver.choose("Setting to sweep", "Maximum depth");
         driver.find<QLineEdit>("Values to sweep")->setText("1, deep");
         driver.click("Sweep");
         VERIFY_CONTAINS(driver.visibleText(), "must be a whole number");

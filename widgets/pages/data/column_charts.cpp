@@ -31,7 +31,7 @@ ColumnStatistics statisticsOf(const TableProfile& profile, std::size_t index)
         return rows;
     if (!column.isNumeric()) {
         const auto commonest = std::ranges::max_element(summary.counts);
-        rows.emplace_back(ColumnInspector::tr("Commonest"),
+        rows.emplace_back(ColumnInspector::tr("Most common"),
                           qt(column.attribute().labels[commonest - summary.counts.begin()]).simplified());
         rows.emplace_back(ColumnInspector::tr("Rows with it"), share(*commonest));
         rows.emplace_back(ColumnInspector::tr("Values seen once"), countLabel(std::ranges::count(summary.counts, 1)));

@@ -156,7 +156,7 @@ Figure distributionFigure(const TableProfile& profile, std::size_t column)
     const bool upright = cells.isNumeric();
     Figure figure{qt(cells.name())};
     figure.hint = histogram.labels.size() < cells.attribute().labels.size()
-                      ? QObject::tr("Rows with the commonest values.")
+                      ? QObject::tr("Rows with the most common values.")
                       : QObject::tr("Rows by value.");
     if (profile.colouring)
         figure.hint += ' ' + QObject::tr("Colours show %1.").arg(qt(profile.colouring->name()).left(40));

@@ -112,7 +112,7 @@ private:
     Figure sharesFigure(const PredictorHistogram& histogram, const std::vector<std::size_t>& classes,
                         const std::vector<double>& totals) const
     {
-        Figure figure{.hint = tr("A value speaks for the class in which its share is largest."),
+        Figure figure{.hint = tr("A value is evidence for the class in which its share is largest."),
                       .x = {.label = tr("Share of the class's rows"), .format = Axis::Format::Percent},
                       .y = {.label = qt(histogram.attribute->name), .categories = qt(histogram.barNames())}};
         for (const std::size_t label : classes) {
@@ -134,8 +134,8 @@ private:
     {
         const Attribute& attribute = *distribution.histogram.attribute;
         const ClassHistogram& bars = distribution.histogram.bars;
-        Figure figure{.hint = tr("The shade is the data. The closer a line follows it, the better that numeric setting "
-                                 "suits this column."),
+        Figure figure{.hint = tr("The shaded area is the histogram of the data. The line that follows it most closely "
+                                 "is the best estimate for this column."),
                       .x = {.label = qt(attribute.name),
                             .format = attribute.type == ColumnType::Date ? Axis::Format::Date : Axis::Format::Number},
                       .y = {.label = tr("Density"), .minimum = 0}};

@@ -45,7 +45,7 @@ std::optional<DataView> rowsMatching(const Schema& schema, const LoadedTable& ta
 } // namespace
 
 ExplainPage::ExplainPage(Workspace& workspace)
-    : Page(workspace, tr("Explain"), tr("How the model fitted on all rows comes to its answers.")),
+    : Page(workspace, tr("Explain"), tr("How the model that was fitted on all rows makes its predictions.")),
       m_model(makeCombo(
           tr("Model"), [this](int) { invalidate(); }, 28)),
       m_tabs(new QTabWidget)

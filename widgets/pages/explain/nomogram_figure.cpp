@@ -55,11 +55,10 @@ void nameNomogramValues(Figure& figure, const NomogramAxis& axis, const QStringL
 Figure nomogramFigure(const ExplainSubject& subject, const Nomogram& nomogram, const Situation& situation, Code target)
 {
     const QString label = qt(subject.schema().target->name + " = " + subject.schema().classes()[target]);
-    Figure figure{
-        .title = ExplainTab::tr("Nomogram for %1").arg(label),
-        .hint = ExplainTab::tr(
-            "Values to the right make it likelier; one point multiplies its odds by 2.7. Click a value to try it."),
-        .x = {.label = ExplainTab::tr("Points: change in log odds from the typical value")}};
+    Figure figure{.title = ExplainTab::tr("Log odds of %1 by value").arg(label),
+                  .hint = ExplainTab::tr("Values to the right raise the probability. Adding 1 to the log odds "
+                                         "multiplies the odds by 2.7. Click a value to try it."),
+                  .x = {.label = ExplainTab::tr("Change in log odds from the median or mode")}};
     double low = -0.1;
     double high = 0.1;
     for (const NomogramAxis& axis : nomogram.axes) {

@@ -171,7 +171,7 @@ private:
             m_details->setVisible(views.waterfall.has_value());
             m_absent->setVisible(!views.waterfall);
             m_absent->setText(
-                tr("%1 does not add up its score term by term. What if shows how each predictor moves it.")
+                tr("The score of %1 is not a sum of terms. The tab \"What if\" shows how each predictor changes it.")
                     .arg(qt(displayName(subject()->trained.spec))));
             m_favoured->setEnabled(views.waterfall.has_value());
             m_rival->setEnabled(views.waterfall.has_value());

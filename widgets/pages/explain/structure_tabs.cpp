@@ -123,9 +123,11 @@ protected:
         std::ranges::stable_sort(m_pairs, std::greater(), [&](const TermWeight& term) {
             return effects.contains(term.name) ? effects.at(term.name).points : 0.0;
         });
-        Table table{.title = tr("Interactions by effect").toStdString(),
-                    .header = {tr("Term").toStdString(), tr("Weight").toStdString()},
-                    .note = tr("Predictors that say something together that they do not say apart.").toStdString()};
+        Table table{
+            .title = tr("Interactions by effect").toStdString(),
+            .header = {tr("Term").toStdString(), tr("Weight").toStdString()},
+            .note =
+                tr("In an interaction, the effect of one predictor depends on the value of another.").toStdString()};
         for (const TermWeight& pair : m_pairs)
             table.rows.push_back({pair.name, formatFixed(pair.weight, 3)});
         addEffectColumn(table, effects);
@@ -149,8 +151,8 @@ private:
         const QString label = qt(subject.schema().classes()[target]);
         Figure figure{
             .title = qt(pair.name),
-            .hint = tr("What this term adds to the log odds of %1, beyond the model's other terms. Blue speaks for it "
-                       "and orange against.")
+            .hint = tr("What this interaction adds to the log odds of %1, in addition to the model's other terms. A "
+                       "positive value raises the probability.")
                         .arg(label),
             .x = {.label = qt(subject.schema().predictors[pair.predictors[1]]->name),
                   .categories = qt(map.columnNames)},
@@ -162,7 +164,7 @@ private:
                           .arg(qt(attribute.name), qt(situationText(attribute, subject.scales[held].typical)));
         }
         if (!map.points.cells().empty())
-            figure.heatMap = HeatMap{std::move(map.points), tr("Points for %1").arg(label), -reach, reach, true};
+            figure.heatMap = HeatMap{std::move(map.points), tr("Log odds of %1").arg(label), -reach, reach, true};
         return figure;
     }
 

@@ -122,8 +122,8 @@ private:
         const LearnerResult& result = subject.run->evaluation.results[subject.learner];
         const std::vector<TermWeight> terms = leadingTerms(subject.summary.weights, subject.effects(), mostWeightBars);
         Figure figure = frameFor(terms, subject.summary.weights.size(),
-                                 tr("A weight scales a term's evidence: 0 ignores it and 1 is plain naive Bayes. Dots "
-                                    "that lie far apart mean that it depends on the rows."));
+                                 tr("A weight multiplies a term's evidence: 0 ignores it and 1 is plain naive Bayes. "
+                                    "Dots that are far apart show a weight that varies between folds."));
         figure.title = tr("Weights of %1").arg(qt(displayName(result.spec)));
         figure.x.label = tr("Weight");
         Series bars{.kind = Series::Kind::Bars,
@@ -155,7 +155,7 @@ private:
         Figure figure = frameFor(terms, subject.schema().predictors.size(),
                                  tr("Each method's largest weight is drawn as 1. Interactions are left out."));
         figure.title = tr("Weights by method");
-        figure.x.label = tr("Weight, over the method's largest");
+        figure.x.label = tr("Weight divided by the method's largest weight");
         const double thickness = 0.78 / static_cast<double>(methods.size());
         for (const std::size_t learner : methods) {
             const std::vector<TermWeight> all = weightsByPredictor(run.models[learner]);

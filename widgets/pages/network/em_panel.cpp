@@ -77,8 +77,8 @@ void EmPanel::reset()
     m_replay.stop();
     m_trace = {};
     m_chart->hide();
-    m_summary->setText(
-        tr("EM fills each gap with what the network expects, counts, and repeats until the fit stops improving."));
+    m_summary->setText(tr("EM estimates the missing cells from the network, updates the tables, and repeats until the "
+                          "likelihood stops rising."));
 }
 
 void EmPanel::learn()

@@ -108,9 +108,10 @@ void InferredPanel::infer()
     m_job.stop();
     m_model->setRows(nullptr);
     m_export->setEnabled(false);
-    m_summary->setText(m_document.matchesTable()
-                           ? tr("Inferring the missing cells…")
-                           : tr("Open a table whose columns are named as the nodes, to see its gaps filled in."));
+    m_summary->setText(
+        m_document.matchesTable()
+            ? tr("Inferring the missing cells…")
+            : tr("Open a table whose columns are named as the nodes, to see estimates of its missing cells."));
     if (!m_document.matchesTable())
         return;
     const auto work = [observer = m_document.observer()](const RunContext& context) {

@@ -181,7 +181,7 @@ void NetworkDocument::observeState(std::size_t node, State state)
         return;
     const NetworkNode& observed = m_network->nodes[node];
     m_workspace.edit(
-        state == unknownState ? tr("Take back the evidence on %1").arg(qt(observed.name))
+        state == unknownState ? tr("Remove the evidence on %1").arg(qt(observed.name))
                               : tr("Observe %1 = %2").arg(qt(observed.name), qt(observed.states[state])),
         [&](Settings& settings) { settings.pages[evidenceStateKey] = evidenceText(*m_network, evidence); });
 }

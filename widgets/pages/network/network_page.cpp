@@ -68,7 +68,7 @@ std::vector<NetworkPage::Start> NetworkPage::starts()
         if (!path.empty())
             openFile(path);
     };
-    return {{"diagram-3", tr("Naive Bayes"), tr("The class is the one cause of every other column."),
+    return {{"diagram-3", tr("Naive Bayes"), tr("The class is the only parent of every other column."),
              [this] { startFromTable(Structure::NaiveBayes); }},
             {"bezier2", tr("Tree-augmented"), tr("Naive Bayes, and each column may depend on one other."),
              [this] { startFromTable(Structure::Tan); }},
@@ -92,8 +92,8 @@ QWidget* NetworkPage::makeStartCards()
     }
     QWidget* content =
         widgetOf(columnOf({nullptr, makeLabel(tr("Start a network from…"), "title"),
-                           makeParagraph(tr("A Bayesian network shows which columns depend on which. It learns from "
-                                            "rows with gaps, even about a variable that nobody observed."),
+                           makeParagraph(tr("A Bayesian network shows which columns depend on which. It can learn from "
+                                            "rows with missing cells, and with hidden variables."),
                                          "muted"),
                            widgetOf(grid), nullptr, nullptr},
                           4));
@@ -106,10 +106,10 @@ QWidget* NetworkPage::makeCanvasCard()
     m_view = new NetworkView(*m_document);
     const auto copy = [this] { copyDrawing(this, m_view->scene().drawing()); };
     m_needNodes = {makeButton(
-                       tr("Tidy"), [this] { autoLayout(); }, "quiet", "diagram-3"),
+                       tr("Arrange"), [this] { autoLayout(); }, "quiet", "diagram-3"),
                    makeButton(tr("Copy"), copy, "quiet", "clipboard"),
                    makeButton(tr("Export"), [this] { exportFigure(); }, "quiet", "download")};
-    m_needNodes[0]->setToolTip(tr("Lay the network out again"));
+    m_needNodes[0]->setToolTip(tr("Arrange the nodes automatically"));
     m_needNodes[2]->setAccessibleName(tr("Export the graph"));
     QHBoxLayout* tools =
         rowOf({makeButton(
@@ -162,7 +162,7 @@ void NetworkPage::addHeaderActions()
     for (const Start& choice : starts())
         menu->addAction(themedIcon(choice.icon), choice.title, this, choice.action);
     start->setMenu(menu);
-    QPushButton* sample = makeButton(tr("Draw rows…"), [this] { generateSample(); });
+    QPushButton* sample = makeButton(tr("Generate sample data…"), [this] { generateSample(); });
     sample->setToolTip(tr("Save random rows that follow this network"));
     QPushButton* saveButton = makeButton(tr("Save network…"), [this] { save(); });
     m_learn = makeButton(tr("Learn with EM"), [this] { learn(); }, "primary");
@@ -206,9 +206,10 @@ void NetworkPage::showEvidence()
     setLook(m_evidenceLine, failed ? "error" : "hint");
     const QString chance = QString::number(std::exp(m_document->beliefs().logEvidence), 'g', 3);
     m_evidenceLine->setText(
-        failed         ? m_document->inferenceProblem()
-        : observed > 0 ? tr("P(evidence) = %1. A small triangle marks each belief without the evidence.").arg(chance)
-                       : tr("Bars show the probability of each state. Click one to observe it."));
+        failed ? m_document->inferenceProblem()
+        : observed > 0
+            ? tr("P(evidence) = %1. A small triangle marks each probability without the evidence.").arg(chance)
+            : tr("Bars show the probability of each state. Click one to observe it."));
 }
 
 bool NetworkPage::openFile(const std::filesystem::path& path)
@@ -252,7 +253,7 @@ void NetworkPage::autoLayout()
 {
     m_layoutJob.start([network = m_document->sharedNetwork()](const RunContext&) { return laidOut(*network); },
                       [this](const Network& tidied) {
-                          m_document->edit(tr("Tidy the network"), [&](const Network&) { return tidied; });
+                          m_document->edit(tr("Arrange the network"), [&](const Network&) { return tidied; });
                           m_view->fit();
                       });
 }
@@ -267,7 +268,7 @@ void NetworkPage::learn()
         m_em->learn();
     } else {
         banner().showMessage(Banner::Tone::Info, tr("EM learns from a table whose columns are named as the nodes. Open "
-                                                    "one, or draw rows from this network to try it."));
+                                                    "one, or choose \"Generate sample data\"."));
         banner().addButton(tr("Open a file"), [this] { workspace().openRequested(); }, "quiet");
     }
 }
@@ -284,10 +285,11 @@ void NetworkPage::save()
 void NetworkPage::generateSample()
 {
     bool accepted = false;
-    const int count =
-        QInputDialog::getInt(this, tr("Draw rows"), tr("How many rows?"), 1000, 1, 10'000'000, 1000, &accepted);
-    const auto path =
-        accepted ? askSavePath(this, tr("Draw rows"), tr("drawn rows"), {tr("CSV (*.csv)"), tr("ARFF (*.arff)")}) : "";
+    const int count = QInputDialog::getInt(this, tr("Generate sample data"), tr("How many rows?"), 1000, 1, 10'000'000,
+                                           1000, &accepted);
+    const auto path = accepted ? askSavePath(this, tr("Generate sample data"), tr("sample data"),
+                                             {tr("CSV (*.csv)"), tr("ARFF (*.arff)")})
+                               : "";
     const auto write = [network = m_document->sharedNetwork(), count, path, seed = workspace().settings().plan.seed,
                         source = workspace().settings().source.path](const RunContext& context) {
         checkOutputPath(path, source);

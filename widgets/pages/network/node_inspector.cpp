@@ -21,8 +21,9 @@ namespace {
 QWidget* makeCanvasHelp()
 {
     const std::vector<std::pair<QString, QString>> tips{
-        {NodeInspector::tr("Ask a question"),
-         NodeInspector::tr("Click a state to observe it; all other bars answer. Click it again to take it back.")},
+        {NodeInspector::tr("Set evidence"),
+         NodeInspector::tr("Click a state to observe it. The other bars then show the posterior probabilities. Click "
+                           "it again to remove the evidence.")},
         {NodeInspector::tr("Edit a node"),
          NodeInspector::tr("Click its name to change its states and probabilities here. Drag it to move it.")},
         {NodeInspector::tr("Draw"),

@@ -66,7 +66,7 @@ std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t
     if (const auto cuts = table.fitted.cuts(output); cuts && !rescaled) {
         for (const double cut : *cuts)
             before.guides.push_back({Qt::Vertical, cut, {&Theme::text}});
-        before.hint += ' ' + (cuts->empty() ? PreparePage::tr("No cut was worth making.")
+        before.hint += ' ' + (cuts->empty() ? PreparePage::tr("No cut point separates the classes well enough.")
                                             : PreparePage::tr("Dashed lines are the cut points."));
     }
     return {std::move(before), std::move(after)};
@@ -76,7 +76,7 @@ std::pair<Figure, Figure> beforeAndAfter(const PreparedTable& table, std::size_t
 
 PreparePage::PreparePage(Workspace& workspace)
     : Page(workspace, tr("Prepare"),
-           tr("Optional steps, learned again from each fold's training rows, so that no test row leaks in."))
+           tr("Optional steps. Each fold learns them again from its training rows, never from its test rows."))
 {
     const auto clear = [this] {
         this->workspace().edit(tr("Remove all steps"), [](Settings& settings) { settings.preparation.clear(); });

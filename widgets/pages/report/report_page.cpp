@@ -20,7 +20,7 @@ constexpr double previewScale = 0.92;
 } // namespace
 
 ReportPage::ReportPage(Workspace& workspace)
-    : Page(workspace, tr("Report"), tr("The current run, ready to hand in.")),
+    : Page(workspace, tr("Report"), tr("The current run as a document.")),
       m_title(new QLineEdit),
       m_notes(new QPlainTextEdit),
       m_pages(columnOf({}, 16))

@@ -138,10 +138,10 @@ void StudyPage::refresh()
     m_export->setEnabled(m_study && m_study->doneCells() > 0);
     m_run->setText(m_job.isRunning() ? tr("Stop study") : tr("Run study"));
     m_run->setAccessibleName(m_run->text());
-    m_changed->showMessage(Banner::Tone::Warning,
-                           onResults && m_study->plan != wanted
-                               ? tr("Settings changed. Run the study again; cells that still hold are kept.")
-                               : QString());
+    m_changed->showMessage(Banner::Tone::Warning, onResults && m_study->plan != wanted
+                                                      ? tr("Settings changed. Run the study again. Only the results "
+                                                           "that the change affects are calculated again.")
+                                                      : QString());
 }
 
 void StudyPage::useOpenTable()

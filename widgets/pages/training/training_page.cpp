@@ -82,8 +82,9 @@ void TrainingPage::refresh()
         if (std::exchange(m_live, live) != live) {
             m_traces = m_liveTraces = std::make_shared<Traces>();
             m_keepBest->setEnabled(true);
-            m_verdict->showMessage(Banner::Tone::Info, tr("Training. The charts show the training rows only; each "
-                                                          "fold's test rows stay unseen until it is scored."));
+            m_verdict->showMessage(
+                Banner::Tone::Info,
+                tr("Training. The charts show the training rows only. Test rows are used only for the scores."));
             begin(live->experiment());
         }
         showLiveProgress();
@@ -172,7 +173,7 @@ void TrainingPage::showFinished(const Run& run)
     const Verdict verdict = verdictOf(run);
     QStringList sentences{qt(verdict.headline)};
     if (!verdict.beatsBaseline)
-        sentences << tr("No lead over the baseline is significant.");
+        sentences << tr("No model is significantly better than the baseline.");
     if (!run.warnings.empty())
         sentences << tr("Read the warning in the results.");
     m_verdict->showMessage(sentences.size() == 1 ? Banner::Tone::Good : Banner::Tone::Warning, sentences.join(' '));
@@ -298,7 +299,7 @@ void TrainingPage::showTrace()
     m_exportTrace->setEnabled(!trace->points.empty());
     m_player->showTrace(trace, modelInk(m_learners, m_learner), m_live && (pending || !m_userChose),
                         pending ? tr("Waiting for the first step…")
-                                : tr("%1 is fitted in one step, so there is no search to watch.").arg(name));
+                                : tr("%1 is fitted in one step, so it has no search to show.").arg(name));
 }
 
 void TrainingPage::exportRoc()

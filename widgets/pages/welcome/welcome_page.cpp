@@ -24,7 +24,7 @@ WelcomePage::WelcomePage(Workspace& workspace) : Page(workspace, {}), m_recent(c
                makeSampleCard("chat-left-text", tr("Texts to classify"),
                               tr("320 short restaurant reviews, positive or negative."), {"reviews.csv"}),
                makeSampleCard("diagram-3", tr("A hidden variable"),
-                              tr("Flu, allergy and a sinus that nobody observed, learned by EM."),
+                              tr("Flu, allergy and an unobserved sinus inflammation, learned by EM."),
                               {"sinus.csv", "sinus.bif"})},
               16);
     QVBoxLayout* column = columnOf(
