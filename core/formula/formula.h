@@ -126,8 +126,8 @@ public:
     Formula apply(Operation operation, const std::vector<Formula>& arguments, std::size_t index = 0);
     /// `Sum`, `Least`, `Greatest`, `Any` or `All` of any number of parts.
     Formula combine(Operation operation, std::vector<Formula> parts);
-    /// With the centres m and weights w of a kernel density in list `index`, as m0, w0, m1, w1 and so on:
-    /// the sum of w exp(-min(((x - m) / width)², 1e12) / 2 - top) over the 80 centres on each side of centre `next`.
+    /// The sum of w exp(gaussianExponent((x - m) / width) - top) over the centres that `KernelEstimate` takes around
+    /// centre `next`. `centres` has m0, w0, m1, w1 and so on.
     Formula kernelSum(Formula x, Formula top, Formula next, std::vector<double> centres, double width);
 
 private:

@@ -125,8 +125,6 @@ double KernelEstimate::logDensity(double value) const
 
 double KernelEstimate::summedLogDensity(double value) const
 {
-    constexpr double negligible = -30;
-    constexpr std::ptrdiff_t mostPerSide = 80;
     const auto exponentAt = [&](std::ptrdiff_t index) {
         return index >= 0 && index < std::ssize(m_centres)
                    ? gaussianExponent((value - m_centres[index].value) / m_width)

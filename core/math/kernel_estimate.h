@@ -22,6 +22,10 @@ double silvermanWidth(std::span<const WeightedValue> sample, double deviation);
 /// it interpolates a grid; in gaps and tails it sums the nearest kernels in logs.
 class KernelEstimate {
 public:
+    /// The sum in logs stops at a kernel whose exponent is this far below the nearest, or after so many.
+    static constexpr double negligible = -30;
+    static constexpr std::ptrdiff_t mostPerSide = 80;
+
     /// At least one centre, rising, with weights that sum to 1.
     KernelEstimate(std::vector<WeightedValue> centres, double width);
     /// Values of the sorted sample that lie within an eighth of the width share one centre.

@@ -125,13 +125,18 @@ bool isPercentage(std::string_view number)
     return number.find('%') != std::string_view::npos || number.ends_with("％");
 }
 
-bool isMissingLabel(std::string_view text)
+const std::set<std::string_view>& spreadsheetErrors()
 {
     static const std::set<std::string_view> errors{
         "#N/A",    "#NA",      "#NULL!",  "#DIV/0!",   "#VALUE!",   "#REF!",  "#NAME?",    "#NUM!",    "#CALC!",
         "#SPILL!", "#ERROR!",  "#NV",     "#WERT!",    "#BEZUG!",   "#ZAHL!", "#VALEUR!",  "#N/D",     "#¡DIV/0!",
         "#VALOR!", "#¡VALOR!", "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#PYTHON!", "#GETTING_DATA"};
-    return text.empty() || text == "?" || (text[0] == '#' && errors.contains(text));
+    return errors;
+}
+
+bool isMissingLabel(std::string_view text)
+{
+    return text.empty() || text == "?" || (text[0] == '#' && spreadsheetErrors().contains(text));
 }
 
 bool isMissingNumber(std::string_view text)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@ std::optional<double> parseWrittenNumber(std::string_view text, char decimal);
 
 bool isPercentage(std::string_view number);
 
+const std::set<std::string_view>& spreadsheetErrors();
 /// Blank, ? or a spreadsheet's error. The text is trimmed.
 bool isMissingLabel(std::string_view text);
 /// Those, and words such as NA, None and Stata's .a, which could be real values in a column of words.
