@@ -43,6 +43,8 @@ struct Project {
     /// Of the data when the project was saved, to notice that it has changed.
     std::string dataHash;
     std::vector<RunPtr> runs;
+    /// The results of its study, as JSON text; null if it has none. Like runs, they are not undone.
+    std::shared_ptr<const std::string> study = {};
 };
 
 inline constexpr const char* projectExtension = ".thymus";

@@ -69,7 +69,15 @@ public:
     /// The fit on all rows, with the user's threshold.
     TrainedModel modelOf(const Run& run, std::size_t learner) const;
 
-    Project project() const { return {m_settings, m_dataHash, m_runs}; }
+    /// As in `Project`.
+    const std::shared_ptr<const std::string>& study() const { return m_study; }
+    void setStudy(std::shared_ptr<const std::string> study)
+    {
+        m_study = std::move(study);
+        studyChanged();
+    }
+
+    Project project() const { return {m_settings, m_dataHash, m_runs, m_study}; }
     /// Replaces everything, and forgets the undo history.
     void setProject(Project project);
 
@@ -82,6 +90,7 @@ signals:
     void runStarted();
     /// The list of runs, or the current one.
     void runsChanged();
+    void studyChanged();
 
     // Pages raise these for the window to act on.
     void pageRequested(const QString& id);
@@ -120,6 +129,7 @@ private:
     std::shared_ptr<LiveRun> m_liveRun;
     std::vector<RunPtr> m_runs;
     RunPtr m_currentRun;
+    std::shared_ptr<const std::string> m_study;
 };
 
 } // namespace thymus
