@@ -209,6 +209,8 @@ double lossWithGradientImpl(const MarginTiles& tiles, const float* weights, floa
         const std::int32_t* margins = tiles.margins + tile * tiles.tileStride;
         std::copy_n(tiles.offsets + tile * width, width, residuals);
         for (std::size_t pair = 0; pair < tiles.pairs; ++pair) {
+            if (weights[2 * pair] == 0 && weights[2 * pair + 1] == 0)
+                continue;
             const Floats even = hn::Set(df, weights[2 * pair] * marginStep);
             const Floats odd = hn::Set(df, weights[2 * pair + 1] * marginStep);
             for (std::size_t cell = 0; cell < width; cell += lanes) {

@@ -13,11 +13,16 @@ namespace thymus {
 RoundFitter makeRoundFitter(const LearnerPtr& base, const DataView& training, const RunContext& context)
 {
     if (const auto* trees = dynamic_cast<const TreeLearner*>(base.get())) {
-        return [table = std::make_shared<const CodedTable>(training, context), options = trees->options(),
+        TreeOptions options = trees->options();
+        options.keepsAnswers = true;
+        return [table = std::make_shared<const CodedTable>(training, context), options,
                 schema = training.sharedSchema()](std::span<const double> weights, bool needsProbabilities,
                                                   const RunContext& round) {
             GrownTree grown = growTree(*table, weights, options, round);
-            return needsProbabilities ? makeTreeModel(std::move(grown), schema) : makeVotingTree(std::move(grown.tree));
+            // A leaf's probabilities lean on its parent's, so its likeliest class need not be its heaviest.
+            if (needsProbabilities)
+                return RoundFit{makeTreeModel(std::move(grown), schema), std::vector(weights.size(), missingCode)};
+            return RoundFit{makeVotingTree(std::move(grown.tree)), std::move(grown.answers)};
         };
     }
     return [base, training](std::span<const double> weights, bool /*needsProbabilities*/, const RunContext& round) {
@@ -29,7 +34,7 @@ RoundFitter makeRoundFitter(const LearnerPtr& base, const DataView& training, co
                 kept.push_back(weights[row]);
             }
         }
-        return base->fit(rows.empty() ? training : training.subset(rows).withWeights(std::move(kept)), round);
+        return RoundFit{base->fit(rows.empty() ? training : training.subset(rows).withWeights(std::move(kept)), round), std::vector(weights.size(), missingCode)};
     };
 }
 
@@ -57,12 +62,9 @@ void BoostingRun::step(const RoundFitter& fit, const RunContext& context)
 {
     if (m_end)
         return;
-    ModelPtr model = fit(m_weights, m_members.empty(), context);
-    Buffer<Code> answers(m_weights.size());
-    parallelBlocks(answers.size(), 2048, [&](std::size_t begin, std::size_t end) {
-        context.throwIfStopped();
-        likeliestClasses(*model, m_training.slice(begin, end), std::span(answers).subspan(begin, end - begin));
-    });
+    RoundFit round = fit(m_weights, m_members.empty(), context);
+    completeAnswers(round, context);
+    const std::span<const Code> answers = round.answers;
     const std::span<const Code> labels = m_training.labels();
     double wrong = 0;
     for (std::size_t row = 0; row < answers.size(); ++row)
@@ -84,11 +86,28 @@ void BoostingRun::step(const RoundFitter& fit, const RunContext& context)
         return;
 
     const double vote = m_end ? 1 : std::log(m_wrongClasses * (1 - m_lastError) / m_lastError);
-    m_members.push_back({std::move(model), vote});
+    m_members.push_back({std::move(round.model), vote});
     for (std::size_t index = 0; index < m_heldOut.size(); ++index)
         m_heldOutVotes(index, answers[m_heldOut[index]]) += vote;
     if (!m_end)
         reweigh(answers, vote);
+}
+
+void BoostingRun::completeAnswers(RoundFit& round, const RunContext& context) const
+{
+    std::vector<RowIndex> open;
+    for (RowIndex row = 0; row < round.answers.size(); ++row) {
+        if (round.answers[row] == missingCode)
+            open.push_back(row);
+    }
+    const DataView rows = m_training.subset(open);
+    parallelBlocks(open.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        context.throwIfStopped();
+        Buffer<Code> classes(end - begin);
+        likeliestClasses(*round.model, rows.slice(begin, end), classes);
+        for (std::size_t index = begin; index < end; ++index)
+            round.answers[open[index]] = classes[index - begin];
+    });
 }
 
 void BoostingRun::reweigh(std::span<const Code> answers, double vote)

@@ -13,10 +13,16 @@ enum class BoostingVariant { Auto, M1, Samme };
 /// Why boosting ended. The values are stored in model files.
 enum class BoostingEnd { AllRounds = 0, Faultless = 1, Chance = 2, WrappedUp = 3 };
 
+struct RoundFit {
+    ModelPtr model;
+    /// For each training row: the model's likeliest class if fitting found it already, and otherwise `missingCode`.
+    std::vector<Code> answers;
+};
+
 /// Fits the base learner to the training rows under new weights; rows of weight 0 must take no part. Unless
 /// `needsProbabilities`, the model will only be asked for its likeliest class.
 using RoundFitter =
-    std::function<ModelPtr(std::span<const double> weights, bool needsProbabilities, const RunContext& context)>;
+    std::function<RoundFit(std::span<const double> weights, bool needsProbabilities, const RunContext& context)>;
 
 /// Trees share one table of byte codes over all rounds; any other learner is simply fitted again.
 RoundFitter makeRoundFitter(const LearnerPtr& base, const DataView& training, const RunContext& context);
@@ -51,6 +57,7 @@ public:
     const Matrix& heldOutVotes() const { return m_heldOutVotes; }
 
 private:
+    void completeAnswers(RoundFit& round, const RunContext& context) const;
     void reweigh(std::span<const Code> answers, double vote);
 
     DataView m_training;

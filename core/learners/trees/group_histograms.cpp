@@ -1,100 +1,76 @@
 #include "core/learners/trees/group_histograms.h"
 
+#include "core/base/parallel.h"
+
 #include <hwy/cache_control.h>
 
-#include <algorithm>
-#include <bit>
-#include <cstring>
+#include <cmath>
 
 namespace thymus {
-namespace {
 
-/// A bit for each of 64 flags.
-std::uint64_t bitsOfFlags(const bool* flags)
-{
-    static_assert(std::endian::native == std::endian::little);
-    std::uint64_t bits = 0;
-    for (std::size_t first = 0; first < 64; first += 8) {
-        std::uint64_t bytes = 0;
-        std::memcpy(&bytes, flags + first, sizeof bytes);
-        bits |= (bytes * 0x0102040810204080 >> 56) << first;
-    }
-    return bits;
-}
-
-} // namespace
+WeightUnit::WeightUnit(double nodeWeight) : m_perWeight(std::ldexp(1.0, 29 - std::ilogb(nodeWeight))) {}
 
 template <std::size_t Lanes>
-void GroupHistograms::count(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs)
+void GroupHistograms::count(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs, WeightUnit unit)
 {
-    for (std::size_t lane = 0, column = first; lane < Lanes; ++lane, ++column)
-        m_starts[lane + 1] = m_starts[lane] + (column < table.columnCount() ? table.coding(column).binCount() : 1);
+    // The last group's spare lanes count into bin 0 of a column that is never taken.
+    const std::size_t used = std::min(Lanes, table.columnCount() - first);
+    for (std::size_t lane = 0; lane < Lanes; ++lane)
+        m_starts[lane + 1] = m_starts[lane] + (lane < used ? table.coding(first + lane).binCount() : 1);
     // Not a power of two, or all classes would share a few cache sets.
-    m_width = m_starts[Lanes] + 8;
-    m_weights.resize(std::max(m_weights.size(), m_width * runs.size()));
+    m_width = m_starts[Lanes] + 4;
+    m_quads = blockCount(runs.size(), 4);
+    m_weights.resize(std::max(m_weights.size(), m_width * m_quads));
 
     const CodedTable::Cells* cells = table.group(first / lanes).data();
     const std::size_t offset = Lanes == 1 ? first % lanes : 0;
-    for (std::size_t run = 0; run < runs.size(); ++run) {
-        std::array<double*, Lanes> sums{};
+    const auto countRun = [&, unit, cells](std::size_t run, auto marks) {
+        std::array<std::int32_t*, Lanes> sums{};
         for (std::size_t lane = 0; lane < Lanes; ++lane)
-            sums[lane] = &m_weights[run * m_width + m_starts[lane]];
+            sums[lane] = m_weights[run / 4 * m_width + m_starts[lane]].data() + run % 4;
+        auto* occupied = m_occupied.data();
         const std::span<const WeightedPlace> rows = runs[run].rows;
         for (std::size_t index = 0; index < rows.size(); ++index) {
             hwy::Prefetch(cells + rows[std::min(index + 16, rows.size() - 1)].place);
-            const CodedTable::Cells& row = cells[rows[index].place];
-            const double weight = rows[index].weight;
-            for (std::size_t lane = 0; lane < Lanes; ++lane)
-                sums[lane][row[offset + lane]] += weight;
-        }
-        if (m_width < rows.size() * Lanes) {
+            const std::uint8_t* row = cells[rows[index].place].data() + offset;
+            const std::int32_t weight = unit.unitsOf(rows[index].weight);
+#pragma GCC unroll 8
             for (std::size_t lane = 0; lane < Lanes; ++lane) {
-                std::transform(sums[lane], sums[lane] + binCount(lane), m_occupied[lane].begin(),
-                               m_occupied[lane].begin(), [](double sum, bool marked) { return marked | (sum > 0); });
+                const std::size_t bin = row[lane];
+                sums[lane][4 * bin] += weight;
+                if constexpr (marks)
+                    occupied[lane][bin] = 1;
             }
-            continue;
         }
-        for (const WeightedPlace row : rows) {
-            for (std::size_t lane = 0; lane < Lanes; ++lane)
-                m_occupied[lane][cells[row.place][offset + lane]] = true;
+    };
+    // With many rows it is quicker to look at each bin afterwards.
+    const bool few = rowCountOf(runs) * Lanes < 2 * m_width * m_quads;
+    for (std::size_t run = 0; run < runs.size(); ++run)
+        few ? countRun(run, std::true_type()) : countRun(run, std::false_type());
+    for (std::size_t quad = 0; quad < m_quads; ++quad) {
+        ClassQuad* sums = &m_weights[quad * m_width];
+        for (std::size_t lane = 0; lane < used && !few; ++lane) {
+            std::transform(sums + m_starts[lane], sums + m_starts[lane + 1], m_occupied[lane].begin(),
+                           m_occupied[lane].begin(), [](const ClassQuad& sum, std::uint8_t marked) {
+                               return static_cast<std::uint8_t>(marked | ((sum[0] | sum[1] | sum[2] | sum[3]) != 0));
+                           });
         }
+        std::fill(sums + m_starts[used], sums + m_starts[Lanes], ClassQuad());
     }
+    for (std::size_t lane = used; lane < Lanes; ++lane)
+        m_occupied[lane][0] = 0;
 }
 
-template <std::size_t Lanes>
-void GroupHistograms::clear(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs)
-{
-    const CodedTable::Cells* cells = table.group(first / lanes).data();
-    const std::size_t offset = Lanes == 1 ? first % lanes : 0;
-    for (std::size_t run = 0; run < runs.size(); ++run) {
-        double* sums = &m_weights[run * m_width];
-        // Filling takes four numbers at a time.
-        if (m_width < 4 * runs[run].rows.size() * Lanes) {
-            std::fill_n(sums, m_width, 0.0);
-            continue;
-        }
-        for (const WeightedPlace row : runs[run].rows) {
-            for (std::size_t lane = 0; lane < Lanes; ++lane)
-                sums[m_starts[lane] + cells[row.place][offset + lane]] = 0;
-        }
-    }
-    for (std::size_t lane = 0; lane < Lanes; ++lane)
-        m_occupied[lane] = {};
-}
+template void GroupHistograms::count<1>(const CodedTable&, std::size_t, std::span<const ClassRun>, WeightUnit);
+template void GroupHistograms::count<CodedTable::groupWidth>(const CodedTable&, std::size_t, std::span<const ClassRun>,
+                                                             WeightUnit);
 
-template void GroupHistograms::count<1>(const CodedTable&, std::size_t, std::span<const ClassRun>);
-template void GroupHistograms::clear<1>(const CodedTable&, std::size_t, std::span<const ClassRun>);
-template void GroupHistograms::count<CodedTable::groupWidth>(const CodedTable&, std::size_t, std::span<const ClassRun>);
-template void GroupHistograms::clear<CodedTable::groupWidth>(const CodedTable&, std::size_t, std::span<const ClassRun>);
-
-std::span<std::uint8_t> GroupHistograms::occupiedBins(std::size_t lane)
+std::span<const std::int32_t> GroupHistograms::take(std::size_t lane, ClassQuad* sums)
 {
-    std::uint8_t* next = m_bins.data();
-    for (std::size_t first = 0, count = binCount(lane); first < count; first += 64) {
-        for (std::uint64_t bits = bitsOfFlags(&m_occupied[lane][first]); bits != 0; bits &= bits - 1)
-            *next++ = static_cast<std::uint8_t>(first + std::countr_zero(bits));
-    }
-    return {m_bins.data(), next};
+    const std::span bins(m_bins.data(), takeFlags(m_occupied[lane].data(), binCount(lane), m_bins.data()));
+    for (std::size_t quad = 0; quad < m_quads; ++quad)
+        takeRunningSums(&m_weights[quad * m_width + m_starts[lane]], bins, sums + quad * splitRowLength);
+    return bins;
 }
 
 } // namespace thymus

@@ -1,27 +1,36 @@
 #pragma once
 
+#include "core/learners/trees/split_kernel.h"
 #include "core/learners/trees/split_search.h"
+
+#include <algorithm>
 
 namespace thymus {
 
-/// The weight of a node's rows by class and bin, for one group of columns. Most nodes have a few rows, so counting
-/// and clearing cost in proportion to the rows where those are fewer than the bins.
+/// Turns the weights of a node's rows into whole numbers whose sum has 31 bits at most. Whole weights stay exact.
+class WeightUnit {
+public:
+    explicit WeightUnit(double nodeWeight);
+
+    /// At least 1, so that every row shows in a histogram.
+    std::int32_t unitsOf(float weight) const { return std::max(1, static_cast<std::int32_t>(weight * m_perWeight + 0.5)); }
+    double perWeight() const { return m_perWeight; }
+
+private:
+    double m_perWeight;
+};
+
+/// The weight of a node's rows by class and bin, for one group of columns. Most nodes have a few rows, so the work is
+/// in proportion to the rows where those are fewer than the bins.
 class GroupHistograms {
 public:
-    /// `Lanes` columns from `first` on: a whole group, or any one column.
+    /// `Lanes` columns from `first` on: a whole group, or any one column. Each must then be taken.
     template <std::size_t Lanes>
-    void count(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs);
-    /// Must follow each `count`, with the same arguments.
-    template <std::size_t Lanes>
-    void clear(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs);
+    void count(const CodedTable& table, std::size_t first, std::span<const ClassRun> runs, WeightUnit unit);
 
-    /// By bin, for one column of the group and one of the runs.
-    const double* weights(std::size_t lane, std::size_t run) const
-    {
-        return &m_weights[run * m_width + m_starts[lane]];
-    }
-    /// The bins that hold rows, rising. Valid until the next call.
-    std::span<std::uint8_t> occupiedBins(std::size_t lane);
+    /// Clears one column, and returns its bins that hold rows, rising. `sums` gets the running sums over those bins, in
+    /// the layout of `SplitList::first`. The result is valid until the next call.
+    std::span<const std::int32_t> take(std::size_t lane, ClassQuad* sums);
 
 private:
     static constexpr std::size_t lanes = CodedTable::groupWidth;
@@ -30,10 +39,11 @@ private:
 
     std::array<std::size_t, lanes + 1> m_starts{};
     std::size_t m_width = 0;
-    /// A row of `m_width` for each run.
-    std::vector<double> m_weights;
-    std::array<std::array<bool, CodedTable::maxBins>, lanes> m_occupied{};
-    std::array<std::uint8_t, CodedTable::maxBins> m_bins{};
+    std::size_t m_quads = 0;
+    /// A row of `m_width` for each four runs.
+    std::vector<ClassQuad> m_weights;
+    std::array<std::array<std::uint8_t, CodedTable::maxBins>, lanes> m_occupied{};
+    std::array<std::int32_t, CodedTable::maxBins> m_bins{};
 };
 
 } // namespace thymus

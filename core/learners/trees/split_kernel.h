@@ -1,21 +1,31 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace thymus {
 
-/// Floats in a row of `scoreSplits`: room for 256 splits, and not a power of two, which would crowd the cache.
-inline constexpr std::size_t splitRowLength = 272;
+/// The weights of four classes, as whole numbers of a small unit. Their sums are exact, and one vector holds them.
+using ClassQuad = std::array<std::int32_t, 4>;
+
+/// Quads in a row of splits: room for 256 and a vector more, and not a power of two, which would crowd the cache.
+inline constexpr std::size_t splitRowLength = 276;
+
+/// Writes the places of the flags that are set, clears them and returns their number. Both arrays are padded to a
+/// multiple of 16.
+std::size_t takeFlags(std::uint8_t* flags, std::size_t count, std::int32_t* places);
+/// Writes the running sums of a histogram over some of its bins, and clears those.
+void takeRunningSums(ClassQuad* histogram, std::span<const std::int32_t> bins, ClassQuad* sums);
 
 struct SplitList {
-    /// A row for each class, with the weight that each split sends to its first side.
-    const float* first;
-    std::span<const float> classTotals;
+    /// A row for each four classes, with the weights that each split sends to its first side.
+    const ClassQuad* first;
+    std::span<const std::int32_t> classTotals;
     std::size_t count;
-    /// A split whose first side weighs less or more does not count.
-    float lightest;
-    float heaviest;
+    /// A split with a lighter side does not count.
+    std::int32_t leastSide;
 };
 
 struct ScoredSplit {
@@ -24,7 +34,7 @@ struct ScoredSplit {
     float bits = 0;
 };
 
-/// The first split with the fewest bits. Also writes the weight of each one's first side.
-ScoredSplit scoreSplits(const SplitList& splits, float* firstWeights);
+/// The first split with the fewest bits.
+ScoredSplit scoreSplits(const SplitList& splits);
 
 } // namespace thymus

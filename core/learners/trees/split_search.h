@@ -19,6 +19,14 @@ struct ClassRun {
     double weight = 0;
 };
 
+inline std::size_t rowCountOf(std::span<const ClassRun> runs)
+{
+    std::size_t rows = 0;
+    for (const ClassRun& run : runs)
+        rows += run.rows.size();
+    return rows;
+}
+
 enum class SplitCriterion { GainRatio, Gain };
 
 struct SplitRules {

@@ -89,7 +89,8 @@ void describeSplit(TreeNode& node, Split& split, const CodedTable::Coding& codin
     std::ranges::sort(node.firstLabels);
 }
 
-/// Grows a level at a time, with the nodes of a level in parallel.
+/// Grows a level at a time, with the nodes of a level in parallel. A node with few rows is left for later, when one
+/// thread grows its whole branch while those rows are in the cache.
 class TreeGrower {
 public:
     TreeGrower(const CodedTable& table, const TreeOptions& options, const RunContext& context)
@@ -100,20 +101,20 @@ public:
     GrownTree grow(std::span<const double> weights)
     {
         addRoot(weights);
-        const int depthLimit = m_options.depth > 0 ? m_options.depth : maxTreeDepth;
-        std::size_t levelBegin = 0;
-        for (int depth = 0; depth < depthLimit && levelBegin < m_nodes.size(); ++depth) {
-            std::vector<std::array<ClassRuns, 2>> children(m_nodes.size() - levelBegin);
-            parallelFor(children.size(), [&](std::size_t item) { children[item] = divide(levelBegin + item); });
-            for (std::array<ClassRuns, 2>& pair : children) {
-                if (!pair[0].empty()) {
-                    m_nodes[levelBegin].test.firstChild = static_cast<std::uint32_t>(m_nodes.size());
-                    addNode(std::move(pair[0]));
-                    addNode(std::move(pair[1]));
-                }
-                ++levelBegin;
-            }
-        }
+        const std::size_t rows = rowCountOf(m_nodes[0].runs);
+        // A forest's trees are small, and draw their columns by a node's place in its level.
+        const std::size_t fewRows = m_options.rules.randomColumns > 0 ? 0 : std::min<std::size_t>(rows / 16, 2048);
+        const std::vector<std::size_t> later = growLevels(m_nodes, fewRows, parallelFor);
+        std::vector<std::vector<Node>> branches(later.size());
+        parallelFor(later.size(), [&](std::size_t branch) {
+            branches[branch].push_back(std::move(m_nodes[later[branch]]));
+            growLevels(branches[branch], 0, [](std::size_t count, const auto& body) {
+                for (std::size_t item = 0; item < count; ++item)
+                    body(item);
+            });
+        });
+        for (std::size_t branch = 0; branch < later.size(); ++branch)
+            graft(later[branch], std::move(branches[branch]));
         if (m_options.prune)
             prune();
         return reachableNodes();
@@ -126,7 +127,42 @@ private:
         double weight = 0;
         /// Estimated for the node as a leaf and, once pruned, for what stays below it.
         double errors = 0;
+        int depth = 0;
     };
+
+    /// Grows from the first node, and returns the nodes that it left for having fewer rows than `fewRows`.
+    template <class Loop>
+    std::vector<std::size_t> growLevels(std::vector<Node>& nodes, std::size_t fewRows, const Loop& forEach) const
+    {
+        std::vector<std::size_t> left;
+        for (std::size_t begin = 0; begin < nodes.size();) {
+            std::vector<std::array<ClassRuns, 2>> children(nodes.size() - begin);
+            const auto isLeft = [&](std::size_t index) { return rowCountOf(nodes[index].runs) < fewRows; };
+            forEach(children.size(), [&](std::size_t item) {
+                if (!isLeft(begin + item))
+                    children[item] = divide(nodes[begin + item], deriveSeed(m_context.seed(), begin + item));
+            });
+            for (std::array<ClassRuns, 2>& pair : children) {
+                if (!pair[0].empty()) {
+                    nodes[begin].test.firstChild = static_cast<std::uint32_t>(nodes.size());
+                    for (ClassRuns& runs : pair)
+                        nodes.push_back(nodeOf(std::move(runs), nodes[begin].depth + 1));
+                } else if (isLeft(begin)) {
+                    left.push_back(begin);
+                }
+                ++begin;
+            }
+        }
+        return left;
+    }
+
+    void graft(std::size_t root, std::vector<Node> branch)
+    {
+        for (Node& node : branch)
+            node.test.firstChild += node.test.isLeaf() ? 0 : static_cast<std::uint32_t>(m_nodes.size() - 1);
+        m_nodes[root] = std::move(branch.front());
+        std::ranges::move(std::span(branch).subspan(1), std::back_inserter(m_nodes));
+    }
 
     void addRoot(std::span<const double> weights)
     {
@@ -142,33 +178,34 @@ private:
             }
             appendRun(runs, static_cast<Code>(label), std::span(m_places).subspan(begin, used - begin));
         }
-        addNode(std::move(runs));
+        m_nodes.push_back(nodeOf(std::move(runs), 0));
     }
 
-    void addNode(ClassRuns runs)
+    Node nodeOf(ClassRuns runs, int depth) const
     {
-        Node& node = m_nodes.emplace_back();
+        Node node;
+        node.depth = depth;
         if (runs.empty())
-            return;
+            return node;
         const ClassRun heaviest = *std::ranges::max_element(runs, {}, &ClassRun::weight);
         node.test.label = heaviest.label;
         node.weight = weightOfRuns(runs);
         if (m_options.prune)
             node.errors = m_pessimistic(node.weight, std::max(0.0, node.weight - heaviest.weight));
         node.runs = std::move(runs);
+        return node;
     }
 
-    std::array<ClassRuns, 2> divide(std::size_t index)
+    std::array<ClassRuns, 2> divide(Node& node, std::uint64_t seed) const
     {
-        Node& node = m_nodes[index];
         const double leaf = m_options.rules.leafWeight;
-        if (node.runs.size() < 2 || node.weight < 2 * leaf)
+        if (node.runs.size() < 2 || node.weight < 2 * leaf || node.depth == (m_options.depth > 0 ? m_options.depth : maxTreeDepth))
             return {};
         // Not even two faultless leaves would survive pruning.
         if (m_options.prune && !isWorthKeeping(node, m_pessimistic(leaf, 0) + m_pessimistic(node.weight - leaf, 0)))
             return {};
         std::optional<Split> split =
-            findSplit(m_table, node.runs, m_options.rules, deriveSeed(m_context.seed(), index), m_context);
+            findSplit(m_table, node.runs, m_options.rules, seed, m_context);
         if (!split)
             return {};
         describeSplit(node.test, *split, m_table.coding(split->column), node.weight);
@@ -207,7 +244,24 @@ private:
             for (const ClassRun& run : m_nodes[kept[index]].runs)
                 grown.counts(index, run.label) = run.weight;
         }
+        if (m_options.keepsAnswers)
+            grown.answers = answersOfRows(grown.tree, kept);
         return grown;
+    }
+
+    /// A node's runs still span its rows, since a partition stays within them.
+    std::vector<Code> answersOfRows(const Tree& tree, std::span<const std::size_t> grownAs) const
+    {
+        std::vector<Code> answers(m_places.size(), missingCode);
+        for (std::size_t index = 0; index < grownAs.size(); ++index) {
+            if (!tree.nodes[index].isLeaf())
+                continue;
+            for (const ClassRun& run : m_nodes[grownAs[index]].runs) {
+                for (const WeightedPlace& row : run.rows)
+                    answers[m_table.rowAtPlace()[row.place]] = tree.nodes[index].label;
+            }
+        }
+        return answers;
     }
 
     const CodedTable& m_table;

@@ -13,12 +13,15 @@ struct TreeOptions {
     bool prune = true;
     /// Of the pessimistic error estimate: the lower, the more is pruned.
     double confidence = 0.25;
+    bool keepsAnswers = false;
 };
 
 struct GrownTree {
     Tree tree;
     /// Training weight by node (rows) and class (columns).
     Matrix counts;
+    /// If asked for: the tree's answer for each training row, or `missingCode` for one that took no part.
+    std::vector<Code> answers = {};
 };
 
 /// `weights` has one for each row of the view that `table` was made from. Rows of weight 0 take no part.

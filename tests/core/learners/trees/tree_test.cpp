@@ -119,6 +119,19 @@ private slots:
         }
     }
 
+    void growingGivesTheAnswersOfTheFinishedTree()
+    {
+        const DataView rows(randomTable({.rows = 3000, .classes = 6, .missingShare = 0.1}));
+        Random random(4);
+        std::vector<double> weights(rows.rowCount());
+        std::ranges::generate(weights, [&] { return random.below(5) == 0 ? 0 : std::exp(2 * random.normal()); });
+        const GrownTree grown = growTree(CodedTable(rows, RunContext()), weights, {.keepsAnswers = true}, RunContext());
+        const std::vector<std::uint32_t> leaves = grown.tree.leavesOf(rows);
+        QCOMPARE_GT(grown.tree.nodes.size(), 100U);
+        for (std::size_t row = 0; row < leaves.size(); ++row)
+            QCOMPARE(grown.answers[row], weights[row] > 0 ? grown.tree.nodes[leaves[row]].label : missingCode);
+    }
+
     void missingCellsGoWhereTheyHelp()
     {
         const double gap = missingNumber;
