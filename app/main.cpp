@@ -1,7 +1,9 @@
 #include "app/commands/command.h"
+#include "app/win32/console.h"
 #include "app/window/main_window.h"
 #include "core/base/text.h"
 #include "widgets/theme/language.h"
+#include "widgets/theme/own_files.h"
 #include "widgets/theme/theme.h"
 
 #include <QApplication>
@@ -44,6 +46,7 @@ int runWindow(int argc, char** argv)
     QApplication::setDesktopFileName("thymus");
     thymus::keepDecimalPointsInFiles();
     thymus::installTranslations();
+    thymus::loadOwnFonts();
     thymus::applyTheme(QSettings().value("darkTheme").toBool());
 
     int status = 0;
@@ -62,5 +65,10 @@ int runWindow(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    return argc == 1 || (argc == 2 && namesFile(argv[1])) ? runWindow(argc, argv) : thymus::runCommandLine(argc, argv);
+    if (argc == 1 || (argc == 2 && namesFile(argv[1])))
+        return runWindow(argc, argv);
+#ifdef Q_OS_WIN
+    thymus::useCallersConsole();
+#endif
+    return thymus::runCommandLine(argc, argv);
 }

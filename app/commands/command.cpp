@@ -4,6 +4,7 @@
 #include "app/commands/terminal.h"
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 
 #include <CLI/CLI.hpp>
@@ -46,8 +47,7 @@ void checkOutputsDiffer(const CLI::App& command)
         const bool writes = named || option->get_type_name() == outputType;
         for (const std::string& value : option->results()) {
             std::error_code absent;
-            const std::filesystem::path file = std::filesystem::weakly_canonical(
-                std::filesystem::absolute(value.substr(named ? value.find('=') + 1 : 0), absent), absent);
+            const std::filesystem::path file = realPath(value.substr(named ? value.find('=') + 1 : 0));
             if (file.empty() || std::filesystem::is_other(file, absent) ||
                 (!writes && !std::filesystem::is_regular_file(file, absent)))
                 continue;

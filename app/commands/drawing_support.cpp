@@ -1,6 +1,7 @@
 #include "app/commands/drawing_support.h"
 
 #include "widgets/theme/language.h"
+#include "widgets/theme/own_files.h"
 
 #include <QApplication>
 
@@ -15,7 +16,10 @@ std::shared_ptr<void> enableDrawing()
         if (type == QtFatalMsg)
             std::fprintf(stderr, "%s\n", qPrintable(text));
     });
+#ifndef Q_OS_WIN
+    // Windows always has a desktop, and only that knows the system's fonts.
     qputenv("QT_QPA_PLATFORM", "offscreen");
+#endif
     // A desktop's theme plug-in would look for the display.
     QApplication::setDesktopSettingsAware(false);
     qunsetenv("QT_QPA_PLATFORMTHEME");
@@ -24,6 +28,7 @@ std::shared_ptr<void> enableDrawing()
     static int count = 1;
     auto application = std::make_shared<QApplication>(count, arguments);
     keepDecimalPointsInFiles();
+    loadOwnFonts();
     return application;
 }
 

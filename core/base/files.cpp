@@ -14,7 +14,11 @@
 #include <cstdio>
 #include <future>
 
-#if __has_include(<unistd.h>)
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <share.h>
+#else
 #include <unistd.h>
 #endif
 
@@ -54,7 +58,7 @@ private:
 
     static int syncToDisk([[maybe_unused]] int handle)
     {
-#if __has_include(<unistd.h>)
+#ifndef _WIN32
         // Some file systems cannot sync at all.
         if (fsync(handle) != 0 && errno != EINVAL)
             return errno;
@@ -67,6 +71,23 @@ private:
     std::future<int> m_sync;
     std::error_code m_failure;
 };
+
+/// Windows lets a program, such as Excel, keep others from replacing a file that it has open.
+void refuseIfHeld([[maybe_unused]] const std::filesystem::path& path)
+{
+#ifdef _WIN32
+    constexpr unsigned sharingViolation = 32;
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(path, absent))
+        return;
+    if (const int handle = _wsopen(path.c_str(), _O_WRONLY, _SH_DENYNO); handle >= 0) {
+        _close(handle);
+    } else if (_doserrno == sharingViolation) {
+        throw Error(phrase("Cannot write %1: another program has it open. Close it there, or choose another name.",
+                           path.string()));
+    }
+#endif
+}
 
 bool qtCanSpell(const std::filesystem::path& path)
 {
@@ -115,8 +136,10 @@ void writeFile(const std::filesystem::path& path, const std::function<void(const
         return Error(phrase("Cannot write %1: %2.", path.string(), cause));
     };
     const auto require = [&](bool done) {
-        if (!done)
-            throw refusal(file.errorString().toStdString());
+        if (done)
+            return;
+        refuseIfHeld(path);
+        throw refusal(file.errorString().toStdString());
     };
     require(file.open(QIODevice::WriteOnly));
     EarlySync sync(file.handle());
@@ -149,6 +172,7 @@ void checkOutputPath(const std::filesystem::path& output, const std::filesystem:
             phrase("%1 is an input, and writing to it would lose it. Choose another name.", output.string()));
     if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), absent))
         throw Error(phrase("Cannot write %1: there is no folder %2.", output.string(), output.parent_path().string()));
+    refuseIfHeld(output);
 }
 
 FileBytes::FileBytes(const std::filesystem::path& path)

@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/json_lists.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
 #include "core/filters/preparation.h"
@@ -23,22 +24,18 @@ FileFormat projectFormat()
 /// Stores a path both whole and from the project's folder, so that the two can move together.
 class PathKeeper {
 public:
-    explicit PathKeeper(const std::filesystem::path& project)
-        : m_folder(std::filesystem::absolute(project).parent_path())
-    {
-    }
+    explicit PathKeeper(const std::filesystem::path& project) : m_folder(absolutePath(project).parent_path()) {}
 
     Json store(const std::filesystem::path& path) const
     {
-        const std::filesystem::path whole = path.empty() ? path : std::filesystem::absolute(path).lexically_normal();
-        return {{"absolute", whole.generic_string()},
-                {"relative", whole.lexically_relative(m_folder).generic_string()}};
+        const std::filesystem::path whole = normalPath(absolutePath(path));
+        return {{"absolute", portableText(whole)}, {"relative", portableText(whole.lexically_relative(m_folder))}};
     }
 
     std::filesystem::path restore(const Json& json) const
     {
         const std::string relative = json.at("relative");
-        const std::filesystem::path beside = (m_folder / relative).lexically_normal();
+        const std::filesystem::path beside = normalPath(m_folder / relative);
         std::error_code unreadable;
         return !relative.empty() && std::filesystem::exists(beside, unreadable)
                    ? beside.string()

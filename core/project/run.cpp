@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/data/table_findings.h"
 #include "core/eval/training.h"
@@ -62,9 +63,9 @@ std::string DataSource::hash(const RunContext& context) const
 
 std::vector<std::string> Run::command(Paths paths) const
 {
-    const std::filesystem::path folder = std::filesystem::absolute(source.path).parent_path();
+    const std::filesystem::path folder = absolutePath(source.path).parent_path();
     const auto shown = [&](const std::filesystem::path& path) {
-        const std::filesystem::path whole = std::filesystem::absolute(path);
+        const std::filesystem::path whole = absolutePath(path);
         const std::string text = (paths == Paths::Short ? whole.lexically_proximate(folder) : whole).string();
         return text.starts_with('-') ? "./" + text : text;
     };

@@ -1,6 +1,7 @@
 #include "core/report/methods_text.h"
 
 #include "core/base/names.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/eval/tuning.h"
 #include "core/filters/preparation.h"
@@ -215,12 +216,12 @@ std::string bibtexOf(const std::vector<Citation>& citations)
 
 std::string hashListOf(const Run& run)
 {
-    const std::filesystem::path folder = std::filesystem::absolute(run.source.path).parent_path();
+    const std::filesystem::path folder = absolutePath(run.source.path).parent_path();
     std::istringstream hashes(run.dataHash);
     std::vector<std::string> lines;
     for (const std::filesystem::path& file : run.source.files()) {
         hashes >> lines.emplace_back();
-        lines.back() += "  " + std::filesystem::absolute(file).lexically_proximate(folder).string();
+        lines.back() += "  " + portableText(absolutePath(file).lexically_proximate(folder));
     }
     return joined(lines, "\n");
 }

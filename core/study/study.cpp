@@ -1,6 +1,7 @@
 #include "core/study/study.h"
 
 #include "core/base/json_lists.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 
 #include <nlohmann/json.hpp>
@@ -122,7 +123,7 @@ void writeStudyFile(const std::filesystem::path& path, const Study& study)
     // So that the file can be opened from any working folder.
     StudyPlan plan = study.plan;
     for (std::filesystem::path& dataset : plan.datasets)
-        dataset = std::filesystem::absolute(dataset);
+        dataset = absolutePath(dataset);
     Json rows = Json::array();
     std::ranges::transform(study.rows, std::back_inserter(rows), studyRowToJson);
     writeDocument(path, studyFormat(), {{"plan", plan.toJson()}, {"rows", std::move(rows)}});

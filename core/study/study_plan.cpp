@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/eval/training.h"
 #include "core/io/folders/text_folder.h"
@@ -166,9 +167,9 @@ std::vector<fs::path> findDatasets(const std::vector<fs::path>& paths)
     std::set<fs::path> met;
     std::error_code absent;
     const auto add = [&](const fs::path& path) {
-        const fs::path real = fs::weakly_canonical(path, absent);
+        const fs::path real = realPath(path);
         // "photos/" and "." have no name of their own.
-        if (met.insert(absent ? path : real).second)
+        if (met.insert(real).second)
             found.push_back(fs::is_directory(path, absent) ? real : path);
     };
     for (const fs::path& path : paths) {

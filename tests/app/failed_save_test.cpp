@@ -28,6 +28,9 @@ class FailedSaveTest : public QObject {
 private slots:
     void initTestCase()
     {
+#ifdef Q_OS_WIN
+        QSKIP("Windows has no limit on the size of files.");
+#endif
         const std::filesystem::path folder = m_folder.path().toStdString();
         std::filesystem::copy(sourceFile("resources/samples/diabetes.csv"), folder / "rows.csv");
         QCOMPARE(run({}, "train rows.csv --learner nb -o model.json")->exitCode(), 0);

@@ -1,6 +1,7 @@
 #include "tests/support/window_driver.h"
 
 #include "core/base/files.h"
+#include "widgets/theme/own_files.h"
 #include "widgets/theme/theme.h"
 
 #include <QApplication>
@@ -10,6 +11,8 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QProcess>
+#include <QSettings>
+#include <QStandardPaths>
 #include <QTest>
 #include <QThreadPool>
 
@@ -154,7 +157,13 @@ int runWithApplication(int& argc, char** argv, const std::function<int()>& body)
     const QTemporaryDir home;
     for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, home.path().toLocal8Bit());
+#ifdef Q_OS_WIN
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, home.path());
+    QStandardPaths::setTestModeEnabled(true);
+#endif
     const QApplication application(argc, argv);
+    loadOwnFonts();
     QApplication::setOrganizationName("thymus-tests");
     applyTheme(false);
     const int status = body();

@@ -1,5 +1,7 @@
 #include "widgets/theme/language.h"
 
+#include "widgets/theme/own_files.h"
+
 #include <QApplication>
 #include <QLibraryInfo>
 #include <QStandardPaths>
@@ -28,9 +30,8 @@ void installTranslations()
 {
     installTranslation("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
     const QString own = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
-    const QString installed = QApplication::applicationDirPath() + "/../share";
     const bool translated = installTranslation("thymus", own + "/thymus/translations") ||
-                            installTranslation("thymus", installed + "/thymus/translations");
+                            installTranslation("thymus", installedFolder() + "/translations");
     // Qt's Arabic or Hebrew alone would mirror an English window.
     if (!translated)
         QApplication::setLayoutDirection(Qt::LeftToRight);

@@ -1,5 +1,6 @@
 #include "widgets/workspace/workspace.h"
 
+#include "core/base/paths.h"
 #include "core/data/labels.h"
 #include "core/eval/training.h"
 #include "core/filters/step_settings.h"
@@ -83,7 +84,7 @@ void Workspace::setPageState(const std::string& page, const Json& state, const Q
 
 void Workspace::openData(const std::filesystem::path& path)
 {
-    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+    const std::filesystem::path whole = normalPath(absolutePath(path));
     if (whole == m_settings.source.path) {
         load(false);
         return;

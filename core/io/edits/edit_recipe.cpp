@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/json_lists.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/io/edits/column_edits.h"
 #include "core/io/edits/edit_text.h"
@@ -90,7 +91,7 @@ std::shared_ptr<const EditRecipe> EditRecipe::of(const EditedTable* table, const
     for (AppliedEdit& step : recipe->m_steps) {
         read.insert(step.reads.begin(), step.reads.end());
         if (namesFile(step.edit))
-            step.edit.subject = std::filesystem::absolute(step.edit.subject).lexically_normal().string();
+            step.edit.subject = normalPath(absolutePath(step.edit.subject)).string();
     }
     for (const auto& source : edited.sourceAttributes) {
         if (!read.contains(source->name) || !needed.contains(source->name))

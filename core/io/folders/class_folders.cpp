@@ -1,6 +1,7 @@
 #include "core/io/folders/class_folders.h"
 
 #include "core/base/parallel.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ void visitFolder(const fs::path& folder, const std::string& label, std::set<fs::
                  const FileVisitor& visit, const RunContext& context)
 {
     std::error_code failure;
-    if (!visited.insert(fs::canonical(folder, failure)).second)
+    if (!visited.insert(realPath(folder)).second)
         return;
     std::set<fs::path> entries;
     for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure))

@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/open_file.h"
 #include "core/base/parallel.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/io/folders/class_folders.h"
 #include "core/io/images/image_features.h"
@@ -134,7 +135,7 @@ bool isImageFile(const fs::path& path)
 Dataset readImageFolder(const fs::path& folder, const RunContext& context)
 {
     std::error_code failure;
-    const fs::path root = fs::absolute(folder, failure).lexically_normal();
+    const fs::path root = normalPath(absolutePath(folder));
     std::vector<ImageFile> images;
     const auto take = [&](const fs::path& path, const std::string& label) {
         if (isImageFile(path))

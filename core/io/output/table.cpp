@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/io/output/shell_words.h"
 #include "core/io/output/text_escape.h"
 #include "core/io/output/xlsx_writer.h"
 
@@ -86,12 +87,11 @@ std::string latexEscaped(std::string_view text)
 
 std::string shellCommand(const std::vector<std::string>& words)
 {
-    return tableLine(words, " ", [](const std::string& word) {
-        constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
-        if (!word.empty() && word.find_first_not_of(plain) == std::string::npos)
-            return word;
-        return '\'' + withReplacements(word, {{"'", "'\\''"}}) + '\'';
-    });
+#ifdef _WIN32
+    return windowsCommand(words);
+#else
+    return posixCommand(words);
+#endif
 }
 
 std::string tableAsCsv(const Table& table)

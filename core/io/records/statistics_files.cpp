@@ -90,7 +90,7 @@ public:
                                          [](const char* set, readstat_value_t value, const char* label, void* self) {
                                              return guarded(self, &StatisticsReader::addLabel, set, value, label);
                                          });
-        const readstat_error_t status = parse(parser.get(), path.c_str(), this);
+        const readstat_error_t status = parse(parser.get(), path.string().c_str(), this);
         if (m_fault)
             std::rethrow_exception(m_fault);
         if (status != READSTAT_OK)

@@ -1,6 +1,7 @@
 #include "core/io/sheets/xlsx.h"
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/io/archives/zip_archive.h"
 #include "core/io/columns/written_numbers.h"
@@ -30,7 +31,7 @@ std::vector<Relationship> relationshipsOf(const ZipArchive& package, const std::
     for (const pugi::xml_node link : list.root()) {
         std::string target(attributeOf(link, "Target"));
         std::ranges::replace(target, '\\', '/');
-        std::string name = (std::filesystem::path('/' + folder) / target).lexically_normal().relative_path().string();
+        std::string name = portableText(normalPath(std::filesystem::path('/' + folder) / target).relative_path());
         if (!package.contains(name))
             name = QByteArray::fromPercentEncoding(QByteArray::fromStdString(name)).toStdString();
         const std::string_view type = attributeOf(link, "Type");

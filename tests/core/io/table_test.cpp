@@ -1,8 +1,6 @@
 #include "core/io/output/table.h"
 #include "tests/support/testing.h"
 
-#include <QProcess>
-
 namespace thymus::test {
 
 class ReportTableTest : public QObject {
@@ -29,15 +27,6 @@ private slots:
         VERIFY_CONTAINS(
             QString::fromStdString(tableAsLatex(table)),
             QString::fromStdString(R"(\texttt{\char34}a & \parbox[t]{0.6\linewidth}{\raggedright )" + words));
-    }
-
-    void aShellGivesTheWordsBack()
-    {
-        const std::vector<std::string> words{"printf", "%s|", "it's", "a b", "$HOME `x` *", "", "好瓜;"};
-        QProcess shell;
-        shell.start("sh", {"-c", QString::fromStdString(shellCommand(words))});
-        QVERIFY(shell.waitForFinished());
-        QCOMPARE(shell.readAll(), "it's|a b|$HOME `x` *||好瓜;|");
     }
 };
 

@@ -1,6 +1,7 @@
 #include "widgets/pages/study/study_setup.h"
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/filters/preparation.h"
 #include "core/learners/catalogue.h"
@@ -105,7 +106,7 @@ void StudySetup::addPaths(const std::vector<std::filesystem::path>& paths)
 {
     change(tr("Add data sets to the study"), [&](StudyPlan& plan) {
         for (const std::filesystem::path& path : paths)
-            plan.datasets.push_back(std::filesystem::absolute(path));
+            plan.datasets.push_back(absolutePath(path));
         plan.datasets = findDatasets(plan.datasets);
         if (plan.experiment.learners.empty())
             plan.experiment.learners = m_ticked;
@@ -115,7 +116,7 @@ void StudySetup::addPaths(const std::vector<std::filesystem::path>& paths)
 void StudySetup::useTable(const DataSource& source, const Preparation& preparation)
 {
     change(tr("Use the open table in the study"), [&](StudyPlan& plan) {
-        plan.datasets = {std::filesystem::absolute(source.path)};
+        plan.datasets = {absolutePath(source.path)};
         plan.reading = source.options;
         plan.experiment.preparation = preparation;
         if (plan.experiment.learners.empty())
