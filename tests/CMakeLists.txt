@@ -12,6 +12,10 @@ set_property(SOURCE support/tables.cpp PROPERTY COMPILE_DEFINITIONS THYMUS_SOURC
 set_property(SOURCE support/tables.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(thymus_tests PRIVATE thymus_app Qt6::Test rapidcheck)
 add_dependencies(thymus_tests thymus)
+if(WIN32)
+    thymus_windows_program(thymus_tests)
+    qt_import_plugins(thymus_tests INCLUDE Qt6::QOffscreenIntegrationPlugin)
+endif()
 
 add_executable(thymus_window_benchmark EXCLUDE_FROM_ALL benchmarks/window_benchmark.cpp support/window_driver.cpp)
 thymus_sources(thymus_window_benchmark)
@@ -38,6 +42,10 @@ if(THYMUS_FUZZ)
     add_executable(thymus_fuzz fuzz/targets.cpp fuzz/json_damage.cpp support/workbook.cpp)
     target_link_libraries(thymus_fuzz PRIVATE thymus_fuzz_driver thymus_core Qt6::Core)
     target_link_options(thymus_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+if(WIN32)
+    return()
 endif()
 
 # Installs the core, and builds and runs the example against it.
