@@ -12,10 +12,20 @@ void DecisionArguments::addTo(const Command& command)
 {
     command.text("--positive", m_positive,
                  phrase("The class of interest; 1, yes or true, or else the rarest, unless given"));
-    command.real("--threshold", m_threshold, 0, 1, phrase("Answer the positive class from this probability up"));
+    const auto takeThreshold = [this](const std::string& text) {
+        m_rule = ThresholdRule::parse(text);
+        m_threshold = parseNumber(text).value_or(-1);
+        if (!m_rule && !(m_threshold >= 0 && m_threshold <= 1))
+            throw UsageError(phrase("--threshold takes a number from 0 to 1, youden, cost, or sensitivity=S with S "
+                                    "above 0 and at most 1."));
+    };
+    command.setting("--threshold", takeThreshold,
+                    phrase("Predict the positive class from this probability up. youden, cost and sensitivity=S "
+                           "choose it inside the training rows"),
+                    "");
     command.real("--false-positive-cost", m_falsePositiveCost, 0.01, 1e9,
-                 phrase("Cost of a false alarm; unequal costs set the threshold"));
-    command.real("--false-negative-cost", m_falseNegativeCost, 0.01, 1e9, phrase("Cost of a missed positive row"));
+                 phrase("Cost of a false positive; unequal costs set the threshold"));
+    command.real("--false-negative-cost", m_falseNegativeCost, 0.01, 1e9, phrase("Cost of a false negative"));
 }
 
 void DecisionArguments::addOwnThresholdsTo(const Command& command)
@@ -44,7 +54,11 @@ Decision DecisionArguments::decision(const DataView& rows) const
 DecisionSettings DecisionArguments::settings(const DataView& rows, const std::vector<Spec>& learners) const
 {
     const Decision common = decision(rows);
-    DecisionSettings settings{rows.schema().classes()[common.positive], m_falsePositiveCost, m_falseNegativeCost, {}};
+    DecisionSettings settings{
+        rows.schema().classes()[common.positive], m_falsePositiveCost, m_falseNegativeCost, {}, m_rule};
+    if (m_rule && !m_ownThresholds.empty())
+        throw UsageError(
+            phrase("--threshold %1 is for all learners, so --threshold-for cannot go with it.", m_rule->text()));
     if (common.threshold) {
         for (const Spec& learner : learners)
             settings.thresholds[learner.text()] = *common.threshold;

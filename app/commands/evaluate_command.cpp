@@ -13,6 +13,7 @@
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/learners/variants.h"
+#include "core/project/test_answers.h"
 #include "widgets/workspace/live_run.h"
 
 #include <algorithm>
@@ -31,6 +32,7 @@ struct EvaluateArguments {
     std::string criterion;
     RunOutput output;
     std::string project;
+    std::string name;
 };
 
 Experiment requestedExperiment(const EvaluateArguments& arguments, int seed)
@@ -75,17 +77,22 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
 
     const DataSource source{arguments.data, arguments.learners.reading(arguments.reading)};
     // The table's text is not kept, which leaves its memory to the models.
-    const auto [dataset, edited] = [&] {
+    const RunData data = [&] {
         const LoadedTable table = readTable(source.path, source.options, call.context().withOwnWarnings());
         warnOf(doubtsAmong(table.findings), source.path, call.context());
-        return std::pair(table.dataset, table.edited);
+        return RunData{table.dataset, table.edited};
     }();
+    const Dataset& dataset = data.dataset;
+    arguments.output.check(dataset);
     const DecisionSettings decision =
         arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.withBaseline().learners);
     const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty() ||
                              std::ranges::any_of(experiment.learners, isTuned);
-    const bool keepsProbabilities =
-        keepsModels || arguments.output.wantsProbabilities() || arguments.decision.choosesThreshold();
+    // The printed diagnostic table of two classes has the calibration line.
+    const bool printsCalibration =
+        !call.wantsJson() && dataset.column(*dataset.classIndex()).attribute().labels.size() == 2;
+    const bool keepsProbabilities = keepsModels || printsCalibration || arguments.output.wantsProbabilities() ||
+                                    arguments.decision.choosesThreshold();
     const std::string dataHash = keepsModels ? source.hash(call.context()) : std::string();
     // A report compares several searches by their folds, as the window does.
     const auto isSearch = [](const Spec& spec) { return learnerEntry(spec.id).family == Family::Immune; };
@@ -96,16 +103,19 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
                                                          {.fitFinalModels = keepsModels,
                                                           .observer = recordsFolds ? &recorder : nullptr,
                                                           .keepProbabilities = keepsProbabilities,
-                                                          .edited = edited.get()}));
+                                                          .edited = data.edited.get()}));
     if (recordsFolds) {
         run->traces.clear();
         recorder.updateTraces(run->traces);
     }
     run->dataHash = dataHash;
-    run->decision = decision;
+    run->name = trimmed(arguments.name);
+    run->decision =
+        decision.rule ? withChosenThresholds(decision, *run, tiedRows(dataset, source, call.context()), call.context())
+                      : decision;
 
     const Project project{
-        {source, experiment.preparation, Settings::cardsFor(experiment.learners), experiment.plan, decision},
+        {source, experiment.preparation, Settings::cardsFor(experiment.learners), experiment.plan, run->decision},
         run->dataHash,
         {run}};
     if (!arguments.project.empty()) {
@@ -117,7 +127,7 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
         warnOfStoredRows(run->models, call.context());
     }
     arguments.output.deliver(
-        *run, project.settings,
+        {*run, project.settings, {}, &data},
         arguments.learners.areAsTyped() ? arguments.learners.typed() : std::vector<std::string>(), call,
         arguments.importance ? importancesOf(*run, DataView(dataset), call.context()) : std::vector<Importance>());
 }
@@ -137,6 +147,7 @@ void addEvaluateCommand(const Command& program)
     arguments->output.addTo(command);
     command.output("--project", arguments->project,
                    phrase("Add the run to this project for the window, new or old (.thymus)"));
+    command.text("--name", arguments->name, phrase("The run's name in the project"));
     arguments->decision.addTo(command);
     arguments->decision.addOwnThresholdsTo(command);
     addPreparationOptions(command, arguments->preparation);

@@ -8,10 +8,11 @@
 #include "core/base/text.h"
 #include "core/report/convergence.h"
 #include "core/report/point_files.h"
-#include "core/report/result_tables.h"
+#include "core/report/run_comparison.h"
+#include "core/report/score_tables.h"
 #include "widgets/plots/exploration.h"
 #include "widgets/plots/figure_export.h"
-#include "widgets/plots/result_figures.h"
+#include "widgets/plots/score_figures.h"
 #include "widgets/report/run_report.h"
 
 #include <nlohmann/json.hpp>
@@ -32,25 +33,44 @@ std::vector<std::string> keysOf(const Range& items)
 }
 
 struct FigureRequest {
-    const ResultChart& chart;
+    /// Null for the chart of compared runs.
+    const ResultChart* chart;
     std::string file;
 };
+
+std::string figureKinds()
+{
+    return joined(keysOf(resultCharts())) + ", runs";
+}
 
 FigureRequest figureRequest(const std::string& text)
 {
     const std::size_t equals = text.find('=');
     const auto chart = std::ranges::find(resultCharts(), text.substr(0, equals), &ResultChart::key);
-    if (equals == std::string::npos || chart == resultCharts().end())
-        throw UsageError(phrase("--figure takes KIND=FILE, where KIND is one of: %1.", joined(keysOf(resultCharts()))));
-    return {*chart, text.substr(equals + 1)};
+    if (equals == std::string::npos || (chart == resultCharts().end() && !text.starts_with("runs=")))
+        throw UsageError(phrase("--figure takes KIND=FILE, where KIND is one of: %1.", figureKinds()));
+    return {chart == resultCharts().end() ? nullptr : &*chart, text.substr(equals + 1)};
+}
+
+void printComparison(const RunComparison& comparison, const Invocation& call)
+{
+    if (!call.wantsJson())
+        return call.print(tableAsText(comparison.settingsTable()) + '\n' + tableAsText(comparison.scoresTable()));
+    Json runs = Json::array();
+    for (const RunComparison::Entry& entry : comparison.entries) {
+        runs.push_back(runAsJson(*entry.run, entry.decisions, {}));
+        runs.back()["name"] = entry.name;
+    }
+    call.printJson({{"runs", std::move(runs)}});
 }
 
 } // namespace
 
 void RunOutput::addTo(const Command& command)
 {
+    m_results.addTo(command);
     command.output("--roc", m_roc, phrase("Write the ROC curves as .png, .svg, .pdf or .csv"));
-    command.namedOutputs("--figure", m_figures, phrase("KIND=FILE, for any of: %1", joined(keysOf(resultCharts()))));
+    command.namedOutputs("--figure", m_figures, phrase("KIND=FILE, for any of: %1", figureKinds()));
     m_convergence.addTo(command);
     command.output("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
     command.output("--predictions", m_predictions, phrase("Write each test row's prediction by each model as .csv"));
@@ -64,8 +84,10 @@ void RunOutput::addTo(const Command& command)
                  phrase("Leave a section out of the report: %1", joined(keysOf(reportSections()))));
 }
 
-void RunOutput::check(const std::string& input) const
+void RunOutput::check(const std::string& input, bool compares) const
 {
+    if (draws("runs") && !compares)
+        throw UsageError(phrase("--figure runs=FILE needs thymus report PROJECT --compare."));
     const std::vector<std::string> figureFormats{".png", ".svg", ".pdf", ".csv"};
     checkOutputPath(m_roc, input, figureFormats);
     for (const std::string& request : m_figures)
@@ -88,16 +110,20 @@ void RunOutput::check(const std::string& input) const
     }
 }
 
-void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& context) const
+void RunOutput::writeFiles(const FinishedRun& finished, Settings settings, const RunContext& context) const
 {
+    const Run& run = finished.run;
     m_convergence.write(run);
     const bool rocPoints = extensionOf(m_roc) == ".csv";
     if (rocPoints)
         writeRocCsv(m_roc, run.evaluation, context);
     if (!m_predictions.empty())
         writePredictionsCsv(m_predictions, run.evaluation, settings.decisionOf(run), context);
-    if (!m_table.empty())
-        writeTableFile(m_table, leaderboardTable(run.evaluation));
+    if (!m_table.empty()) {
+        writeTableFile(m_table, finished.compares ? RunComparison::of(finished.runs, settings).scoresTable()
+                                                  : leaderboardTable(run.evaluation, settings.decisionOf(run),
+                                                                     ResultOptions::of(settings).scores));
+    }
     std::vector<std::string> figures = m_figures;
     if (!m_roc.empty() && !rocPoints)
         figures.push_back("roc=" + m_roc);
@@ -105,21 +131,25 @@ void RunOutput::writeFiles(const Run& run, Settings settings, const RunContext& 
         return;
 
     const std::shared_ptr<void> drawing = enableDrawing();
-    const std::size_t best = run.evaluation.ranking().front();
-    const ResultFocus focus{
-        best, settings.decisionOf(run).decisionFor(run.evaluation, run.experiment.learners[best]).positive};
+    const ResultFocus focus = ResultFocus::of(run, run.evaluation.ranking().front(), settings);
     for (const std::string& text : figures) {
         const FigureRequest request = figureRequest(text);
-        writeFigure(request.file, request.chart.draw(run, focus));
+        writeFigure(request.file, request.chart != nullptr ? request.chart->draw(run, focus)
+                                                           : runsFigure(RunComparison::of(finished.runs, settings)));
     }
     const ReportOptions saved = ReportOptions::of(settings);
     ReportOptions{m_title.empty() ? saved.title : m_title, m_notes.empty() ? saved.notes : m_notes,
                   m_omitted.empty() ? saved.omitted : m_omitted, m_explored.empty() ? saved.explored : m_explored}
         .storeIn(settings);
     if (!m_report.empty())
-        writeReport(m_report, reportOf(run, settings, context));
+        writeReport(m_report, reportOf(run, settings, context, finished.runs));
     if (!m_pack.empty())
-        writeThesisPack(m_pack, run, settings, context.withProgress({}));
+        writeThesisPack(m_pack, run, settings, context.withProgress({}), finished.runs);
+}
+
+bool RunOutput::draws(const std::string& kind) const
+{
+    return std::ranges::any_of(m_figures, [&](const std::string& text) { return text.starts_with(kind + '='); });
 }
 
 std::string RunOutput::onlyReport() const
@@ -129,10 +159,16 @@ std::string RunOutput::onlyReport() const
     return m_report;
 }
 
-void RunOutput::deliver(const Run& run, const Settings& settings, const std::vector<std::string>& typed,
-                        const Invocation& call, const std::vector<Importance>& importances) const
+void RunOutput::deliver(const FinishedRun& finished, const std::vector<std::string>& typed, const Invocation& call,
+                        const std::vector<Importance>& importances) const
 {
-    writeFiles(run, settings, call.context());
+    const Run& run = finished.run;
+    Settings settings = finished.settings;
+    const ResultDetails details =
+        m_results.apply(run, finished.data, draws("learning-curve"), settings, call.context());
+    writeFiles(finished, settings, call.context());
+    if (finished.compares)
+        return printComparison(RunComparison::of(finished.runs, settings), call);
     const auto detailsOf = [&](std::size_t learner) {
         return ModelDetails{learner < run.models.size() ? &run.models[learner] : nullptr,
                             learner < importances.size() && importances[learner].testedRows > 0 ? &importances[learner]
@@ -143,12 +179,14 @@ void RunOutput::deliver(const Run& run, const Settings& settings, const std::vec
         Json answer = runAsJson(run, settings.decisionOf(run), typed);
         for (std::size_t learner = 0; learner < answer["results"].size(); ++learner)
             detailsOf(learner).addTo(answer["results"][learner]);
+        details.addTo(answer, run, settings.decisionOf(run));
         for (const Convergence& search : searches)
             answer["results"][search.learner]["convergence"] = convergenceJson(search);
         call.printJson(std::move(answer));
         return;
     }
-    call.print(runAsText(run, settings.decisionOf(run)));
+    const ScoreChoice choice = ResultOptions::of(settings).scores;
+    call.print(runAsText(run, settings.decisionOf(run), choice) + details.text(run, settings.decisionOf(run), choice));
     if (!searches.empty())
         call.print('\n' + tableAsText(convergenceTable(run, searches)));
     for (std::size_t learner = 0; learner < run.experiment.learners.size(); ++learner)

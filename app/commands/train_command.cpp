@@ -8,11 +8,13 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/eval/stored_rows.h"
+#include "core/eval/threshold_choice.h"
 #include "core/eval/training.h"
 #include "core/io/edits/edit_recipe.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
 #include "core/report/point_files.h"
+#include "core/report/threshold_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -37,6 +39,8 @@ void printTrained(const TrainedModel& trained, const TrainArguments& arguments, 
         Json answer{{"learner", arguments.learner}, {"classes", trained.schema->classes()}, {"notes", summary.notes}};
         for (const TermWeight& term : summary.weights)
             answer["weights"][term.name] = term.weight;
+        if (trained.decision.threshold)
+            answer["threshold"] = *trained.decision.threshold;
         if (summary.rounds)
             answer["rounds"] = *summary.rounds;
         ModelDetails{&trained}.addTo(answer);
@@ -46,6 +50,11 @@ void printTrained(const TrainedModel& trained, const TrainArguments& arguments, 
     call.print(phrase("Saved %1 for \"%2\" to %3.", displayName(trained.spec), trained.schema->target->name,
                       arguments.output) +
                '\n');
+    if (const Decision& decision = trained.decision; decision.threshold) {
+        call.print(phrase("It predicts \"%1\" when its probability is at least %2.",
+                          trained.schema->classes()[decision.positive], probabilityText(*decision.threshold)) +
+                   '\n');
+    }
     for (const std::string& note : summary.notes)
         call.print(note + '\n');
     call.print(ModelDetails{&trained}.text(trained.spec));
@@ -86,6 +95,9 @@ void runTrain(const TrainArguments& arguments, const Invocation& call)
     TrainedModel trained =
         trainModel(rows, preparation, spec, call.context().withTrace(arguments.trace.empty() ? nullptr : &recorder));
     trained.decision = decision;
+    if (const std::optional<ThresholdRule>& rule = arguments.decision.rule(); rule && !isBaseline(spec))
+        trained.decision.threshold =
+            chooseThreshold(*preparedLearner(preparation, spec), rows, *rule, decision, call.context());
     trained.missingMarkers = source.options.missing;
     trained.edits = EditRecipe::of(edited.get(), rows.schema());
 

@@ -5,9 +5,6 @@
 namespace thymus {
 namespace {
 
-/// The 97.5% quantile of the normal distribution.
-constexpr double normalQuantile = 1.959963984540054;
-
 /// The ratio of two shares, with the interval of Simel, Samsa and Matchar (1991): var ln(a/b) = (1 - a)/(a m) + (1 -
 /// b)/(b n).
 Estimate ratioEstimate(double a, double m, double b, double n)
@@ -76,6 +73,26 @@ Diagnostics diagnose(const LearnerResult& result, const Confusion& confusion, Co
             ratio(1 - sensitivity.value, specificity.value),
             share(confusion.correct(), total),
             aucEstimate(result.metrics, rowsPerWeight)};
+}
+
+std::vector<AucComparison> compareAucs(const Evaluation& evaluation, std::size_t learner)
+{
+    Evaluation pooled{evaluation.plan, evaluation.schema, evaluation.rows, {}};
+    pooled.rows.foldStarts = {0, pooled.rows.truth.size()};
+    const auto samplesOf = [&](std::size_t place) {
+        return std::pair(sampleOf(pooled, evaluation.results[place], Criterion::Auc),
+                         sampleOf(evaluation, evaluation.results[place], Criterion::Auc));
+    };
+    const auto own = samplesOf(learner);
+    std::vector<AucComparison> comparisons;
+    for (const std::size_t other : evaluation.ranking()) {
+        if (other == learner || isBaseline(evaluation.results[other].spec))
+            continue;
+        const auto theirs = samplesOf(other);
+        comparisons.push_back(
+            {other, testDifference(own.first, theirs.first), testDifference(own.second, theirs.second)});
+    }
+    return comparisons;
 }
 
 } // namespace thymus

@@ -120,7 +120,7 @@ PairedTest testDifference(const ScoreSample& first, const ScoreSample& second)
         if (const double difference = first.values[place] - second.values[place]; !std::isnan(difference))
             differences.push_back(difference);
     }
-    constexpr std::size_t enoughForNormal = 100;
+    constexpr std::size_t enoughForNormal = 30;
     PairedTest test =
         correctedTTest(differences, first.testToTrainingRatio,
                        first.byDeLong && differences.size() > enoughForNormal ? Reference::Normal : Reference::Student);

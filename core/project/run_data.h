@@ -6,6 +6,8 @@
 // The rows behind a run, for work that needs more than its predictions.
 namespace thymus {
 
+struct LearningCurve;
+
 struct RunData {
     Dataset dataset;
     /// Null if the table has no edits.
@@ -20,5 +22,9 @@ ReadOptions testFileReading(const DataSource& source);
 /// The plan's test file in the schema of `training`, after the same edits.
 MatchedRows readTestFile(const EvaluationPlan& plan, const DataSource& source, const DataView& training,
                          const EditedTable* edited, const RunContext& context);
+/// None unless the run has a test file. Refuses one whose rows are no longer those that were tested.
+std::optional<MatchedRows> readTestFileAgain(const Run& run, const RunData& data, const RunContext& context);
+
+LearningCurve learningCurveOf(const Run& run, const RunData& data, const RunContext& context);
 
 } // namespace thymus

@@ -39,6 +39,22 @@ Confusion testConfusion(const Evaluation& evaluation, const LearnerResult& resul
                : result.metrics.confusion;
 }
 
+Metrics testMetrics(const Evaluation& evaluation, const LearnerResult& result, const DecisionSettings& decisions)
+{
+    Metrics metrics = result.metrics;
+    metrics.confusion = testConfusion(evaluation, result, decisions);
+    metrics.accuracy = metrics.confusion.accuracy();
+    return metrics;
+}
+
+Confusion foldConfusion(const Evaluation& evaluation, const LearnerResult& result, std::span<const Code> answers,
+                        std::size_t fold)
+{
+    const std::vector<std::size_t>& starts = evaluation.rows.foldStarts;
+    return Confusion::ofAnswers(evaluation.predictions(result).slice(starts[fold], starts[fold + 1]),
+                                answers.subspan(starts[fold]));
+}
+
 DecisionSettings withChosenThresholds(DecisionSettings wanted, const Run& run, const DataView& rows,
                                       const RunContext& context)
 {

@@ -1,55 +1,16 @@
 #include "core/report/result_tables.h"
 
 #include "core/base/text.h"
-#include "core/eval/diagnostics.h"
 #include "core/learners/catalogue.h"
+#include "core/project/test_answers.h"
+#include "core/report/score_tables.h"
+#include "core/report/threshold_text.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 namespace thymus {
-namespace {
-
-std::string fourDecimals(double value)
-{
-    return std::isnan(value) ? "–" : formatFixed(value, 4);
-}
-
-/// Sums of row weights are whole unless the file weights its rows.
-std::string countText(double count)
-{
-    return formatFixed(count, count == std::floor(count) ? 0 : 2);
-}
-
-} // namespace
-
-Table leaderboardTable(const Evaluation& evaluation)
-{
-    const Criterion criterion = evaluation.criterion();
-    // The spread stands after the score that ranks the models.
-    const auto spreadPlace = static_cast<std::ptrdiff_t>(criterion) + 2;
-    Table table{phrase("Scores of the models"),
-                {phrase("Model"), phrase("Accuracy (%)"), phrase("AUC"), phrase("Log loss"), phrase("Brier"),
-                 phrase("Kappa"), phrase("MCC")}};
-    table.header.insert(table.header.begin() + spreadPlace, "±");
-    table.note = phrase("Over the pooled test predictions of %1; ± is the standard deviation over folds.",
-                        evaluation.plan.description());
-    for (const std::size_t place : evaluation.ranking()) {
-        const LearnerResult& result = evaluation.results[place];
-        const Metrics& metrics = result.metrics;
-        std::vector<std::string> row{displayName(result.spec),
-                                     differenceText(Criterion::Accuracy, metrics.accuracy),
-                                     fourDecimals(metrics.auc),
-                                     fourDecimals(metrics.logLoss),
-                                     formatFixed(metrics.brier, 3),
-                                     formatFixed(metrics.confusion.kappa(), 3),
-                                     formatFixed(metrics.confusion.mcc(), 3)};
-        row.insert(row.begin() + spreadPlace, differenceText(criterion, result.spread(criterion)));
-        table.rows.push_back(std::move(row));
-    }
-    return table;
-}
 
 Table comparisonTable(const Run& run)
 {
@@ -61,8 +22,8 @@ Table comparisonTable(const Run& run)
                 {},
                 2};
     table.note =
-        phrase("The %1, two-sided. Holm's adjustment is over the comparisons of the verdict (*) for those, and over "
-               "all pairs for the others. The intervals are not adjusted.",
+        phrase("The test is the two-sided %1. Holm's method adjusts the comparisons of the verdict (*) together, and "
+               "each other one for the number of all pairs. The intervals are not adjusted.",
                testName(evaluation));
     if (criterion == Criterion::Accuracy)
         table.note += ' ' + phrase("Differences are in percentage points.");
@@ -82,13 +43,20 @@ Table comparisonTable(const Run& run)
 
 Table confusionTable(const Schema& schema, const Confusion& confusion, const std::string& model)
 {
+    // Long names would make the columns too wide, so those are numbered.
+    constexpr std::size_t widestHeader = 48;
+    std::size_t letters = 0;
+    for (const std::string& name : schema.classes())
+        letters += std::max<std::size_t>(name.size(), 4);
+    const bool numbered = letters > std::max(widestHeader, 4 * schema.classCount());
     Table table{phrase("Confusion matrix of %1", model), {phrase("True class")}};
-    table.note = phrase("A row for each true class and a column for each predicted class.");
+    table.note = phrase("Rows are true classes and columns are predicted classes.");
     for (std::size_t truth = 0; truth < schema.classCount(); ++truth) {
-        table.header.push_back(schema.classes()[truth]);
-        table.rows.push_back({schema.classes()[truth]});
+        const std::string& name = schema.classes()[truth];
+        table.header.push_back(numbered ? phrase("(%1)", truth + 1) : name);
+        table.rows.push_back({numbered ? phrase("(%1) %2", truth + 1, name) : name});
         for (const double count : confusion.counts().row(truth))
-            table.rows.back().push_back(countText(count));
+            table.rows.back().push_back(rowWeightText(count));
     }
     return table;
 }
@@ -98,52 +66,38 @@ Table classTable(const Schema& schema, const Confusion& confusion, const Metrics
     Table table{phrase("Scores of %1 by class", model),
                 {phrase("Class"), phrase("Rows"), phrase("Precision"), phrase("Recall"), phrase("F1"), phrase("AUC")}};
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
-        table.rows.push_back({schema.classes()[label], countText(confusion.support(label)),
+        table.rows.push_back({schema.classes()[label], rowWeightText(confusion.support(label)),
                               fourDecimals(confusion.precision(label)), fourDecimals(confusion.recall(label)),
                               fourDecimals(confusion.f1(label)), fourDecimals(metrics.curves[label].auc)});
     }
+    double aucSum = 0;
+    double aucCount = 0;
+    for (const ClassCurve& curve : metrics.curves) {
+        aucSum += std::isnan(curve.auc) ? 0 : curve.auc;
+        aucCount += std::isnan(curve.auc) ? 0 : 1;
+    }
     for (const Confusion::Average kind : {Confusion::Average::Macro, Confusion::Average::Weighted}) {
         const bool macro = kind == Confusion::Average::Macro;
-        table.rows.push_back(
-            {macro ? phrase("Macro average") : phrase("Weighted average"), countText(confusion.total()),
-             fourDecimals(confusion.average(&Confusion::precision, kind)),
-             fourDecimals(confusion.average(&Confusion::recall, kind)),
-             fourDecimals(confusion.average(&Confusion::f1, kind)), fourDecimals(macro ? missingNumber : metrics.auc)});
+        table.rows.push_back({macro ? phrase("Macro average") : phrase("Weighted average"),
+                              rowWeightText(confusion.total()),
+                              fourDecimals(confusion.average(&Confusion::precision, kind)),
+                              fourDecimals(confusion.average(&Confusion::recall, kind)),
+                              fourDecimals(confusion.average(&Confusion::f1, kind)),
+                              fourDecimals(macro ? aucSum / aucCount : metrics.auc)});
     }
     return table;
 }
 
-Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result, const Confusion& confusion,
-                      Code positive)
-{
-    Table table{phrase("Diagnostic scores of %1", displayName(result.spec)),
-                {phrase("Score"), phrase("Value"), phrase("95% from"), phrase("to")}};
-    table.note =
-        phrase("The positive class is \"%1\". Intervals are Wilson's for shares and DeLong's for AUC, with n = %2.",
-               evaluation.schema->classes()[positive], result.sample.independentRows);
-    const Diagnostics found = diagnose(result, confusion, positive);
-    for (const auto& [name, estimate] : {std::pair(phrase("Sensitivity"), found.sensitivity),
-                                         {phrase("Specificity"), found.specificity},
-                                         {phrase("Positive predictive value"), found.positivePredictiveValue},
-                                         {phrase("Negative predictive value"), found.negativePredictiveValue},
-                                         {phrase("Positive likelihood ratio"), found.positiveLikelihoodRatio},
-                                         {phrase("Negative likelihood ratio"), found.negativeLikelihoodRatio},
-                                         {phrase("Accuracy"), found.accuracy},
-                                         {phrase("AUC"), found.auc}})
-        table.rows.push_back(
-            {name, fourDecimals(estimate.value), fourDecimals(estimate.low), fourDecimals(estimate.high)});
-    return table;
-}
-
-Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Decision& decision, Code truth,
+Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const DecisionSettings& decisions, Code truth,
                     Code predicted, const Dataset* data)
 {
     constexpr std::size_t mostRows = 500;
     constexpr std::size_t mostColumns = 100;
     const Predictions predictions = evaluation.predictions(evaluation.results[learner]);
+    const std::vector<Code> answers = testAnswers(evaluation, evaluation.results[learner], decisions);
     std::vector<std::size_t> found;
     for (std::size_t row = 0; row < predictions.size(); ++row) {
-        if (predictions.truth[row] == truth && decision.decide(predictions.row(row)) == predicted)
+        if (predictions.truth[row] == truth && answers[row] == predicted)
             found.push_back(row);
     }
     const std::size_t shown = std::min(found.size(), mostRows);
@@ -155,7 +109,7 @@ Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Dec
                 {phrase("Row"), "p(" + classes[predicted] + ')'},
                 {},
                 0,
-                phrase("%1 of %2 predictions, surest first.", shown, found.size())};
+                phrase("%1 of %2 predictions, highest probability first.", shown, found.size())};
     const std::size_t columns = data ? std::min(data->columnCount(), mostColumns) : 0;
     for (std::size_t column = 0; column < columns; ++column)
         table.header.push_back(data->column(column).name());
@@ -219,17 +173,31 @@ Table settingsTable(const Experiment& experiment)
     return table;
 }
 
-std::string decisionText(const Schema& schema, const Confusion& confusion, const Decision& decision)
+std::string decisionText(const Evaluation& evaluation, const LearnerResult& result, const DecisionSettings& decisions,
+                         const Confusion& confusion)
 {
     const auto percent = [](double share) { return formatFixed(100 * share, 1) + '%'; };
-    const std::string& positive = schema.classes()[decision.positive];
-    const std::string rule = decision.threshold ? phrase("Answering \"%1\" from a probability of %2", positive,
-                                                         formatSignificant(*decision.threshold, 3))
-                                                : phrase("Answering the likeliest class");
-    return phrase("%1 finds %2 of the \"%3\" rows, with a precision of %4. Accuracy is %5, and the errors cost %6.",
-                  rule, percent(confusion.recall(decision.positive)), positive,
-                  percent(confusion.precision(decision.positive)), scoreText(Criterion::Accuracy, confusion.accuracy()),
-                  countText(confusion.cost(decision)));
+    const Decision decision = decisions.decisionFor(evaluation, result.spec);
+    const std::string positive = quotedBriefly(evaluation.schema->classes()[decision.positive]);
+    std::vector<std::string> sentences{
+        confusion.predicted(decision.positive) > 0
+            ? phrase("The model finds %1 of the %2 rows, and %3 of its %2 predictions are correct.",
+                     percent(confusion.recall(decision.positive)), positive,
+                     percent(confusion.precision(decision.positive)))
+            : phrase("The model never predicts %1.", positive)};
+    if (decision.falsePositiveCost != 1 || decision.falseNegativeCost != 1) {
+        const double cost = confusion.cost(decision);
+        sentences.push_back(evaluation.plan.repeats > 1 ? phrase("The errors of all %1 repeats cost %2.",
+                                                                 evaluation.plan.repeats, rowWeightText(cost))
+                                                        : phrase("The errors cost %1.", rowWeightText(cost)));
+    }
+    if (decision.threshold && decisions.foldThresholds.contains(result.spec.text())) {
+        sentences.push_back(phrase("The threshold was chosen inside the training rows: %1.",
+                                   thresholdCell(evaluation, result.spec, decisions)));
+        if (!evaluation.plan.usesTestFile())
+            sentences.push_back(phrase("The model fitted on all rows uses %1.", probabilityText(*decision.threshold)));
+    }
+    return joined(sentences, " ");
 }
 
 } // namespace thymus

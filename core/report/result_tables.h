@@ -5,17 +5,12 @@
 
 namespace thymus {
 
-/// A row for each model, in the order of `Evaluation::ranking`.
-Table leaderboardTable(const Evaluation& evaluation);
 Table comparisonTable(const Run& run);
 Table confusionTable(const Schema& schema, const Confusion& confusion, const std::string& model);
 /// Precision, recall, F1 and AUC of each class, and their averages.
 Table classTable(const Schema& schema, const Confusion& confusion, const Metrics& metrics, const std::string& model);
-/// Sensitivity, specificity and their kin, with 95% intervals.
-Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result, const Confusion& confusion,
-                      Code positive);
 /// The test rows in one cell of a confusion matrix, surest first, with their cells if `data` is given.
-Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const Decision& decision, Code truth,
+Table cellRowsTable(const Evaluation& evaluation, std::size_t learner, const DecisionSettings& decisions, Code truth,
                     Code predicted, const Dataset* data);
 /// The same for "a × b" and "b × a", which folds may find in either order.
 std::string termKey(const TermWeight& term);
@@ -24,7 +19,8 @@ Table weightTable(const Run& run, std::size_t learner, std::size_t limit);
 /// Each parameter's value, defaults included.
 Table settingsTable(const Experiment& experiment);
 
-/// What a threshold gains and costs, in one or two sentences.
-std::string decisionText(const Schema& schema, const Confusion& confusion, const Decision& decision);
+/// What a model finds of the positive class and what its errors cost. `confusion` is its `testConfusion`.
+std::string decisionText(const Evaluation& evaluation, const LearnerResult& result, const DecisionSettings& decisions,
+                         const Confusion& confusion);
 
 } // namespace thymus

@@ -30,7 +30,7 @@ public:
         const bool shared = m_models.size() > 1 && gain(best, m_models[1]) == 0;
         const std::string score = text(scoreOf(best));
         Verdict verdict{m_models.size() == 1 ? phrase("%1: %2 %3.", name(best), criterionName(m_criterion), score)
-                        : shared ? phrase("%1 scores best, level with %2: %3 %4.", name(best), name(m_models[1]),
+                        : shared ? phrase("%1 and %2 both score best: %3 %4.", name(best), name(m_models[1]),
                                           criterionName(m_criterion), score)
                                  : phrase("%1 scores best: %2 %3.", name(best), criterionName(m_criterion), score)};
         verdict.beatsBaseline = m_baseline && bestAgainst(*m_baseline).isSignificant();
@@ -80,9 +80,9 @@ private:
         const Comparison& pair = bestAgainst(other);
         const std::string score = text(scoreOf(other));
         return std::isnan(pair.adjustedP)
-                   ? phrase("Its lead over %1 (%2) cannot be tested with these test rows.", otherName, score)
-               : pair.isSignificant() ? phrase("It beats %1 (%2) by more than chance.", otherName, score)
-                                      : phrase("Its lead over %1 (%2) could be chance.", otherName, score);
+                   ? phrase("There are too few test rows to compare it with %1 (%2).", otherName, score)
+               : pair.isSignificant() ? phrase("It beats %1 (%2) significantly.", otherName, score)
+                                      : phrase("It is not significantly better than %1 (%2).", otherName, score);
     }
 
     std::string weightingEffect() const
@@ -92,9 +92,9 @@ private:
             return {};
         const double gained = gainOf(pair->test.mean);
         const std::string opening = gained <= 0             ? phrase("Weighting did not help")
-                                    : pair->isSignificant() ? phrase("Weighting helped")
-                                                            : phrase("The gain from weighting could be chance");
-        return phrase("%1: %2 has %3, and %4 with all weights 1.", opening, name(pair->first),
+                                    : pair->isSignificant() ? phrase("Weighting helped significantly")
+                                                            : phrase("The gain from weighting is not significant");
+        return phrase("%1: %2 scores %3, and %4 with all weights set to 1.", opening, name(pair->first),
                       text(scoreOf(pair->first)), text(scoreOf(pair->first) - pair->test.mean));
     }
 
@@ -112,7 +112,8 @@ private:
     {
         verdict.foldsNote = m_evaluation.plan.foldsBy.text();
         if (!m_run.experiment.plan.criterion && m_criterion != Criterion::Accuracy)
-            verdict.criterionNote = phrase("Accuracy favours the commonest class, so the models are ranked by AUC.");
+            verdict.criterionNote =
+                phrase("The models are ranked by AUC, because accuracy favours the most common class.");
         return verdict;
     }
 

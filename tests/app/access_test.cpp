@@ -193,7 +193,7 @@ private slots:
             VERIFY_CONTAINS(user.visibleText(), exports.isEmpty() ? "1,000 rows" : "1\u00A0000 rows");
             user.train();
             user.showPage("results");
-            auto* cost = user.find<NumberBox>("Cost of a miss");
+            auto* cost = user.find<NumberBox>("Cost of a false negative");
             cost->selectAll();
             QTest::keyClicks(cost, exports.isEmpty() ? "2.5\r" : "2,5\r");
             QCOMPARE(user.workspace().settings().decision.falseNegativeCost, 2.5);

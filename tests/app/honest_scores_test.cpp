@@ -66,13 +66,13 @@ private slots:
         user.drop(user.write("visits.csv", visits(0, true)));
         user.train();
         user.showPage("results");
-        VERIFY_CONTAINS(user.visibleText(), "ward alone tells the class");
+        VERIFY_CONTAINS(user.visibleText(), "ward alone predicts the class");
         QVERIFY(!user.visibleText().contains("visit_id"));
         const CommandResult command =
             runThymus({"evaluate", user.file("visits.csv"), "--learner", "nb", "--report", user.file("r.html")});
-        VERIFY_CONTAINS(command.errors, "ward alone tells the class");
+        VERIFY_CONTAINS(command.errors, "ward alone predicts the class");
         QVERIFY2(!command.errors.contains("visit_id"), qPrintable(command.errors));
-        VERIFY_CONTAINS(user.read("r.html"), "ward alone tells the class");
+        VERIFY_CONTAINS(user.read("r.html"), "ward alone predicts the class");
     }
 
     void rolesCanBeGivenAndIgnoringKeepsTheGrouping()

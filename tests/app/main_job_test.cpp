@@ -59,7 +59,8 @@ private slots:
                                                [](const auto& cells) { return cells[0]; });
             QVERIFY(row != board.rows.end());
             QCOMPARE(row->at(1), formatFixed(100 * result["accuracy"].get<double>(), 2));
-            QCOMPARE(row->at(4), formatFixed(result["log_loss"], 4));
+            QCOMPARE(row->at(5), formatFixed(result["macro_f1"], 4));
+            QCOMPARE(row->at(6), formatFixed(result["auc"], 4));
         }
 
         auto* chart = driver.find<Chart>();
@@ -158,7 +159,7 @@ private slots:
         TablePanel* matrix = panelTitled(driver, "Confusion matrix");
         const QAbstractItemModelTester tester(matrix->view()->model());
         const int missedBefore = std::stoi(matrix->table().rows[1][1]);
-        driver.find<NumberBox>("Cost of a miss")->setValue(4);
+        driver.find<NumberBox>("Cost of a false negative")->setValue(4);
         driver.settle();
         QCOMPARE(driver.find<QSlider>("Threshold")->value(), 20);
         const int missed = std::stoi(matrix->table().rows[1][1]);

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/report/result_tables.h"
+#include "core/report/score_tables.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 #include "tests/support/window_driver.h"
@@ -160,7 +161,7 @@ private slots:
         trainOnOwnCopy(driver);
         driver.showPage("results");
         driver.choose("Positive", "Iris-virginica");
-        driver.find<QDoubleSpinBox>("Cost of a miss")->setValue(4);
+        driver.find<QDoubleSpinBox>("Cost of a false negative")->setValue(4);
         driver.find<QSlider>("Threshold")->setValue(3);
         driver.drop(pathText(sourceFile("resources/samples/diabetes.csv")));
         driver.train();

@@ -15,6 +15,8 @@
 #include "core/project/project.h"
 #include "core/report/methods_text.h"
 #include "core/report/result_tables.h"
+#include "core/report/run_comparison.h"
+#include "core/report/score_tables.h"
 #include "core/report/verdict.h"
 #include "core/study/study_tables.h"
 #include "tests/support/workbook.h"
@@ -170,16 +172,16 @@ void fuzzProject(std::string_view bytes)
 {
     const Project project = readProjectFile(fileHolding(bytes));
     project.settings.experiment();
+    runNames(project.runs, ResultOptions::of(project.settings));
     for (const RunPtr& run : project.runs) {
         const Evaluation& evaluation = run->evaluation;
         verdictOf(*run);
-        leaderboardTable(evaluation);
+        const DecisionSettings& decisions = project.settings.decisionOf(*run);
+        leaderboardTable(evaluation, decisions, ResultOptions::of(project.settings).scores);
         comparisonTable(*run);
         methodsText(*run);
         for (std::size_t learner = 0; learner < run->models.size(); ++learner) {
-            const Decision decision =
-                project.settings.decisionOf(*run).decisionFor(evaluation, run->models[learner].spec);
-            cellRowsTable(evaluation, learner, decision, 0, 0, nullptr);
+            cellRowsTable(evaluation, learner, decisions, 0, 0, nullptr);
             weightTable(*run, learner, 20);
             checkModel(run->models[learner]);
         }

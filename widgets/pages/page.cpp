@@ -33,7 +33,7 @@ protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
         QColor colour = theme().window;
-        colour.setAlphaF(0.4F);
+        colour.setAlphaF(0.2F);
         QPainter(this).fillRect(rect(), colour);
     }
 };
@@ -147,12 +147,15 @@ bool Page::requireRun()
 
 void Page::showStaleness(bool stale)
 {
-    m_staleBanner->showMessage(Banner::Tone::Warning,
-                               stale ? tr("Settings changed. This run was made with other data or settings.")
-                                     : QString());
-    if (stale && m_workspace.table())
+    // Someone who goes back to an earlier run wants to read it, and knows that its settings were different.
+    const bool outdated = stale && m_workspace.currentRun() == m_workspace.runs().back();
+    m_staleBanner->showMessage(outdated ? Banner::Tone::Warning : Banner::Tone::Info,
+                               outdated ? tr("Settings changed. This run was made with other data or settings.")
+                               : stale  ? tr("This is an earlier run, made with other data or settings.")
+                                        : QString());
+    if (outdated && m_workspace.table())
         m_staleBanner->addButton(tr("Train again"), [this] { m_workspace.train(); }, "quiet");
-    m_overlay->setVisible(stale);
+    m_overlay->setVisible(outdated);
     m_overlay->raise();
 }
 

@@ -234,11 +234,14 @@ private:
 
     void showHeatMap()
     {
-        if (m_scale && !m_figure.heatMap) {
+        const bool hasScale = m_figure.heatMap && m_figure.heatMap->texts.isEmpty();
+        if (m_scale && !hasScale) {
             plotLayout()->remove(std::exchange(m_scale, nullptr));
             plotLayout()->simplify();
         }
-        if (!m_figure.heatMap)
+        if (m_figure.heatMap && !hasScale)
+            addHeatTiles(*this, *m_figure.heatMap, *m_colours, m_figure.print);
+        if (!hasScale)
             return;
         if (!m_scale) {
             m_scale = new QCPColorScale(this);

@@ -162,6 +162,40 @@ private:
     std::vector<QRectF> m_bars;
 };
 
+QCPRange heatRange(const HeatMap& heat)
+{
+    return {heat.minimum, heat.maximum > heat.minimum ? heat.maximum : heat.minimum + 1};
+}
+
+/// A heat map's cells as rectangles, which stay sharp in a PDF.
+class TileMarks : public OwnMarks {
+public:
+    TileMarks(QCPAxis* x, QCPAxis* y, HeatMap heat, QCPColorGradient gradient)
+        : OwnMarks(x, y), m_heat(std::move(heat)), m_gradient(std::move(gradient))
+    {
+    }
+
+protected:
+    void draw(QCPPainter* painter) override
+    {
+        for (std::size_t row = 0; row < m_heat.cells.rows(); ++row) {
+            for (std::size_t column = 0; column < m_heat.cells.columns(); ++column) {
+                const auto corner = [&](double offset) {
+                    return coordsToPixels(m_heat.xOf(static_cast<double>(column) + offset),
+                                          m_heat.yOf(static_cast<double>(row) + offset));
+                };
+                const QRgb colour = m_gradient.color(m_heat.cells(row, column), heatRange(m_heat));
+                painter->fillRect(QRectF(corner(-0.5), corner(0.5)).normalized().adjusted(0.5, 0.5, -0.5, -0.5),
+                                  QColor::fromRgba(colour));
+            }
+        }
+    }
+
+private:
+    HeatMap m_heat;
+    QCPColorGradient m_gradient;
+};
+
 QCPColorGradient heatGradient(const Theme& colours, bool diverging, bool greyscale)
 {
     QCPColorGradient gradient;
@@ -191,9 +225,8 @@ QCPScatterStyle scatterStyleOf(const Series& series, const QColor& colour)
 }
 
 /// Each in black or white, whichever is easier to read on its cell.
-std::vector<Annotation> cellTextsOf(const HeatMap& heat, const QCPColorScale& scale)
+std::vector<Annotation> cellTextsOf(const HeatMap& heat, QCPColorGradient& gradient)
 {
-    QCPColorGradient gradient = scale.gradient();
     std::vector<Annotation> notes;
     notes.reserve(heat.texts.size());
     for (std::size_t cell = 0; std::cmp_less(cell, heat.texts.size()) && cell < heat.cells.cells().size(); ++cell) {
@@ -201,7 +234,7 @@ std::vector<Annotation> cellTextsOf(const HeatMap& heat, const QCPColorScale& sc
         const std::size_t column = cell % heat.cells.columns();
         Ink ink{&Theme::text};
         if (const double value = heat.cells(row, column); !std::isnan(value))
-            ink.own = qGray(gradient.color(value, scale.dataRange())) < 140 ? 0xFFFFFF : 0x111111;
+            ink.own = qGray(gradient.color(value, heatRange(heat))) < 140 ? 0xFFFFFF : 0x111111;
         notes.push_back({heat.xOf(static_cast<double>(column)), heat.yOf(static_cast<double>(row)),
                          heat.texts[static_cast<qsizetype>(cell)], Qt::AlignCenter, ink});
     }
@@ -263,9 +296,15 @@ void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, 
     }
     map->setInterpolate(false);
     scale.setGradient(heatGradient(colours, heat.diverging, style.greyscale));
-    scale.setDataRange({heat.minimum, heat.maximum > heat.minimum ? heat.maximum : heat.minimum + 1});
+    scale.setDataRange(heatRange(heat));
     map->setColorScale(&scale);
-    new TextMarks(&plot, cellTextsOf(heat, scale), colours, style, QSizeF(heat.stepX, heat.stepY));
+}
+
+void addHeatTiles(QCustomPlot& plot, const HeatMap& heat, const Theme& colours, const PrintStyle& style)
+{
+    QCPColorGradient gradient = heatGradient(colours, heat.diverging, style.greyscale);
+    new TileMarks(plot.xAxis, plot.yAxis, heat, gradient);
+    new TextMarks(&plot, cellTextsOf(heat, gradient), colours, style, QSizeF(heat.stepX, heat.stepY));
 }
 
 void addGuideLine(QCustomPlot& plot, const Guide& guide, const Theme& colours)

@@ -15,6 +15,8 @@ QCPAbstractPlottable* addSeriesMarks(QCustomPlot& plot, const Series& series, co
                                      const PrintStyle& style);
 void addHeatCells(QCustomPlot& plot, const HeatMap& heat, QCPColorScale& scale, const Theme& colours,
                   const PrintStyle& style);
+/// For a heat map with texts, which needs no colour scale.
+void addHeatTiles(QCustomPlot& plot, const HeatMap& heat, const Theme& colours, const PrintStyle& style);
 void addGuideLine(QCustomPlot& plot, const Guide& guide, const Theme& colours);
 void addAnnotations(QCustomPlot& plot, std::vector<Annotation> notes, const Theme& colours, const PrintStyle& style);
 

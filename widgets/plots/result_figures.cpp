@@ -1,11 +1,16 @@
 #include "widgets/plots/result_figures.h"
 
 #include "core/base/text.h"
+#include "core/eval/clinical_use.h"
 #include "core/learners/catalogue.h"
+#include "core/project/test_answers.h"
+#include "core/report/score_tables.h"
 #include "widgets/forms/parts.h"
+#include "widgets/plots/score_figures.h"
 
 #include <QCoreApplication>
 
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
@@ -60,12 +65,13 @@ double precisionAt(const OperatingPoint& point)
 
 /// A line for each model, best first.
 template <class Fill>
-void addModelLines(Figure& figure, const Run& run, Code positive, bool withBaseline, Fill fill)
+void addModelLines(Figure& figure, const Run& run, const ResultFocus& focus, bool withBaseline, Fill fill)
 {
+    const Code positive = focus.positive;
     for (const std::size_t learner : run.evaluation.ranking()) {
         if (!withBaseline && isBaseline(run.experiment.learners[learner]))
             continue;
-        Series series = modelSeries(run.experiment.learners, learner);
+        Series series = focus.lineOf(run, learner);
         fill(series, run.evaluation.results[learner].metrics.curves[positive], learner);
         figure.series.push_back(std::move(series));
     }
@@ -75,9 +81,10 @@ void addModelLines(Figure& figure, const Run& run, Code positive, bool withBasel
 
 Figure emptyRoc(const QString& title)
 {
-    Figure figure{title,
-                  ResultText::tr("The nearer a curve is to the top left corner, the better; the diagonal is guessing."),
-                  shareAxis(ResultText::tr("False positive rate")), shareAxis(ResultText::tr("True positive rate"))};
+    Figure figure{
+        title,
+        ResultText::tr("The nearer a curve is to the top left corner, the better. The diagonal is random guessing."),
+        shareAxis(ResultText::tr("False positive rate")), shareAxis(ResultText::tr("True positive rate"))};
     figure.series.push_back(chanceLine(0, 1));
     figure.legend = Figure::Legend::BottomRight;
     figure.printSize = {605, 520};
@@ -97,6 +104,7 @@ Figure rocByClassFigure(const Run& run, const ResultFocus& focus)
                       .ink = Ink::series(label),
                       .size = curves.size() > 7 ? 1.0 : 2.0,
                       .dash = static_cast<Qt::PenStyle>(Qt::SolidLine + label / 7 % 4)};
+        series.key = qt(run.evaluation.schema->classes()[label]);
         addCurvePoints(series, curves[label], rocPoint);
         series.tips = QStringList(curves.size() <= namedClasses ? 0 : std::ssize(series.x), name);
         if (!series.x.empty())
@@ -108,12 +116,12 @@ Figure rocByClassFigure(const Run& run, const ResultFocus& focus)
 Figure precisionRecallFigure(const Run& run, const ResultFocus& focus)
 {
     Figure figure{ResultText::tr("Precision and recall: %1").arg(classPhrase(run, focus.positive)),
-                  ResultText::tr("Higher is better; the dotted line is guessing. AP is the average precision."),
+                  ResultText::tr("Higher is better. The dotted line is random guessing. AP is the average precision."),
                   shareAxis(ResultText::tr("Recall")), shareAxis(ResultText::tr("Precision"))};
     const ClassCurve& any = run.evaluation.results.front().metrics.curves[focus.positive];
     const double share = any.positives / (any.positives + any.negatives);
     figure.series.push_back(chanceLine(share, share));
-    addModelLines(figure, run, focus.positive, false, [](Series& series, const ClassCurve& curve, std::size_t) {
+    addModelLines(figure, run, focus, false, [](Series& series, const ClassCurve& curve, std::size_t) {
         series.name = withScore(series.name, ResultText::tr("AP"), curve.averagePrecision);
         // Steps, because precision does not change along a straight line between two thresholds.
         double recall = 0;
@@ -130,12 +138,13 @@ Figure precisionRecallFigure(const Run& run, const ResultFocus& focus)
 
 Figure liftFigure(const Run& run, const ResultFocus& focus)
 {
-    Figure figure{ResultText::tr("Lift: %1").arg(classPhrase(run, focus.positive)),
-                  ResultText::tr("How many times richer in this class the likeliest rows are than all rows."),
-                  {ResultText::tr("Share of rows, likeliest first"), 0, 1.015, Axis::Format::Percent},
-                  {ResultText::tr("Lift"), 0}};
+    Figure figure{
+        ResultText::tr("Lift: %1").arg(classPhrase(run, focus.positive)),
+        ResultText::tr("The share of this class among the most probable rows, divided by its share among all rows."),
+        {ResultText::tr("Share of rows, most probable first"), 0, 1.015, Axis::Format::Percent},
+        {ResultText::tr("Lift"), 0}};
     figure.series.push_back(chanceLine(1, 1));
-    addModelLines(figure, run, focus.positive, false, [](Series& series, const ClassCurve& whole, std::size_t) {
+    addModelLines(figure, run, focus, false, [](Series& series, const ClassCurve& whole, std::size_t) {
         addCurvePoints(series, whole, [](const ClassCurve& curve, const OperatingPoint& point) {
             const double rows = curve.positives + curve.negatives;
             return QPointF((point.truePositives + point.falsePositives) / rows,
@@ -150,108 +159,98 @@ Figure calibrationFigure(const Run& run, const ResultFocus& focus)
 {
     Figure figure{
         ResultText::tr("Calibration: %1").arg(classPhrase(run, focus.positive)),
-        ResultText::tr("On the diagonal, a stated probability comes true that often. Ten bins of equal width."),
-        shareAxis(ResultText::tr("Stated probability")), shareAxis(ResultText::tr("Observed share"))};
+        ResultText::tr(
+            "On the diagonal, the predicted probability equals the observed share. The ten bins have equal width."),
+        shareAxis(ResultText::tr("Predicted probability")), shareAxis(ResultText::tr("Observed share"))};
     figure.series.push_back(chanceLine(0, 1));
     std::vector<Series> dots;
-    addModelLines(figure, run, focus.positive, false, [&](Series& series, const ClassCurve&, std::size_t learner) {
+    addModelLines(figure, run, focus, false, [&](Series& series, const ClassCurve&, std::size_t learner) {
         for (const CalibrationBin& bin :
              calibration(run.evaluation.predictions(run.evaluation.results[learner]), focus.positive))
             series.add(bin.meanProbability, bin.observedShare);
         dots.push_back({Series::Kind::Points, {}, series.x, series.y, {}, series.ink, 6});
+        dots.back().key = series.key;
     });
     figure.series.insert(figure.series.end(), dots.begin(), dots.end());
     figure.legend = Figure::Legend::TopLeft;
     return figure;
 }
 
-QString capitalised(const std::string& text)
+Figure decisionCurveFigure(const Run& run, const ResultFocus& focus)
 {
-    const QString word = qt(text);
-    return word.left(1).toUpper() + word.mid(1);
-}
-
-int heightForRows(qsizetype rows)
-{
-    return static_cast<int>(std::min<qsizetype>(170 + 28 * rows, 760));
-}
-
-Figure foldsFigure(const Run& run, const ResultFocus& /*focus*/)
-{
-    constexpr std::size_t mostDots = 1000;
-    const Criterion criterion = run.evaluation.criterion();
-    Figure figure{ResultText::tr("Scores by fold"),
-                  ResultText::tr("The more the dots overlap, the less a lead means."),
-                  {.label = capitalised(criterionName(criterion)),
-                   .format = criterion == Criterion::Accuracy ? Axis::Format::Percent : Axis::Format::Number}};
-    Series pooled{.name = ResultText::tr("All test rows"), .ink = {&Theme::text}};
-    for (const std::size_t learner : run.evaluation.ranking()) {
-        const LearnerResult& result = run.evaluation.results[learner];
-        const auto row = static_cast<double>(figure.y.categories.size());
-        Series dots{.kind = Series::Kind::Points,
-                    .name = row == 0 ? ResultText::tr("One fold") : QString(),
-                    .ink = modelInk(run.experiment.learners, learner).faded(0.7)};
-        const std::size_t count = std::min(result.folds.size(), mostDots);
-        for (std::size_t fold = 0; fold < count; ++fold) {
-            dots.add(result.folds[fold].by(criterion),
-                     row + 0.4 * ((static_cast<double>(fold) + 0.5) / static_cast<double>(count) - 0.5));
-            dots.tips << ResultText::tr("Fold %1: %2").arg(fold + 1).arg(qt(scoreText(criterion, dots.x.back())));
-        }
-        for (const double offset : {-0.3, 0.3, missingNumber})
-            pooled.add(result.metrics.by(criterion), row + offset);
-        figure.y.categories << qt(displayName(result.spec));
-        figure.series.push_back(std::move(dots));
-    }
-    figure.series.push_back(std::move(pooled));
-    figure.printSize.setHeight(heightForRows(figure.y.categories.size()));
+    const ClassCurve& any = run.evaluation.results.front().metrics.curves[focus.positive];
+    const double share = any.positives / (any.positives + any.negatives);
+    const double top = std::max(share, 0.01);
+    Figure figure{ResultText::tr("Decision curve: %1").arg(classPhrase(run, focus.positive)),
+                  ResultText::tr("A model is useful at the thresholds where its curve is above both grey lines."),
+                  {ResultText::tr("Threshold probability"), 0, 1.015},
+                  {ResultText::tr("Net benefit"), -0.2 * top, 1.08 * top}};
+    addModelLines(figure, run, focus, false, [&](Series& series, const ClassCurve&, std::size_t learner) {
+        for (const double benefit :
+             netBenefits(run.evaluation.predictions(run.evaluation.results[learner]), focus.positive))
+            series.add(static_cast<double>(series.x.size() + 1) / 100, benefit);
+    });
+    Series all{.name = ResultText::tr("Treat all"), .ink = {&Theme::muted}, .size = 1};
+    for (int percent = 1; percent < 100; ++percent)
+        all.add(percent / 100.0, share - (1 - share) * percent / (100 - percent));
+    figure.series.push_back(std::move(all));
+    figure.series.push_back(chanceLine(0, 0));
+    figure.series.back().name = ResultText::tr("Treat none");
+    figure.legend = Figure::Legend::TopRight;
     return figure;
 }
 
-Figure significanceFigure(const Run& run, const ResultFocus& focus)
+/// Where the selected model's threshold puts it. Under a rule the folds have different thresholds, so the point can
+/// lie beside the curve.
+void markThreshold(Figure& figure, const Run& run, const ResultFocus& focus)
 {
-    const Evaluation& evaluation = run.evaluation;
-    const Criterion criterion = evaluation.criterion();
-    const double scale = criterion == Criterion::Accuracy ? 100 : 1;
-    const QString unit = criterion == Criterion::Accuracy ? ResultText::tr("accuracy (percentage points)")
-                                                          : qt(criterionName(criterion));
-    Figure figure{
-        ResultText::tr("%1 against the others").arg(qt(displayName(evaluation.results[focus.learner].spec))),
-        ResultText::tr("Differences with 95% intervals, from the %1. Significance is after Holm's adjustment.")
-            .arg(qt(testName(evaluation))),
-        {ResultText::tr("Difference in %1").arg(unit)}};
-    Series intervals{.ink = {&Theme::muted}};
-    Series significant{.kind = Series::Kind::Points, .name = ResultText::tr("Significant"), .size = 10};
-    Series chance{
-        .kind = Series::Kind::Points, .name = ResultText::tr("Could be chance"), .ink = {&Theme::muted}, .size = 8};
-    for (const Comparison& pair : run.comparisons) {
-        if (pair.first != focus.learner && pair.second != focus.learner)
-            continue;
-        const double sign = pair.first == focus.learner ? scale : -scale;
-        const auto row = static_cast<double>(figure.y.categories.size());
-        figure.y.categories << qt(displayName(evaluation.results[pair.first + pair.second - focus.learner].spec));
-        intervals.add(sign * pair.test.low, row);
-        intervals.add(sign * pair.test.high, row);
-        intervals.add(missingNumber, missingNumber);
-        Series& means = pair.isSignificant() ? significant : chance;
-        means.add(sign * pair.test.mean, row);
-        means.tips << ResultText::tr("Difference %1\nAdjusted p: %2")
-                          .arg(qt(formatSignificant(means.x.back(), 3)), qt(pValueText(pair.adjustedP)));
-    }
-    figure.series = {intervals, significant, chance};
-    figure.guides.push_back({Qt::Vertical, 0});
-    figure.printSize.setHeight(heightForRows(figure.y.categories.size()));
-    return figure;
+    const LearnerResult& result = run.evaluation.results[focus.learner];
+    const ClassCurve& curve = result.metrics.curves[focus.positive];
+    if (!focus.decisions.decisionFor(run.evaluation, result.spec).threshold || std::isnan(curve.auc))
+        return;
+    const Confusion confusion = testConfusion(run.evaluation, result, focus.decisions);
+    const double hits = confusion.counts()(focus.positive, focus.positive);
+    const QPointF at = rocPoint(curve, {0, hits, confusion.predicted(focus.positive) - hits});
+    Series mark{.kind = Series::Kind::Points, .ink = {&Theme::text}, .size = 12, .marker = Series::Marker::Diamond};
+    mark.key = ResultText::tr("Threshold");
+    mark.name = mark.key + ' ' + qt(thresholdCell(run.evaluation, result.spec, focus.decisions));
+    mark.onTop = true;
+    mark.add(at.x(), at.y());
+    mark.tips << ResultText::tr("%1\nSensitivity %2, specificity %3")
+                     .arg(qt(displayName(result.spec)), percentLabel(at.y()), percentLabel(1 - at.x()));
+    figure.series.push_back(std::move(mark));
 }
 
 } // namespace
 
+ResultFocus ResultFocus::of(const Run& run, std::size_t learner, const Settings& settings)
+{
+    const DecisionSettings& decisions = settings.decisionOf(run);
+    return {learner, decisions.decisionFor(run.evaluation, run.experiment.learners[learner]).positive, decisions,
+            ResultOptions::of(settings)};
+}
+
+Series ResultFocus::lineOf(const Run& run, std::size_t model) const
+{
+    Series series = modelSeries(run.experiment.learners, model);
+    series.onTop = model == learner;
+    if (series.onTop) {
+        series.size = 3;
+        series.dash = Qt::SolidLine;
+    } else if (series.size == 0) {
+        series.size = 1.5;
+    }
+    return series;
+}
+
 Figure rocFigure(const Run& run, const ResultFocus& focus)
 {
     Figure figure = emptyRoc(ResultText::tr("ROC: %1").arg(classPhrase(run, focus.positive)));
-    addModelLines(figure, run, focus.positive, true, [](Series& series, const ClassCurve& curve, std::size_t) {
+    addModelLines(figure, run, focus, true, [](Series& series, const ClassCurve& curve, std::size_t) {
         series.name = withScore(series.name, ResultText::tr("AUC"), curve.auc);
         addCurvePoints(series, curve, rocPoint);
     });
+    markThreshold(figure, run, focus);
     return figure;
 }
 
@@ -259,10 +258,14 @@ const std::vector<ResultChart>& resultCharts()
 {
     static const std::vector<ResultChart> charts{
         {"roc", ResultText::tr("ROC"), rocFigure},
-        {"roc-by-class", ResultText::tr("By class"), rocByClassFigure},
+        {"scores", ResultText::tr("Scores"), scoreBarsFigure},
+        {"confusion", ResultText::tr("Confusion"), confusionFigure},
         {"precision-recall", ResultText::tr("Precision"), precisionRecallFigure},
-        {"lift", ResultText::tr("Lift"), liftFigure},
         {"calibration", ResultText::tr("Calibration"), calibrationFigure},
+        {"roc-by-class", ResultText::tr("ROC by class"), rocByClassFigure},
+        {"lift", ResultText::tr("Lift"), liftFigure},
+        {"decision-curve", ResultText::tr("Decision curve"), decisionCurveFigure},
+        {"learning-curve", ResultText::tr("Learning curve"), learningCurveFigure},
         {"folds", ResultText::tr("Folds"), foldsFigure},
         {"significance", ResultText::tr("Significance"), significanceFigure}};
     return charts;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/run.h"
+#include "core/report/result_options.h"
 #include "widgets/plots/figure.h"
 
 namespace thymus {
@@ -10,6 +10,12 @@ struct ResultFocus {
     /// A place among the run's results.
     std::size_t learner = 0;
     Code positive = 0;
+    DecisionSettings decisions = {};
+    ResultOptions options = {};
+
+    static ResultFocus of(const Run& run, std::size_t learner, const Settings& settings);
+    /// A model's line: solid, thick and on top if it is the selected one.
+    Series lineOf(const Run& run, std::size_t model) const;
 };
 
 struct ResultChart {

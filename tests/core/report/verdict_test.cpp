@@ -89,7 +89,7 @@ private slots:
         COMPARE_NEAR(compareWeighting(run.evaluation)->test.mean,
                      results[0].metrics.logLoss - results[1].metrics.logLoss, 1e-9);
         VERIFY_CONTAINS(verdictText(run),
-                        QString::fromStdString(formatFixed(results[1].metrics.logLoss, 4) + " with all weights 1"));
+                        QString::fromStdString(formatFixed(results[1].metrics.logLoss, 4) + " with all weights set to 1"));
         QVERIFY(!compareWeighting(runOf(table, {"nb", "tree"}).evaluation));
     }
 

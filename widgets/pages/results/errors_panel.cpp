@@ -3,15 +3,15 @@
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
 #include "core/learners/catalogue.h"
+#include "core/project/test_answers.h"
 #include "core/report/point_files.h"
 #include "core/report/result_tables.h"
 #include "widgets/forms/file_dialogs.h"
-#include "widgets/forms/number_box.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/forms/text_view.h"
+#include "widgets/pages/results/threshold_controls.h"
 #include "widgets/theme/theme.h"
 
-#include <QSlider>
 #include <QTableView>
 
 #include <algorithm>
@@ -25,9 +25,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
       m_rows(new TablePanel),
       m_text(new TextView(tr("The text of the selected row"))),
       m_classes(new TablePanel),
-      m_diagnostics(new TablePanel),
-      m_slider(new QSlider(Qt::Horizontal)),
-      m_thresholdText(makeLabel({})),
+      m_threshold(new ThresholdControls(workspace)),
       m_outcome(makeParagraph({}, "muted"))
 {
     announceFailures(this, m_countJob);
@@ -35,12 +33,11 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     m_matrix->setVisibleRows(12);
     m_rows->setVisibleRows(8);
     m_classes->setVisibleRows(12);
-    m_diagnostics->setVisibleRows(8);
     m_matrix->view()->setSelectionBehavior(QAbstractItemView::SelectItems);
     m_matrix->view()->viewport()->setCursor(Qt::PointingHandCursor);
     const auto choose = [this](const QModelIndex& cell) {
         m_cell = cell.column() > 0 ? std::optional(std::pair(cell.row(), cell.column() - 1)) : std::nullopt;
-        listRows();
+        listRows(true);
     };
     connect(m_matrix->view(), &QTableView::clicked, this, choose);
     connect(m_matrix->view(), &QTableView::activated, this, choose);
@@ -50,64 +47,13 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
         makeIconButton("table", tr("Export the test predictions"), [this] { exportPredictions(); }));
 
     auto* matrixCard = new Card(m_matrix);
-    matrixCard->body()->addLayout(makeDecisionControls());
+    matrixCard->body()->addLayout(columnOf({m_threshold, m_outcome}, 6));
     auto* rowsCard = new Card(m_rows);
     rowsCard->body()->addWidget(m_text);
     connect(m_rows->view()->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& row) { showTextsOf(row.row()); });
-    setLayout(columnOf({matrixCard, rowsCard, new Card(m_classes), new Card(m_diagnostics)}, 12));
+    setLayout(columnOf({matrixCard, rowsCard, new Card(m_classes)}, 12));
     m_rows->parentWidget()->hide();
-}
-
-QLayout* ErrorsPanel::makeDecisionControls()
-{
-    m_slider->setRange(0, 100);
-    m_slider->setAccessibleName(tr("Threshold"));
-    connect(m_slider, &QSlider::valueChanged, this, [this](int percent) { setThreshold(percent / 100.0, true); });
-    m_thresholdText->setMinimumWidth(40);
-    m_reset = makeIconButton("arrow-counterclockwise", tr("Answer the likeliest class"),
-                             [this] { setThreshold(std::nullopt, false); });
-    m_falsePositiveCost = new NumberBox(tr("Cost of a false alarm"), 0.01, 1e9, 2, [this](double) { setCosts(); });
-    m_falseNegativeCost = new NumberBox(tr("Cost of a miss"), 0.01, 1e9, 2, [this](double) { setCosts(); });
-    for (NumberBox* cost : {m_falsePositiveCost, m_falseNegativeCost})
-        cost->setToolTip(tr("Changing a cost moves the threshold to where the expected cost is least"));
-
-    QHBoxLayout* threshold = rowOf({makeLabel(tr("Threshold")), m_slider, m_thresholdText, m_reset});
-    threshold->setStretch(1, 1);
-    QVBoxLayout* layout = columnOf({m_outcome}, 6);
-    layout->insertLayout(0, threshold);
-    layout->insertLayout(1, rowOf({makeLabel(tr("A false alarm costs")), m_falsePositiveCost,
-                                   makeLabel(tr("and a miss costs")), m_falseNegativeCost, nullptr}));
-    return layout;
-}
-
-void ErrorsPanel::setThreshold(std::optional<double> threshold, bool continuous)
-{
-    const std::string learner = m_run->experiment.learners[m_learner].text();
-    m_workspace.editDecision(
-        tr("Change the threshold"), m_run.get(),
-        [&](DecisionSettings& decision) {
-            if (threshold)
-                decision.thresholds[learner] = *threshold;
-            else
-                decision.thresholds.erase(learner);
-        },
-        continuous);
-}
-
-void ErrorsPanel::setCosts()
-{
-    m_workspace.editDecision(tr("Change the costs"), m_run.get(), [this](DecisionSettings& decision) {
-        decision.falsePositiveCost = m_falsePositiveCost->value();
-        decision.falseNegativeCost = m_falseNegativeCost->value();
-        // From the costs alone: a threshold tuned on the test rows would flatter the matrix beside it.
-        const Decision costs{0, {}, decision.falsePositiveCost, decision.falseNegativeCost};
-        decision.thresholds.clear();
-        if (decision.falsePositiveCost != decision.falseNegativeCost) {
-            for (const Spec& learner : m_run->experiment.learners)
-                decision.thresholds[learner.text()] = costs.costThreshold();
-        }
-    });
 }
 
 void ErrorsPanel::showModel(const RunPtr& run, std::size_t learner)
@@ -115,44 +61,41 @@ void ErrorsPanel::showModel(const RunPtr& run, std::size_t learner)
     if (std::exchange(m_run, run) != run)
         m_cell.reset();
     m_learner = learner;
-    const Decision decision = m_workspace.decisionFor(*run, learner);
-    {
-        const QSignalBlocker quiet(m_slider);
-        m_slider->setValue(qRound(100 * decision.threshold.value_or(0.5)));
-    }
-    m_thresholdText->setText(decision.threshold ? qt(formatFixed(*decision.threshold, 2)) : tr("none"));
-    m_reset->setEnabled(decision.threshold.has_value());
-    m_falsePositiveCost->display(decision.falsePositiveCost);
-    m_falseNegativeCost->display(decision.falseNegativeCost);
-
-    listRows();
-    if (!decision.threshold) {
+    m_threshold->showModel(run, learner);
+    listRows(false);
+    const DecisionSettings& decisions = m_workspace.settings().decisionOf(*run);
+    if (!m_workspace.decisionFor(*run, learner).threshold) {
         m_countJob.stop();
-        showConfusion(run->evaluation.results[learner].metrics.confusion, decision);
+        showConfusion(run->evaluation.results[learner].metrics.confusion);
         return;
     }
     m_countJob.start(
-        [=](const RunContext&) {
-            return Confusion(run->evaluation.predictions(run->evaluation.results[learner]), decision);
+        [run, learner, decisions](const RunContext&) {
+            return testConfusion(run->evaluation, run->evaluation.results[learner], decisions);
         },
-        [this, decision](const Confusion& confusion) { showConfusion(confusion, decision); });
+        [this](const Confusion& confusion) { showConfusion(confusion); });
 }
 
-void ErrorsPanel::showConfusion(const Confusion& confusion, const Decision& decision)
+Job& ErrorsPanel::thresholdJob()
+{
+    return m_threshold->job();
+}
+
+void ErrorsPanel::showConfusion(const Confusion& confusion)
 {
     const Schema& schema = *m_run->evaluation.schema;
     const LearnerResult& result = m_run->evaluation.results[m_learner];
-    Table matrix = confusionTable(schema, confusion, displayName(result.spec));
-    matrix.note = tr("Columns are predictions. Click a cell to list its rows.").toStdString();
-    m_matrix->setTable(std::move(matrix), [confusion](int row, int column, int role) -> QVariant {
-        if (role != Qt::BackgroundRole || column == 0 || confusion.counts()(row, column - 1) <= 0)
-            return {};
-        const double share = confusion.counts()(row, column - 1) / confusion.support(row);
-        return theme().tint(row == column - 1 ? theme().good : theme().bad, 0.06 + 0.3 * share);
-    });
+    m_matrix->setTable(confusionTable(schema, confusion, displayName(result.spec)),
+                       [confusion](int row, int column, int role) -> QVariant {
+                           if (role != Qt::BackgroundRole || column == 0 || confusion.counts()(row, column - 1) <= 0)
+                               return {};
+                           const double share = confusion.counts()(row, column - 1) / confusion.support(row);
+                           return theme().tint(row == column - 1 ? theme().good : theme().bad, 0.06 + 0.3 * share);
+                       });
     m_classes->setTable(classTable(schema, confusion, result.metrics, displayName(result.spec)));
-    m_diagnostics->setTable(diagnosticTable(m_run->evaluation, result, confusion, decision.positive));
-    m_outcome->setText(qt(decisionText(schema, confusion, decision)));
+    m_outcome->setText(
+        qt(decisionText(m_run->evaluation, result, m_workspace.settings().decisionOf(*m_run), confusion)) + ' ' +
+        tr("Click a cell of the matrix to list its rows."));
 }
 
 void ErrorsPanel::exportPredictions()
@@ -166,7 +109,7 @@ void ErrorsPanel::exportPredictions()
         });
 }
 
-void ErrorsPanel::listRows()
+void ErrorsPanel::listRows(bool reveal)
 {
     if (!m_cell) {
         m_rowsJob.stop();
@@ -175,12 +118,12 @@ void ErrorsPanel::listRows()
     }
     const bool rowsAreTheTable = m_workspace.hasDataOf(*m_run) && !m_run->evaluation.plan.usesTestFile();
     const auto list = [run = m_run, learner = m_learner, cell = *m_cell,
-                       decision = m_workspace.decisionFor(*m_run, m_learner),
+                       decisions = m_workspace.settings().decisionOf(*m_run),
                        table = rowsAreTheTable ? m_workspace.table() : nullptr](const RunContext&) {
-        return cellRowsTable(run->evaluation, learner, decision, cell.first, cell.second,
+        return cellRowsTable(run->evaluation, learner, decisions, cell.first, cell.second,
                              table ? &table->dataset : nullptr);
     };
-    m_rowsJob.start(list, [this](Table table) {
+    m_rowsJob.start(list, [this, reveal](Table table) {
         // Sentences are read from the left.
         if (!textPredictors(*m_run->evaluation.schema).empty())
             table.textColumns = table.header.size();
@@ -189,6 +132,9 @@ void ErrorsPanel::listRows()
         showTextsOf(0);
         if (m_text->isVisible())
             m_rows->view()->selectRow(0);
+        // Later, when the layouts around the list have made room for it.
+        if (reveal)
+            QTimer::singleShot(0, this, [this] { scrollIntoView(m_rows->parentWidget()); });
     });
 }
 

@@ -3,13 +3,11 @@
 #include "widgets/forms/parts.h"
 #include "widgets/workspace/workspace.h"
 
-class QSlider;
-
 namespace thymus {
 
-class NumberBox;
 class TablePanel;
 class TextView;
+class ThresholdControls;
 
 /// One model's confusion matrix, tied to a threshold and two costs. A click on a cell lists its rows.
 class ErrorsPanel : public QWidget {
@@ -19,14 +17,12 @@ public:
     explicit ErrorsPanel(Workspace& workspace);
 
     void showModel(const RunPtr& run, std::size_t learner);
+    Job& thresholdJob();
 
 private:
-    QLayout* makeDecisionControls();
-    void setThreshold(std::optional<double> threshold, bool continuous);
-    void setCosts();
-    void showConfusion(const Confusion& confusion, const Decision& decision);
+    void showConfusion(const Confusion& confusion);
     void exportPredictions();
-    void listRows();
+    void listRows(bool reveal);
     /// In full, for a row of the list.
     void showTextsOf(int row);
 
@@ -40,12 +36,7 @@ private:
     TablePanel* m_rows;
     TextView* m_text;
     TablePanel* m_classes;
-    TablePanel* m_diagnostics;
-    QSlider* m_slider;
-    QLabel* m_thresholdText;
-    QPushButton* m_reset;
-    NumberBox* m_falsePositiveCost;
-    NumberBox* m_falseNegativeCost;
+    ThresholdControls* m_threshold;
     QLabel* m_outcome;
     Job m_countJob;
     Job m_rowsJob;

@@ -2,12 +2,12 @@
 
 #include "widgets/pages/page.h"
 
-class QTabBar;
-
 namespace thymus {
 
-class Chart;
+class ChartCard;
+class DetailTables;
 class ErrorsPanel;
+class RunsView;
 class TablePanel;
 class VerdictCard;
 
@@ -20,10 +20,9 @@ public:
 private:
     void refresh() override;
     void addHeaderActions();
-    QWidget* makeChartCard();
-    void showRun();
-    void showRunChoices();
-    void showChart();
+    QWidget* makeOneRunView();
+    void showRunsView(bool shown);
+    void showLeaderboard();
     void saveModel();
 
     RunPtr m_run;
@@ -31,12 +30,18 @@ private:
     std::size_t m_learner = 0;
 
     QComboBox* m_runChoice;
+    QPushButton* m_showRuns;
+    QPushButton* m_hideRuns;
+    QWidget* m_oneRunActions;
     VerdictCard* m_verdict;
     TablePanel* m_leaderboard;
     ErrorsPanel* m_errors;
-    QTabBar* m_tabs;
-    Chart* m_chart;
-    Job m_chartJob;
+    DetailTables* m_details;
+    ChartCard* m_charts;
+    QWidget* m_oneRun;
+    /// Made when it is first shown.
+    RunsView* m_runs = nullptr;
+    Job m_leaderboardJob;
 };
 
 } // namespace thymus

@@ -23,7 +23,8 @@ VerdictCard::VerdictCard(Workspace& workspace)
           tr("Use plain folds"), [this] { trainWithPlainFolds(true); }, "link")),
       m_automaticFolds(makeButton(tr("Choose the folds automatically"), [this] { trainWithPlainFolds(false); }, "link"))
 {
-    m_plainFolds->setToolTip(tr("Train again with folds of single, shuffled rows. The scores may be too good."));
+    m_plainFolds->setToolTip(
+        tr("Train again with folds of single, shuffled rows. The scores may then be higher than on new data."));
     m_tests->setVisibleRows(10);
     body()->setSpacing(4);
     body()->addLayout(
@@ -44,7 +45,7 @@ void VerdictCard::showRun(const RunPtr& run)
     QStringList lines = qt(verdictOf(*run).lines());
     m_headline->setText(lines.takeFirst());
     if (shuffled)
-        lines << tr("You chose plain folds, so groups, copies and time order were not looked for.");
+        lines << tr("You chose plain folds, so the folds ignore groups, copied rows and time order.");
     m_details->setText(lines.join('\n'));
     m_details->setVisible(!lines.isEmpty());
     m_warnings->setText(qt(run->warnings).join('\n'));
