@@ -9,6 +9,7 @@ void addEvaluateCommand(const Command& program);
 void addTrainCommand(const Command& program);
 void addReportCommand(const Command& program);
 void addPredictCommand(const Command& program);
+void addExportCommand(const Command& program);
 void addExplainCommand(const Command& program);
 void addPrepareCommand(const Command& program);
 void addExploreCommand(const Command& program);
@@ -25,6 +26,7 @@ inline void addCommands(const Command& program)
     addTrainCommand(program);
     addReportCommand(program);
     addPredictCommand(program);
+    addExportCommand(program);
     addExplainCommand(program);
     addPrepareCommand(program);
     addStudyCommand(program);

@@ -37,10 +37,11 @@ enum class Operation {
     Greatest,
     If, ///< b if a holds, otherwise c
 
-    // Conditions. A comparison with a missing number does not hold.
+    // Conditions. A comparison with a missing number does not hold, except perhaps `Differs`.
     Any,
     All,
     Equal,
+    Differs,
     AtMost,
     AtLeast,
     IsMissing,

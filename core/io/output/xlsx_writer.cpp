@@ -11,6 +11,7 @@
 #include <xlsxwriter.h>
 
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace thymus {
@@ -29,8 +30,6 @@ public:
         if (m_scratch.isValid())
             m_book.reset(workbook_new_opt(m_draft.c_str(), &options));
         require(m_book ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
-        m_bold = workbook_add_format(m_book.get());
-        format_set_bold(m_bold);
     }
 
     void add(const XlsxSheet& sheet)
@@ -42,7 +41,7 @@ public:
         lxw_worksheet* target = workbook_add_worksheet(m_book.get(), legalName(sheet.name).c_str());
         require(target ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
         worksheet_freeze_panes(target, 1, 0);
-        fitColumns(target, sheet.rows);
+        fitColumns(target, sheet.rows, sheet.widths);
         for (lxw_row_t row = 0; row < rowCount; ++row)
             writeRow(target, row, row < sheet.rows.size() ? sheet.rows[row] : sheet.rowAt(row - sheet.rows.size()));
     }
@@ -73,7 +72,7 @@ private:
         }
     }
 
-    static void fitColumns(lxw_worksheet* sheet, const std::vector<XlsxRow>& rows)
+    static void fitColumns(lxw_worksheet* sheet, const std::vector<XlsxRow>& rows, const std::vector<double>& given)
     {
         std::vector<std::size_t> widths;
         for (const XlsxRow& row : rows) {
@@ -84,15 +83,57 @@ private:
             }
         }
         for (lxw_col_t column = 0; column < std::min<std::size_t>(widths.size(), LXW_COL_MAX); ++column)
-            worksheet_set_column(sheet, column, column, static_cast<double>(widths[column]), nullptr);
+            worksheet_set_column(sheet, column, column,
+                                 column < given.size() ? given[column] : static_cast<double>(widths[column]), nullptr);
     }
 
-    void writeRow(lxw_worksheet* sheet, lxw_row_t row, const XlsxRow& cells) const
+    lxw_format* formatOf(XlsxStyled::Look look)
     {
-        lxw_format* format = row == 0 ? m_bold : nullptr;
+        using enum XlsxStyled::Look;
+        lxw_format*& format = m_formats[look];
+        if (format != nullptr || look == Plain)
+            return format;
+        format = workbook_add_format(m_book.get());
+        if (look == Field || look == TextField) {
+            format_set_bg_color(format, 0xFFF8DC);
+            format_set_border(format, LXW_BORDER_THIN);
+            format_set_border_color(format, 0xC8CCD4);
+        } else {
+            format_set_bold(format);
+        }
+        if (look == Warning)
+            format_set_font_color(format, 0xB91C1C);
+        else if (look != Heading)
+            format_set_align(format, LXW_ALIGN_LEFT);
+        if (look == Probability || look == TextField)
+            format_set_num_format(format, look == Probability ? "0.0000" : "@");
+        return format;
+    }
+
+    void writeStyled(lxw_worksheet* sheet, lxw_row_t row, lxw_col_t column, const XlsxStyled& cell)
+    {
+        // With the usual stored result of 0, LibreOffice would not calculate the formula.
+        require(cell.isFormula
+                    ? worksheet_write_formula_str(sheet, row, column, cell.text.c_str(), formatOf(cell.look), "")
+                    : worksheet_write_string(sheet, row, column, cell.text.c_str(), formatOf(cell.look)));
+        if (cell.choices.empty())
+            return;
+        std::string choices = cell.choices;
+        lxw_data_validation list{};
+        list.validate = LXW_VALIDATION_TYPE_LIST_FORMULA;
+        list.value_formula = choices.data();
+        list.show_error = LXW_VALIDATION_OFF;
+        require(worksheet_data_validation_cell(sheet, row, column, &list));
+    }
+
+    void writeRow(lxw_worksheet* sheet, lxw_row_t row, const XlsxRow& cells)
+    {
+        lxw_format* format = row == 0 ? formatOf(XlsxStyled::Look::Heading) : nullptr;
         for (lxw_col_t column = 0; column < static_cast<lxw_col_t>(cells.size()); ++column) {
             if (const auto* text = std::get_if<std::string>(&cells[column]))
                 require(worksheet_write_string(sheet, row, column, text->c_str(), format));
+            else if (const auto* styled = std::get_if<XlsxStyled>(&cells[column]))
+                writeStyled(sheet, row, column, *styled);
             else if (const double number = std::get<double>(cells[column]); std::isfinite(number))
                 require(worksheet_write_number(sheet, row, column, number, format));
         }
@@ -102,7 +143,7 @@ private:
     QTemporaryDir m_scratch;
     std::string m_draft;
     std::unique_ptr<lxw_workbook, decltype(&lxw_workbook_free)> m_book{nullptr, lxw_workbook_free};
-    lxw_format* m_bold = nullptr;
+    std::map<XlsxStyled::Look, lxw_format*> m_formats;
     /// Excel keeps this name for itself.
     std::set<std::string> m_names{"history"};
 };
