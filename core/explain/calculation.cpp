@@ -152,28 +152,6 @@ std::string contributionText(const Contribution& part)
     return value.empty() ? part.name : part.name + " = " + value;
 }
 
-std::vector<std::string> mainReasons(const Model& model, const DataView& rows, std::size_t row, Contrast contrast,
-                                     std::size_t count)
-{
-    constexpr double leastPoints = 0.005;
-    std::optional<Explanation> explanation = model.explain(rows, row);
-    if (!explanation)
-        return {};
-    const std::vector<Contribution> parts = pooledParts(rows.schema(), std::move(explanation->contributions));
-    // Negated, so that the strongest sort first.
-    std::vector<std::pair<double, const Contribution*>> favouring;
-    for (const Contribution& part : parts) {
-        if (const double points = contrast.pointsOf(part); points >= leastPoints)
-            favouring.emplace_back(-points, &part);
-    }
-    std::vector<std::string> reasons(std::min(count, favouring.size()));
-    std::ranges::partial_sort(favouring, favouring.begin() + std::ssize(reasons));
-    for (std::size_t rank = 0; rank < reasons.size(); ++rank)
-        reasons[rank] =
-            contributionText(*favouring[rank].second) + " (" + signedFigure(-favouring[rank].first, 2) + ')';
-    return reasons;
-}
-
 Table calculationTable(const Schema& schema, const Calculation& calculation)
 {
     const auto [favoured, rival] = calculation.contrast;

@@ -63,10 +63,6 @@ void addEffectColumn(Table& table, const TermEffects& effects);
 /// Such as "tenure = 3", or "tenure × Contract = 3 × Monthly".
 std::string contributionText(const Contribution& part);
 
-/// At most `count` terms that speak for the favoured class, strongest first, such as "tenure = 3 (+0.84)".
-std::vector<std::string> mainReasons(const Model& model, const DataView& rows, std::size_t row, Contrast contrast,
-                                     std::size_t count);
-
 /// A line for the prior, each term and the total. The printed points add up to the printed total.
 Table calculationTable(const Schema& schema, const Calculation& calculation);
 /// From each class's score to its probability.

@@ -74,7 +74,7 @@ std::string Answers::thresholdText() const
     const Decision& decision = model.decision;
     if (!decision.threshold)
         return {};
-    return phrase("%1 is predicted from a probability of %2 up.", model.schema->classes()[decision.positive],
+    return phrase("%1 is predicted if its probability is %2 or more.", model.schema->classes()[decision.positive],
                   *decision.threshold);
 }
 

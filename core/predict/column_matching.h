@@ -1,12 +1,15 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/data/value_ranges.h"
 #include "core/io/output/table.h"
 #include "core/io/table_reader.h"
+#include "core/predict/mapping.h"
 
 namespace thymus {
 
 class EditRecipe;
+struct TrainedModel;
 
 struct MatchOptions {
     /// Takes a predictor that the file lacks as missing in every row, instead of refusing the file.
@@ -15,9 +18,28 @@ struct MatchOptions {
     std::shared_ptr<const EditRecipe> edits = {};
     /// Of the training rows, if they are known.
     ValueRanges ranges = {};
+    /// See `Model::predictorsRead`. A file may lack the others.
+    std::optional<std::vector<std::size_t>> predictorsRead = {};
+    Mapping mapping = {};
 
     /// The columns to look for in the file.
     Schema rawSchema(const Schema& schema) const;
+};
+
+/// The options with what the model knows of its columns.
+MatchOptions matchOptionsFor(const TrainedModel& model, MatchOptions options = {});
+/// Rising.
+std::vector<std::size_t> predictorsReadBy(const TrainedModel& model);
+
+/// The refusal of a file that lacks predictors.
+class AbsentColumns : public Error {
+public:
+    AbsentColumns(const std::string& message, std::vector<std::string> names)
+        : Error(message), fileColumns(std::move(names))
+    {
+    }
+
+    std::vector<std::string> fileColumns;
 };
 
 /// Where one of a model's columns was found in a file.
@@ -25,9 +47,13 @@ struct ColumnMatch {
     std::string name;
     /// None if the file lacks it.
     std::optional<std::size_t> fileColumn = {};
+    /// If it is absent because the match is ambiguous: the file's columns that fit.
+    std::vector<std::string> candidates = {};
+    /// False if attribute selection removed it.
+    bool isRead = true;
     /// Cells with a label that the model does not know. A predictor's get `unseenCode`.
     std::size_t unseenCells = 0;
-    /// The first few such labels.
+    /// The first such labels.
     std::vector<std::string> unseenLabels = {};
     bool hasValues = false;
     /// Numbers that lie further outside the training range than it is wide, with one of them and that range as text.
@@ -47,7 +73,8 @@ struct ColumnMatches {
     /// Of unseen labels, blank columns and numbers far outside the training range.
     void warn(const std::string& fileName, const RunContext& context) const;
 
-    /// The names of the file's columns that the model does not use.
+    /// The file's columns that the model does not use.
+    std::vector<std::size_t> unusedPlaces() const;
     std::vector<std::string> unusedColumns() const;
     /// Absent predictors, and columns that `warn` names.
     std::size_t columnsInTrouble() const;
@@ -69,8 +96,8 @@ struct MatchedRows : ColumnMatches {
     LoadedTable table;
 };
 
-/// Names and labels match exactly, or else apart from case, padding and a full stop; a label such as 1.0 also
-/// matches 1. Refuses absent predictors by name, or warns of them. `fileName` is for those messages.
+/// Names match as in `findColumns`. Labels match exactly, or else apart from case, padding and a full stop; a label
+/// such as 1.0 also matches 1. Refuses absent predictors by name, or warns of them. `fileName` is for those messages.
 MatchedRows matchColumns(LoadedTable table, const std::string& fileName, std::shared_ptr<const Schema> schema,
                          const MatchOptions& options, const RunContext& context);
 

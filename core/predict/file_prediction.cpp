@@ -57,9 +57,9 @@ void predictInPieces(const TrainedModel& model, NewRowsReader& reader, const Fil
 void predictFile(const TrainedModel& model, const FilePrediction& given, const RunContext& context)
 {
     FilePrediction job = given;
-    job.matching.ranges = model.ranges;
-    job.matching.edits = model.edits;
-    NewRowsReader reader(job.input, job.matching.rawSchema(*model.schema), readOptionsFor(model, job.reading), context);
+    job.matching = matchOptionsFor(model, given.matching);
+    NewRowsReader reader(job.input, job.matching.rawSchema(*model.schema), readOptionsFor(model, job.reading), context,
+                         job.matching.mapping);
     if (reader.pieceCount() > 1 && !(model.edits && model.edits->readsFiles()) && extensionOf(job.output) == ".csv") {
         predictInPieces(model, reader, job, context);
         return;

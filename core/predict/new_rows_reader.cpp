@@ -1,6 +1,5 @@
 #include "core/predict/new_rows_reader.h"
 
-#include "core/base/names.h"
 #include "core/base/parallel.h"
 #include "core/io/edits/column_edits.h"
 #include "core/io/edits/edited_table.h"
@@ -28,32 +27,51 @@ LoadedTable withOwnEdits(LoadedTable table, const Schema& schema, const ReadOpti
 
 } // namespace
 
-NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context)
-    : m_path(std::move(path)), m_schema(schema), m_options(std::move(options)), m_context(std::move(context))
+NewRowsReader::NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context,
+                             Mapping mapping)
+    : m_path(std::move(path)),
+      m_schema(schema),
+      m_options(std::move(options)),
+      m_context(std::move(context)),
+      m_mapping(std::move(mapping))
 {
     m_folder = readFolder(m_path, m_options, m_context);
-    if (m_folder)
-        return;
-    const TableSource source{TextBytes(m_path), m_path, m_options, m_context, schema.predictorNames()};
+    if (!m_folder)
+        open(TextBytes(m_path), m_path);
+}
+
+NewRowsReader::NewRowsReader(const TextBytes& bytes, std::filesystem::path name, const Schema& schema,
+                             ReadOptions options, RunContext context)
+    : m_path(std::move(name)), m_schema(schema), m_options(std::move(options)), m_context(std::move(context))
+{
+    open(bytes, {});
+}
+
+void NewRowsReader::open(const TextBytes& bytes, const std::filesystem::path& path)
+{
+    std::vector<std::string> expected = m_schema.predictorNames();
+    for (std::string& name : expected) {
+        if (const auto mapped = m_mapping.columns.find(name);
+            mapped != m_mapping.columns.end() && !m_mapping.remembered)
+            name = mapped->second;
+    }
+    const TableSource source{bytes, path, m_options, m_context, std::move(expected)};
     m_opened = namingFile(m_path, [&] { return openTable(source); });
     const std::vector<std::string> names = m_opened->columnNames();
-    const NameIndex index(names);
+    const std::vector<FoundColumn> found =
+        namingFile(m_path, [&] { return findColumns(names, columnNamesOf(m_schema), m_mapping); });
     std::vector<const Attribute*> trained(names.size());
     m_roles.resize(names.size(), Role::Ignored);
-    const auto match = [&](const Attribute& attribute, Role role) {
-        const std::optional<std::size_t> column = index.find(attribute.name);
-        if (column && (trained[*column] == nullptr || names[*column] == attribute.name)) {
-            trained[*column] = &attribute;
-            m_roles[*column] = role;
+    for (std::size_t place = 0; place < found.size(); ++place) {
+        if (const std::optional<std::size_t> column = found[place].column) {
+            const bool isPredictor = place < m_schema.predictors.size();
+            trained[*column] = isPredictor ? m_schema.predictors[place].get() : m_schema.target.get();
+            m_roles[*column] = isPredictor ? Role::Predictor : Role::Class;
         }
-    };
-    for (const auto& predictor : schema.predictors)
-        match(*predictor, Role::Predictor);
-    if (schema.target)
-        match(*schema.target, Role::Class);
+    }
     m_plan = namingFile(m_path, [&] { return planColumns(*m_opened, m_options, trained); });
     if (m_options.edits.empty())
-        planPieces(schema);
+        planPieces(m_schema);
 }
 
 void NewRowsReader::planPieces(const Schema& schema)

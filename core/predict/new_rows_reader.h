@@ -2,6 +2,7 @@
 
 #include "core/io/columns/reading_findings.h"
 #include "core/io/table_reader.h"
+#include "core/predict/mapping.h"
 
 namespace thymus {
 
@@ -10,7 +11,11 @@ namespace thymus {
 /// must still be translated to the schema's. Every refusal names the file.
 class NewRowsReader {
 public:
-    NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context);
+    NewRowsReader(std::filesystem::path path, const Schema& schema, ReadOptions options, RunContext context,
+                  Mapping mapping = {});
+    /// `name` stands for the file in messages.
+    NewRowsReader(const TextBytes& bytes, std::filesystem::path name, const Schema& schema, ReadOptions options,
+                  RunContext context);
 
     LoadedTable readAll();
 
@@ -32,6 +37,7 @@ public:
     void finish();
 
 private:
+    void open(const TextBytes& bytes, const std::filesystem::path& path);
     Piece readParts(std::shared_ptr<TextRows> rows, const TablePlan& plan, const RunContext& context) const;
     void planPieces(const Schema& schema);
 
@@ -40,6 +46,7 @@ private:
     Schema m_schema;
     ReadOptions m_options;
     RunContext m_context;
+    Mapping m_mapping;
     /// One of these two is set.
     std::optional<LoadedTable> m_folder;
     std::optional<OpenedTable> m_opened;

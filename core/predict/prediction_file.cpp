@@ -1,12 +1,16 @@
 #include "core/predict/prediction_file.h"
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/explain/calculation.h"
+#include "core/data/training_profile.h"
+#include "core/explain/reasons.h"
 #include "core/io/columns/written_numbers.h"
 #include "core/io/output/ordered_output.h"
 #include "core/io/output/text_escape.h"
 #include "core/io/output/xlsx_writer.h"
 #include "core/learners/catalogue.h"
+#include "core/predict/call_list.h"
+#include "core/predict/gathered_cells.h"
 
 #include <algorithm>
 #include <deque>
@@ -15,7 +19,7 @@
 namespace thymus {
 namespace {
 
-std::vector<std::string> predictionHeader(const PredictedFile& file, std::size_t reasons)
+std::vector<std::string> predictionHeader(const PredictedFile& file, std::size_t reasons, bool withRow = false)
 {
     // Scripts read these names, so they are not translated.
     std::vector<std::string> added{"predicted"};
@@ -23,6 +27,8 @@ std::vector<std::string> predictionHeader(const PredictedFile& file, std::size_t
         added.push_back("p(" + label + ')');
     for (std::size_t reason = 1; reason <= reasons; ++reason)
         added.push_back("reason " + std::to_string(reason));
+    if (withRow)
+        added.emplace_back("row");
 
     std::vector<std::string> header = file.input.table.dataset.columnNames();
     std::set<std::string> taken(header.begin(), header.end());
@@ -37,9 +43,10 @@ std::vector<std::string> predictionHeader(const PredictedFile& file, std::size_t
     return header;
 }
 
-std::vector<std::string> paddedReasons(const PredictedFile& file, std::size_t row, std::size_t count)
+std::vector<std::string> paddedReasons(const PredictedFile& file, std::size_t row, std::size_t count,
+                                       std::optional<Code> favoured = {})
 {
-    std::vector<std::string> reasons = count > 0 ? file.reasons(row, count) : std::vector<std::string>();
+    std::vector<std::string> reasons = count > 0 ? file.reasons(row, count, favoured) : std::vector<std::string>();
     reasons.resize(count);
     return reasons;
 }
@@ -56,24 +63,92 @@ XlsxCell inputCell(std::string_view text)
     return number ? XlsxCell(*number) : XlsxCell(std::string(text));
 }
 
+XlsxRow workbookLine(const PredictedFile& file, std::size_t row, std::span<const std::string_view> given,
+                     const std::vector<std::string>& reasons)
+{
+    const Dataset& table = file.input.table.dataset;
+    XlsxRow cells;
+    for (std::size_t index = 0; index < given.size(); ++index) {
+        const Column& column = table.column(index);
+        // A time, a unit or a limit stays as it was written.
+        const bool bare = parseWrittenNumber(given[index], '.') || parseWrittenNumber(given[index], ',');
+        const bool measured = bare && !isPercentage(given[index]) && table.role(index) == Role::Predictor &&
+                              column.attribute().type == ColumnType::Numeric && !column.isMissing(row);
+        cells.push_back(measured ? XlsxCell(column.numbers()[row]) : inputCell(given[index]));
+    }
+    cells.push_back(inputCell(file.model.schema->classes()[file.predicted(row)]));
+    std::ranges::copy(file.probabilities.row(row), std::back_inserter(cells));
+    std::ranges::copy(reasons, std::back_inserter(cells));
+    return cells;
+}
+
+/// Makes the lines of a call list from those of the plain output.
+class CallListLines {
+public:
+    CallListLines(const PredictedFile& file, const std::vector<RowIndex>& rows, std::size_t reasons,
+                  const RunContext& context)
+        : m_file(file),
+          m_rows(rows),
+          m_reasons(reasons),
+          m_identifier(identifierColumn(file.input)),
+          m_cells(*file.input.table.cells, file.probabilities.rows(), rows, context)
+    {
+    }
+
+    std::vector<std::string> header() const { return arranged(predictionHeader(m_file, m_reasons, !m_identifier)); }
+
+    std::vector<std::string> texts(std::size_t place) const
+    {
+        const std::size_t row = m_rows[place];
+        const std::vector<std::string_view> given = m_cells.at(place);
+        std::vector<std::string> line(given.begin(), given.end());
+        line.push_back(m_file.model.schema->classes()[m_file.predicted(row)]);
+        std::ranges::transform(m_file.probabilities.row(row), std::back_inserter(line), formatNumber);
+        std::ranges::move(reasonsAt(place), std::back_inserter(line));
+        if (!m_identifier)
+            line.push_back(std::to_string(row + 1));
+        return arranged(std::move(line));
+    }
+
+    XlsxRow workbookCells(std::size_t place) const
+    {
+        XlsxRow line = workbookLine(m_file, m_rows[place], m_cells.at(place), reasonsAt(place));
+        if (!m_identifier)
+            line.emplace_back(static_cast<double>(m_rows[place] + 1));
+        return arranged(std::move(line));
+    }
+
+private:
+    std::vector<std::string> reasonsAt(std::size_t place) const
+    {
+        return paddedReasons(m_file, m_rows[place], m_reasons, m_file.model.decision.positive);
+    }
+
+    /// From the input's cells, the answers and any row number.
+    template <class Line>
+    Line arranged(Line line) const
+    {
+        const std::size_t inputs = m_file.input.table.dataset.columnCount();
+        const std::size_t answers = line.size() - inputs;
+        std::ranges::rotate(line, line.begin() + inputs);
+        const auto leading = line.begin() + (m_identifier ? answers + *m_identifier : answers - 1);
+        std::rotate(line.begin(), leading, leading + 1);
+        return line;
+    }
+
+    const PredictedFile& m_file;
+    const std::vector<RowIndex>& m_rows;
+    std::size_t m_reasons;
+    std::optional<std::size_t> m_identifier;
+    GatheredCells m_cells;
+};
+
 void writePredictionsAsXlsx(const std::filesystem::path& path, const PredictedFile& file, std::size_t reasons,
                             const RunContext& context)
 {
     const LoadedTable& table = file.input.table;
     const auto cellsOf = [&](std::size_t row, std::span<const std::string_view> given) {
-        XlsxRow cells;
-        for (std::size_t index = 0; index < given.size(); ++index) {
-            const Column& column = table.dataset.column(index);
-            // A time, a unit or a limit stays as it was written.
-            const bool bare = parseWrittenNumber(given[index], '.') || parseWrittenNumber(given[index], ',');
-            const bool measured = bare && !isPercentage(given[index]) && table.dataset.role(index) == Role::Predictor &&
-                                  column.attribute().type == ColumnType::Numeric && !column.isMissing(row);
-            cells.push_back(measured ? XlsxCell(column.numbers()[row]) : inputCell(given[index]));
-        }
-        cells.push_back(inputCell(file.model.schema->classes()[file.predicted(row)]));
-        std::ranges::copy(file.probabilities.row(row), std::back_inserter(cells));
-        std::ranges::copy(paddedReasons(file, row, reasons), std::back_inserter(cells));
-        return cells;
+        return workbookLine(file, row, given, paddedReasons(file, row, reasons));
     };
     std::deque<XlsxRow> pending;
     std::size_t nextPart = 0;
@@ -98,9 +173,15 @@ void writePredictionsAsXlsx(const std::filesystem::path& path, const PredictedFi
 
 } // namespace
 
-std::vector<std::string> PredictedFile::reasons(std::size_t row, std::size_t count) const
+std::vector<std::string> PredictedFile::reasons(std::size_t row, std::size_t count, std::optional<Code> favoured) const
 {
-    return mainReasons(*model.model, input.rows, row, Contrast::of(predicted(row), probabilities.row(row)), count);
+    return mainReasons(model, input.rows, row, Contrast::of(favoured.value_or(predicted(row)), probabilities.row(row)),
+                       count);
+}
+
+bool PredictedFile::holdsTrainingRows() const
+{
+    return model.profile && model.profile->isOf(input.rows);
 }
 
 bool PredictedFile::hasReasons() const
@@ -112,7 +193,8 @@ bool PredictedFile::hasReasons() const
 void PredictedFile::checkReasons(std::size_t wanted, const RunContext& context) const
 {
     if (wanted > 0 && !hasReasons())
-        context.warn(phrase("%1 does not score rows term by term, so it gives no reasons.", displayName(model.spec)));
+        context.warn(
+            phrase("%1 gives no reasons, because its score is not a sum over the columns.", displayName(model.spec)));
 }
 
 ReadOptions readOptionsFor(const TrainedModel& model, ReadOptions options)
@@ -127,10 +209,8 @@ ReadOptions readOptionsFor(const TrainedModel& model, ReadOptions options)
 MatchedRows readRowsFor(const TrainedModel& model, const std::filesystem::path& path, const ReadOptions& readOptions,
                         const MatchOptions& options, const RunContext& context)
 {
-    MatchOptions matching = options;
-    matching.edits = model.edits;
-    matching.ranges = model.ranges;
-    return readMatching(path, model.schema, readOptionsFor(model, readOptions), matching, context);
+    return readMatching(path, model.schema, readOptionsFor(model, readOptions), matchOptionsFor(model, options),
+                        context);
 }
 
 PredictedFile predictRows(TrainedModel model, MatchedRows input, const RunContext& context)
@@ -197,6 +277,39 @@ void writePredictionFile(const std::filesystem::path& path, const PredictedFile&
         writePredictionsAsXlsx(path, file, reasons, context);
     else
         writeFile(path, [&](const ByteSink& sink) { writePredictionsAsCsv(sink, file, reasons, context); });
+}
+
+void writeCallListAsCsv(const ByteSink& sink, const PredictedFile& file, const std::vector<RowIndex>& rows,
+                        std::size_t reasons, const RunContext& context)
+{
+    constexpr std::size_t pieceRows = 2048;
+    const CallListLines lines(file, rows, reasons, context);
+    const auto format = [&](std::size_t piece, std::string& text) {
+        for (std::size_t place = piece * pieceRows; place < std::min(rows.size(), (piece + 1) * pieceRows); ++place) {
+            context.throwIfStopped();
+            text += csvLine(lines.texts(place));
+        }
+    };
+    sink(csvLine(lines.header()));
+    writeInOrder(blockCount(rows.size(), pieceRows), format, sink, context);
+}
+
+void writeCallListFile(const std::filesystem::path& path, const PredictedFile& file, const std::vector<RowIndex>& rows,
+                       std::size_t reasons, const RunContext& context)
+{
+    checkOutputPath(path, {}, {".csv", ".xlsx"});
+    if (extensionOf(path) == ".csv") {
+        writeFile(path, [&](const ByteSink& sink) { writeCallListAsCsv(sink, file, rows, reasons, context); });
+        return;
+    }
+    const CallListLines lines(file, rows, reasons, context);
+    const auto rowAt = [&](std::size_t place) {
+        context.throwIfStopped();
+        context.reportProgress(static_cast<double>(place) / static_cast<double>(rows.size()));
+        return lines.workbookCells(place);
+    };
+    const std::vector<std::string> header = lines.header();
+    writeXlsx(path, {{phrase("Call list"), {XlsxRow(header.begin(), header.end())}, rows.size(), rowAt}});
 }
 
 } // namespace thymus

@@ -10,8 +10,10 @@ namespace thymus {
 struct PredictedFile : Answers {
     MatchedRows input;
 
-    /// See `mainReasons`.
-    std::vector<std::string> reasons(std::size_t row, std::size_t count) const;
+    /// See `mainReasons`. They speak for the predicted class unless another is `favoured`.
+    std::vector<std::string> reasons(std::size_t row, std::size_t count, std::optional<Code> favoured = {}) const;
+    /// As far as the model can tell.
+    bool holdsTrainingRows() const;
     bool hasReasons() const;
     /// Warns if some are wanted and the model has none.
     void checkReasons(std::size_t wanted, const RunContext& context) const;
@@ -35,5 +37,13 @@ void writePredictionsAsCsv(const ByteSink& sink, const PredictedFile& file, std:
 /// The same, as CSV or XLSX by the extension.
 void writePredictionFile(const std::filesystem::path& path, const PredictedFile& file, std::size_t reasons,
                          const RunContext& context);
+
+/// The listed rows in their order. The identifier or else `row` comes first, then the answers with reasons for the
+/// positive class, and then the input's other columns.
+void writeCallListAsCsv(const ByteSink& sink, const PredictedFile& file, const std::vector<RowIndex>& rows,
+                        std::size_t reasons, const RunContext& context);
+/// The same, as CSV or XLSX by the extension.
+void writeCallListFile(const std::filesystem::path& path, const PredictedFile& file, const std::vector<RowIndex>& rows,
+                       std::size_t reasons, const RunContext& context);
 
 } // namespace thymus

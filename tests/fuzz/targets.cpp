@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/data/table_findings.h"
 #include "core/eval/training.h"
-#include "core/explain/calculation.h"
+#include "core/explain/reasons.h"
 #include "core/explain/tree_text.h"
 #include "core/filters/preparation.h"
 #include "core/io/edits/expression.h"
@@ -154,7 +154,7 @@ void checkModel(const TrainedModel& trained)
     for (std::size_t row = 0; row < rows.rowCount(); ++row) {
         const std::vector<double> chances = rowProbabilities(*trained.model, rows, row);
         const Contrast contrast = Contrast::of(trained.decision.decide(chances), chances);
-        mainReasons(*trained.model, rows, row, contrast, 3);
+        mainReasons(trained, rows, row, contrast, 3);
         if (const auto calculation = calculate(*trained.model, rows, row, contrast))
             calculationTable(*trained.schema, *calculation);
     }

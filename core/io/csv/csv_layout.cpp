@@ -1,5 +1,6 @@
 #include "core/io/csv/csv_layout.h"
 
+#include "core/base/name_words.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
 #include "core/data/column_reading.h"
@@ -244,11 +245,11 @@ std::optional<std::size_t> recordWithNames(const Sample& sample, const std::vect
 {
     std::set<std::string> wanted;
     for (const std::string& name : names)
-        wanted.insert(looseName(name));
+        wanted.insert(joinedWordsKey(name));
     for (std::size_t index = 0; !wanted.empty() && index < std::min<std::size_t>(sample.size(), 20); ++index) {
         std::set<std::string> found;
         for (const std::string& cell : sample[index].cells) {
-            if (std::string name = looseName(cell); wanted.contains(name))
+            if (std::string name = joinedWordsKey(cell); wanted.contains(name))
                 found.insert(std::move(name));
         }
         if (found.size() * 2 > wanted.size())

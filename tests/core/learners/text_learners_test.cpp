@@ -1,6 +1,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/eval/training.h"
+#include "core/explain/reasons.h"
 #include "core/explain/textbook.h"
 #include "core/explain/word_ranking.h"
 #include "core/explain/word_shares.h"
@@ -72,7 +73,7 @@ private slots:
         COMPARE_NEAR(parts[0].evidence[0], std::log(1.0 / 11), 1e-12);
         QCOMPARE(parts[1].value, "\"red\" × 2");
         COMPARE_NEAR(parts[1].evidence[1], 2 * std::log(2.0 / 8), 1e-12);
-        QCOMPARE(mainReasons(*trained.model, row, 0, {1, 0}, 3), std::vector<std::string>{"text = \"sky\" (+1.01)"});
+        QCOMPARE(mainReasons(trained, row, 0, {1, 0}, 3), std::vector<std::string>{"text = \"sky\" (+1.01)"});
     }
 
     void showsTheTextbookFractions()

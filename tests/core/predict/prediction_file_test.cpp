@@ -221,7 +221,7 @@ private slots:
         QCOMPARE(lines[0], "id,predicted (input),colour,grade,predicted,p(no),p(yes),reason 1,reason 2");
         VERIFY_CONTAINS(lines[1], "007,\"a,b\",RED,1,yes,0.163398692810");
         // ln(16/5) and ln(6/5).
-        VERIFY_CONTAINS(lines[1], ",colour = red (+1.16),grade = 1 (+0.18)");
+        VERIFY_CONTAINS(lines[1], ",\"colour = red, as usual (+1.16)\",\"grade = 1, as usual (+0.18)\"");
         VERIFY_CONTAINS(lines[2], "-1.50,\"'=1+1\",blue,2,no,");
     }
 

@@ -6,117 +6,169 @@
 #include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/read_chips.h"
 #include "widgets/forms/table_panel.h"
-#include "widgets/pages/empty_state.h"
-#include "widgets/pages/predict/prediction_model.h"
-#include "widgets/pages/predict/typed_text_card.h"
+#include "widgets/pages/predict/case_tab.h"
+#include "widgets/pages/predict/drift_tab.h"
+#include "widgets/pages/predict/mapping_dialog.h"
+#include "widgets/pages/predict/predictions_tab.h"
+#include "widgets/pages/predict/profit_tab.h"
+#include "widgets/report/manager_summary.h"
 
-#include <QCheckBox>
 #include <QDropEvent>
-#include <QHeaderView>
 #include <QMimeData>
-#include <QStackedWidget>
-#include <QTableView>
+#include <QTabBar>
+#include <QTabWidget>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace thymus {
 
+struct PredictPage::Outcome {
+    /// Null if the file was refused for its columns.
+    std::shared_ptr<const PredictedFile> file;
+    std::vector<std::string> fileColumns;
+    /// The refusal, or else the counts and scores.
+    QString remarks = {};
+    /// Without those on the matching, which has its own summary.
+    QStringList warnings = {};
+    Drift drift = {};
+
+    /// Reads the file, unless `use` has it already under another decision.
+    static Outcome of(ModelUse use, const DataSource& source, const MatchOptions& options, const RunContext& context);
+};
+
+PredictPage::Outcome PredictPage::Outcome::of(ModelUse use, const DataSource& source, const MatchOptions& options,
+                                              const RunContext& context)
+{
+    std::shared_ptr<PredictedFile> file;
+    try {
+        file = std::make_shared<PredictedFile>(
+            use.file ? *use.file
+                     : predictRows(use.model, readRowsFor(use.model, source.path, source.options, options, context),
+                                   context));
+    } catch (const AbsentColumns& refusal) {
+        return {nullptr, refusal.fileColumns, refusal.what()};
+    }
+    file->model = use.model;
+    use.file = file;
+    QStringList sentences{qt(file->countsText()), qt(file->thresholdText()), qt(file->scoresText())};
+    if (use.repeatsTraining() && !sentences.back().isEmpty())
+        sentences << tr("The model was trained on this file, so expect lower scores on new rows.");
+    if (!file->input.hasTrouble())
+        sentences << qt(file->input.summary());
+    sentences.removeAll(QString());
+    QStringList warnings = qt(context.warnings());
+    const RunContext ofMatching;
+    file->input.warn(source.path.filename().string(), ofMatching);
+    for (const QString& warning : qt(ofMatching.warnings()))
+        warnings.removeAll(file->input.hasTrouble() ? warning : QString());
+    return {file, file->input.table.dataset.columnNames(), sentences.join(' '), warnings,
+            Drift::of(use.model, file->input.rows, context)};
+}
+
 PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), tr("Apply a model to new rows."))
 {
-    m_prompt = columnOf({}, 16);
-    m_outcome = new QStackedWidget;
-    m_outcome->addWidget(widgetOf(m_prompt));
-    m_outcome->addWidget(makeResults());
     body()->addWidget(makeInputs());
-    m_typed = new TypedTextCard;
-    body()->addWidget(m_typed);
-    body()->addWidget(m_outcome, 1);
+    body()->addWidget(makeTabs(), 1);
+    makeActions();
     setAcceptDrops(true);
     showContent();
 
     watch(m_modelJob, tr("Reading the model"));
     watch(m_predictJob, tr("Predicting"));
-    watch(m_orderJob, tr("Sorting"));
-    announceFailures(this, m_rows->reasonsJob());
-    connect(&m_predictJob, &Job::ended, this, [this] {
-        if (!m_file)
-            showPrompt(tr("There are no predictions for this file."), tr("Try again"),
-                       [this] { openRows(m_source.path); });
-    });
-    connect(&workspace, &Workspace::projectEnding, this, [this] {
-        m_savedModel.reset();
-        m_source = {};
-        m_chips->hide();
-        m_fileName->setText(tr("No file yet"));
-        m_model->clear();
-    });
+    watch(m_predictions->orderJob(), tr("Sorting"));
+    const auto offerRetry = [this] {
+        if (m_source.path.empty())
+            return;
+        m_file.reset();
+        m_predictions->showPrompt(tr("There are no predictions for this file."), tr("Try again"),
+                                  [this] { openRows(m_source.path); });
+        m_tabs->setCurrentIndex(RowsPlace);
+        showTab();
+    };
+    connect(&m_predictJob, &Job::failed, this, offerRetry);
+    connect(&m_predictJob, &Job::stopped, this, offerRetry);
+    connect(&workspace, &Workspace::projectEnding, this, &PredictPage::forgetProject);
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged);
 }
 
 QWidget* PredictPage::makeInputs()
 {
-    m_model = makeCombo(tr("Model"), [this](int) { invalidate(); }, 30);
+    m_model = makeCombo(tr("Model"), [this](int) { invalidate(); }, 20);
     m_model->setPlaceholderText(tr("No model yet"));
-    m_saveModel = makeButton(tr("Save model"), [this] { saveModel(); });
+    m_positive = makeCombo(
+        tr("Positive class of the saved model"),
+        [this](int label) {
+            m_savedModel->decision = withPositive(m_savedModel->decision, label);
+            invalidate();
+        },
+        11);
     m_fileName = new ElidedLabel(tr("No file yet"));
     m_chips = new ReadChips([this](const QString& /*description*/, const ReadChips::Change& change) {
         changeReading(m_source.options, change);
         openRows(m_source.path);
     });
-    m_chips->hide();
-    m_allowMissing = new QCheckBox(tr("Treat absent columns as missing"));
-    m_allowMissing->setAccessibleName(m_allowMissing->text());
-    connect(m_allowMissing, &QCheckBox::toggled, this, [this] { openRows(m_source.path); });
-
-    auto* grid = new QGridLayout;
-    grid->setContentsMargins({});
-    grid->setHorizontalSpacing(12);
-    grid->addWidget(makeLabel(tr("Model"), "muted"), 0, 0);
-    grid->addWidget(m_model, 0, 1);
-    grid->addWidget(makeButton(tr("Open a model"), [this] { askForModel(); }), 0, 2);
-    grid->addLayout(rowOf({m_saveModel, nullptr}), 0, 3);
-    grid->addWidget(makeLabel(tr("New rows"), "muted"), 1, 0);
-    grid->addWidget(m_fileName, 1, 1);
-    grid->addWidget(makeButton(tr("Open new rows"), [this] { askForRows(); }), 1, 2);
-    grid->addWidget(m_allowMissing, 1, 3);
-    grid->addWidget(m_chips, 2, 0, 1, 4);
-    grid->setColumnStretch(1, 1);
-    grid->setColumnStretch(3, 1);
-    return new Card(widgetOf(grid));
+    QHBoxLayout* row =
+        rowOf({makeLabel(tr("Model"), "muted"), m_model, m_positive,
+               makeButton(tr("Open a model"), [this] { askForModel(); }), makeLabel(tr("New rows"), "muted"),
+               m_fileName, makeButton(tr("Open new rows"), [this] { askForRows(); })});
+    row->setStretch(1, 3);
+    row->setStretch(5, 2);
+    row->insertSpacing(4, 24);
+    return widgetOf(row);
 }
 
-QWidget* PredictPage::makeResults()
+QWidget* PredictPage::makeTabs()
 {
-    m_matching = new Banner;
+    m_predictions = new PredictionsTab(workspace());
+    m_case = new CaseTab;
     m_matches = new TablePanel;
-    m_heading = new ElidedLabel({}, "heading");
-    m_scores = makeParagraph({}, "muted");
-    m_order = makeCombo(tr("Order"), [this](int) { showOrder(); }, 16);
-    m_withReasons = new QCheckBox(tr("Export with reasons"));
-    m_withReasons->setAccessibleName(m_withReasons->text());
-    m_rows = new PredictionModel(this);
-    m_view = new QTableView;
-    m_view->setAccessibleName(tr("Predictions"));
-    m_view->setModel(m_rows);
-    styleTableView(m_view);
-    m_view->setShowGrid(true);
-    m_view->horizontalHeader()->setResizeContentsPrecision(20);
-    m_view->horizontalHeader()->setMaximumSectionSize(300);
+    m_matches->controls()->addWidget(makeButton(tr("Match by hand"), [this] { askForMapping(); }));
+    m_drift = new DriftTab;
+    m_profit = new ProfitTab;
+    connect(m_profit, &ProfitTab::costsEdited, this, &PredictPage::setCosts);
+    m_tabs = new QTabWidget;
+    m_tabs->setAccessibleName(tr("Uses of the model"));
+    const auto add = [this](QWidget* tab, const QString& title) {
+        QVBoxLayout* layout = columnOf({tab});
+        layout->setContentsMargins(0, 8, 0, 0);
+        m_tabs->addTab(widgetOf(layout), title);
+    };
+    add(m_predictions, tr("Rows"));
+    add(m_case, tr("One case"));
+    add(m_matches, tr("Columns"));
+    add(m_drift, tr("Drift"));
+    add(m_profit, tr("Profit"));
+    connect(m_tabs, &QTabWidget::currentChanged, this, &PredictPage::invalidate);
+    auto* card = new Card(m_tabs);
+    card->body()->addWidget(widgetOf(columnOf({m_chips})));
+    card->body()->setContentsMargins(16, 4, 16, 12);
+    return card;
+}
 
-    QHBoxLayout* header = rowOf({m_heading, m_order, m_withReasons,
-                                 makeButton(
-                                     tr("Export predictions"), [this] { exportPredictions(); }, "", "download")},
-                                12);
-    header->setStretch(0, 1);
-    auto* card = new Card;
-    card->body()->addLayout(header);
-    card->body()->addWidget(m_scores);
-    card->body()->addWidget(m_view, 1);
-    QVBoxLayout* layout = columnOf({m_matching, new Card(m_matches), card});
-    layout->setStretch(2, 1);
-    return widgetOf(layout);
+void PredictPage::makeActions()
+{
+    m_modelActions = {makeButton(tr("Save model"), [this] { saveModel(); }),
+                      makeButton(tr("Export summary"), [this] { exportSummary(); })};
+    m_modelActions.back()->setToolTip(tr("One page for a manager: how good the model is, what its answers depend on, "
+                                         "and what acting on it is worth"));
+    for (QWidget* action : m_modelActions)
+        headerActions()->addWidget(action);
+}
+
+void PredictPage::forgetProject()
+{
+    m_savedModel.reset();
+    m_source = {};
+    m_file.reset();
+    m_run.reset();
+    m_learners.clear();
+    m_hadModel = false;
+    m_fileName->setText(tr("No file yet"));
+    m_model->clear();
+    m_case->clear();
+    banner().hide();
+    invalidate();
 }
 
 bool PredictPage::openFile(const std::filesystem::path& path)
@@ -135,7 +187,10 @@ bool PredictPage::openFile(const std::filesystem::path& path)
 
 bool PredictPage::takePastedTable(const std::filesystem::path& path)
 {
-    openRows(path);
+    if (m_tabs->currentIndex() == CasePlace)
+        m_case->paste();
+    else
+        openRows(path);
     return true;
 }
 
@@ -143,8 +198,11 @@ void PredictPage::openRows(const std::filesystem::path& path)
 {
     if (path.empty())
         return;
-    if (path != m_source.path)
+    if (path != m_source.path) {
         m_source = {path, {}};
+        m_allowMissing = false;
+        m_tabs->setCurrentIndex(RowsPlace);
+    }
     m_chips->showSource(m_source, nullptr);
     m_fileName->setText(pathText(path.filename()));
     m_applied = {};
@@ -163,6 +221,24 @@ void PredictPage::askForRows()
     openRows(model && predictsFromImages(*model->schema)
                  ? askFolder(this, tr("Open a folder of images to predict"))
                  : askOpenPath(this, tr("Open the rows to predict"), tableFilters()));
+}
+
+void PredictPage::askForMapping()
+{
+    const std::optional<TrainedModel> model = chosenModel();
+    if (!model)
+        return;
+    auto* dialog =
+        new MappingDialog(this, *model, m_fileColumns, m_file ? &m_file->input : nullptr,
+                          {.allowMissingColumns = m_allowMissing, .mapping = PredictState::of(workspace()).mapping});
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        m_allowMissing = dialog->allowsMissingColumns();
+        if (PredictState state = PredictState::of(workspace());
+            std::exchange(state.mapping, dialog->mapping()) != dialog->mapping())
+            state.storeIn(workspace(), tr("Match columns and labels"));
+        openRows(m_source.path);
+    });
+    dialog->open();
 }
 
 void PredictPage::dragEnterEvent(QDragEnterEvent* event)
@@ -197,10 +273,26 @@ void PredictPage::listModels()
     fillCombo(m_model, names, 0);
 }
 
+bool PredictPage::isRunModelChosen() const
+{
+    return static_cast<std::size_t>(m_model->currentIndex()) < m_learners.size();
+}
+
 std::optional<TrainedModel> PredictPage::chosenModel() const
 {
-    const auto place = static_cast<std::size_t>(m_model->currentIndex());
-    return place < m_learners.size() ? workspace().modelOf(*m_run, m_learners[place]) : m_savedModel;
+    return isRunModelChosen() ? workspace().modelOf(*m_run, m_learners[m_model->currentIndex()]) : m_savedModel;
+}
+
+ModelUse PredictPage::presentUse() const
+{
+    ModelUse use{.model = *chosenModel(), .file = m_file, .filePath = m_source.path};
+    use.list = m_file ? PredictState::of(workspace()).callList() : std::nullopt;
+    if (isRunModelChosen()) {
+        use.run = m_run;
+        use.learner = m_learners[m_model->currentIndex()];
+        use.decisions = workspace().settings().decisionOf(*m_run);
+    }
+    return use;
 }
 
 void PredictPage::refresh()
@@ -208,119 +300,131 @@ void PredictPage::refresh()
     if (m_run != workspace().currentRun())
         listModels();
     const std::optional<TrainedModel> model = chosenModel();
-    m_typed->setModel(model);
-    m_saveModel->setEnabled(model.has_value());
+    for (QWidget* action : m_modelActions)
+        action->setEnabled(model.has_value());
     m_model->setEnabled(model.has_value());
-    if (model && !m_source.path.empty()) {
-        startPredicting(*model);
-        return;
+    m_positive->setVisible(model && !isRunModelChosen());
+    if (model && !isRunModelChosen()) {
+        QStringList labels;
+        for (const std::string& label : model->schema->classes())
+            labels << tr("Positive: %1").arg(qt(label));
+        fillCombo(m_positive, labels, model->decision.positive);
     }
-    m_predictJob.stop();
-    m_applied = {};
-    if (model && predictsFromImages(*model->schema))
-        showPrompt(tr("Open a folder of images, or drop a folder or one image here."), tr("Choose a folder"),
-                   [this] { askForRows(); });
-    else if (model)
-        showPrompt(tr("Open a file with the same columns, in any order, or drop one here."), tr("Choose a file"),
-                   [this] { askForRows(); });
-    else if (workspace().table())
-        showPrompt(tr("Train the models, or open one that you saved."), tr("Train and compare"),
-                   [this] { workspace().train(); });
+    if (model && !m_source.path.empty())
+        startPredicting(*model);
     else
-        showPrompt(tr("Open a saved model, or train one on a table."), tr("Choose a model"), [this] { askForModel(); });
+        showNextStep(model);
+    showTab();
 }
 
-void PredictPage::showPrompt(const QString& sentence, const QString& buttonText, std::function<void()> action)
+void PredictPage::showNextStep(const std::optional<TrainedModel>& model)
 {
-    fillEmptyState(m_prompt, sentence, buttonText, std::move(action));
-    m_outcome->setCurrentIndex(0);
+    m_predictJob.stop();
+    m_applied = {};
+    m_file.reset();
+    if (model && predictsFromImages(*model->schema))
+        m_predictions->showPrompt(tr("Open a folder of images, or drop a folder or one image here."),
+                                  tr("Choose a folder"), [this] { askForRows(); });
+    else if (model)
+        m_predictions->showPrompt(tr("Open a file with the same columns, in any order, or drop one here."),
+                                  tr("Choose a file"), [this] { askForRows(); });
+    else if (workspace().table())
+        m_predictions->showPrompt(tr("Train the models, or open one that you saved."), tr("Train and compare"),
+                                  [this] { workspace().train(); });
+    else
+        m_predictions->showPrompt(tr("Open a saved model, or train one on a table."), tr("Choose a model"),
+                                  [this] { askForModel(); });
 }
 
 void PredictPage::startPredicting(const TrainedModel& model)
 {
-    if (const std::pair wanted(model.model, model.decision); std::exchange(m_applied, wanted) == wanted)
+    const MatchOptions options{.allowMissingColumns = m_allowMissing, .mapping = PredictState::of(workspace()).mapping};
+    const auto [oldModel, oldDecision, oldMapping] =
+        std::exchange(m_applied, {model.model, model.decision, options.mapping});
+    const bool sameRows = oldModel == model.model && oldMapping == options.mapping;
+    if (sameRows && oldDecision == model.decision)
         return;
-    banner().hide();
-    showPrompt(tr("Predicting…"), tr("Stop"), [this] { m_predictJob.stop(); });
-    m_orderJob.stop();
-    m_rows->setFile(nullptr);
-    m_file.reset();
-
-    const auto work = [model, source = m_source,
-                       options = MatchOptions{m_allowMissing->isChecked()}](const RunContext& context) {
-        const auto file = std::make_shared<const PredictedFile>(
-            predictRows(model, readRowsFor(model, source.path, source.options, options, context), context));
-        QStringList sentences{qt(file->countsText()), qt(file->thresholdText()), qt(file->scoresText())};
-        sentences.removeAll(QString());
-        return std::tuple(file, sentences.join(' '), qt(context.warnings()));
-    };
-    m_predictJob.start(work, [this](const auto& answer) {
-        const auto& [file, scores, warnings] = answer;
-        showFile(file, scores);
-        // Trouble with matching has its own table; anything else came from reading the file.
-        if (!file->input.hasTrouble()) {
-            banner().showMessage(Banner::Tone::Warning, warnings.join(' '));
-            banner().addCloseButton();
-        }
-    });
+    if (!sameRows || !m_file) {
+        m_file.reset();
+        banner().hide();
+        m_matches->setTable({});
+        m_drift->showDrift({{}, tr("Predicting…").toStdString()}, model.schema);
+        m_predictions->showPrompt(tr("Predicting…"), tr("Stop"), [this] { m_predictJob.stop(); });
+    }
+    m_predictJob.start([use = presentUse(), source = m_source,
+                        options](const RunContext& context) { return Outcome::of(use, source, options, context); },
+                       [this](Outcome outcome) { showOutcome(std::move(outcome)); });
 }
 
-void PredictPage::showFile(const std::shared_ptr<const PredictedFile>& file, const QString& scores)
+void PredictPage::showOutcome(Outcome outcome)
 {
-    m_file = file;
-    const bool trouble = file->input.hasTrouble();
-    m_chips->showSource(m_source, &file->input.table.format);
-    m_matches->setTable(file->input.matchTable());
-    m_matches->setVisibleRows(trouble ? std::min(3, static_cast<int>(file->input.columnsInTrouble())) : 4);
-    m_matches->parentWidget()->setVisible(trouble);
-    m_matching->showMessage(trouble ? Banner::Tone::Warning : Banner::Tone::Good, qt(file->input.summary()));
-    QPushButton* details = m_matching->addButton(tr("Details"), {}, "quiet");
-    details->setCheckable(true);
-    details->setChecked(trouble);
-    connect(details, &QPushButton::toggled, m_matches->parentWidget(), &QWidget::setVisible);
+    const bool isNew = !m_file;
+    m_file = outcome.file;
+    m_fileColumns = std::move(outcome.fileColumns);
+    invalidate();
+    if (!m_file) {
+        m_predictions->showPrompt(outcome.remarks, tr("Match by hand"), [this] { askForMapping(); });
+        m_tabs->setCurrentIndex(RowsPlace);
+        return;
+    }
+    m_predictions->showFile(m_file, m_source.path, outcome.remarks);
+    if (!isNew)
+        return;
+    const MatchedRows& input = m_file->input;
+    m_chips->showSource(m_source, &input.table.format);
+    m_matches->setTable(input.matchTable());
+    const QString drifted = qt(outcome.drift.warning(*m_file->model.schema));
+    m_drift->showDrift(std::move(outcome.drift), m_file->model.schema);
 
-    m_heading->setText(tr("Predictions for %1 rows").arg(countLabel(file->probabilities.rows())));
-    const bool trainedOnIt =
-        std::cmp_less(m_model->currentIndex(), m_learners.size()) && m_run->source.path == m_source.path;
-    m_scores->setText(trainedOnIt ? scores + ' ' + tr("The model was trained on this file, so it scores too well here.")
-                                  : scores);
-    m_withReasons->setVisible(file->hasReasons());
-    QStringList orders{tr("In the file's order")};
-    for (const std::string& label : file->model.schema->classes())
-        orders << tr("Likeliest %1 first").arg(qt(label));
-    fillCombo(m_order, orders, 0);
-    m_outcome->setCurrentIndex(1);
-    showOrder();
+    QStringList sentences =
+        QStringList{input.hasTrouble() ? qt(input.summary()) : QString(), drifted} + outcome.warnings;
+    sentences.removeAll(QString());
+    banner().showMessage(Banner::Tone::Warning, sentences.join(' '));
+    if (input.hasTrouble())
+        banner().addButton(tr("Show columns"), [this] { m_tabs->setCurrentIndex(ColumnsPlace); }, "quiet");
+    if (!drifted.isEmpty())
+        banner().addButton(tr("Show drift"), [this] { m_tabs->setCurrentIndex(DriftPlace); }, "quiet");
+    banner().addCloseButton();
 }
 
-void PredictPage::showOrder()
+void PredictPage::showTab()
 {
-    const std::optional<Code> ranked =
-        m_order->currentIndex() > 0 ? std::optional(m_order->currentIndex() - 1) : std::nullopt;
-    const auto sort = [file = m_file, ranked](const RunContext&) {
-        std::vector<RowIndex> order(ranked ? file->probabilities.rows() : 0);
-        std::iota(order.begin(), order.end(), RowIndex{0});
-        std::ranges::stable_sort(order, std::greater(),
-                                 [&](RowIndex row) { return file->probabilities(row, ranked.value_or(0)); });
-        return order;
-    };
-    m_orderJob.start(sort, [this, ranked](std::vector<RowIndex> order) {
-        constexpr int fittedColumns = 40;
-        m_rows->setFile(m_file, ranked, std::move(order));
-        // The picture belongs beside its prediction.
-        if (const LoadedTable& input = m_file->input.table; input.format.name == imageFormatName) {
-            QHeaderView* header = m_view->horizontalHeader();
-            header->moveSection(
-                header->visualIndex(m_rows->columnCount() - static_cast<int>(input.dataset.columnCount())), 1);
-        }
-        for (int column = 0; column < std::min(m_rows->columnCount(), fittedColumns); ++column) {
-            if (m_rows->isReason(column))
-                m_view->setColumnWidth(column, 270);
-            else
-                m_view->resizeColumnToContents(column);
-        }
-        m_view->setColumnWidth(0, fontMetrics().horizontalAdvance(QString::number(m_rows->rowCount()) + "0000") + 8);
-    });
+    const std::optional<TrainedModel> model = chosenModel();
+    const bool hasRows = model && (m_file || m_predictJob.isRunning());
+    m_tabs->tabBar()->setVisible(model.has_value());
+    m_tabs->setTabVisible(CasePlace, model && !predictsFromImages(*model->schema));
+    // The first use of a text model is to type a text.
+    if (!std::exchange(m_hadModel, model.has_value()) && model && m_source.path.empty() &&
+        std::ranges::any_of(model->schema->predictors, &Attribute::isText))
+        m_tabs->setCurrentIndex(CasePlace);
+    m_tabs->setTabVisible(ColumnsPlace, hasRows);
+    m_tabs->setTabVisible(DriftPlace, hasRows);
+    m_tabs->setTabVisible(ProfitPlace, model.has_value());
+    if (!m_tabs->isTabVisible(m_tabs->currentIndex()))
+        m_tabs->setCurrentIndex(RowsPlace);
+    const int tab = m_tabs->currentIndex();
+    // Another way of reading may open a file that was refused.
+    m_chips->parentWidget()->setVisible(!m_source.path.empty() && (hasRows ? tab == ColumnsPlace : tab == RowsPlace));
+    m_modelActions.back()->setEnabled(model && !m_predictJob.isRunning());
+    m_matches->setEnabled(m_file != nullptr);
+    if (tab == RowsPlace)
+        m_predictions->showList();
+    else if (tab == CasePlace)
+        m_case->setModel(*model, PredictState::of(workspace()).mapping);
+    else if (tab == ProfitPlace && !m_predictJob.isRunning())
+        m_profit->showUse(presentUse());
+}
+
+void PredictPage::setCosts(double falsePositive, double falseNegative)
+{
+    if (isRunModelChosen()) {
+        workspace().editDecision(tr("Change the costs"), m_run.get(), [&](DecisionSettings& decision) {
+            decision.setCosts(falsePositive, falseNegative, m_run->experiment.learners);
+        });
+    } else if (m_savedModel) {
+        m_savedModel->decision = withCosts(m_savedModel->decision, falsePositive, falseNegative);
+        invalidate();
+    }
 }
 
 void PredictPage::saveModel()
@@ -336,17 +440,21 @@ void PredictPage::saveModel()
     });
 }
 
-void PredictPage::exportPredictions()
+void PredictPage::exportSummary()
 {
+    if (!chosenModel())
+        return;
     // Taken first, since events go on arriving while the dialog is open.
-    const std::shared_ptr<const PredictedFile> file = m_file;
-    const std::size_t reasons = m_withReasons->isChecked() && file->hasReasons() ? PredictionModel::reasonCount : 0;
+    const ModelUse use = presentUse();
+    const Settings settings = workspace().settings();
     const auto path =
-        askSavePath(this, tr("Export predictions"), tr("%1 predictions").arg(pathText(m_source.path.stem())),
-                    {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)")});
-    saveInBackground(this, path, [file, path, reasons, source = m_source.path](const RunContext& context) {
-        checkOutputPath(path, source);
-        writePredictionFile(path, *file, reasons, context);
+        askSavePath(this, tr("Export summary"), tr("%1 summary").arg(fileNameFrom(qt(use.model.schema->target->name))),
+                    {tr("PDF (*.pdf)"), tr("Word document (*.docx)"), tr("Web page (*.html)")});
+    saveInBackground(this, path, [path, use, settings](const RunContext& context) {
+        checkOutputPath(path, use.filePath);
+        Document summary = managerSummaryOf(use, context);
+        applyFigureEdits(summary, settings);
+        writeReport(path, summary);
     });
 }
 

@@ -1,17 +1,18 @@
 #pragma once
 
+#include "core/report/model_use.h"
 #include "widgets/pages/page.h"
 
-class QCheckBox;
-class QTableView;
+class QTabWidget;
 
 namespace thymus {
 
-class PredictionModel;
+class CaseTab;
+class DriftTab;
+class PredictionsTab;
+class ProfitTab;
 class ReadChips;
 class TablePanel;
-class TypedTextCard;
-struct PredictedFile;
 
 class PredictPage : public Page {
     Q_OBJECT
@@ -30,49 +31,58 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    enum Tab { RowsPlace, CasePlace, ColumnsPlace, DriftPlace, ProfitPlace };
+    struct Outcome;
+
     QWidget* makeInputs();
-    QWidget* makeResults();
+    QWidget* makeTabs();
+    void makeActions();
+    void forgetProject();
     void listModels();
+    bool isRunModelChosen() const;
     std::optional<TrainedModel> chosenModel() const;
+    /// Needs a chosen model.
+    ModelUse presentUse() const;
     void askForModel();
     void askForRows();
-    void showPrompt(const QString& sentence, const QString& buttonText = {}, std::function<void()> action = {});
+    void askForMapping();
 
+    void showNextStep(const std::optional<TrainedModel>& model);
     void startPredicting(const TrainedModel& model);
-    void showFile(const std::shared_ptr<const PredictedFile>& file, const QString& scores);
-    void showOrder();
+    void showOutcome(Outcome outcome);
+    void showTab();
+    void setCosts(double falsePositive, double falseNegative);
     void saveModel();
-    void exportPredictions();
+    void exportSummary();
 
     /// The run whose models are listed, and each one's place in it. A model from a file comes last.
     RunPtr m_run;
     std::vector<std::size_t> m_learners;
     std::optional<TrainedModel> m_savedModel;
     std::filesystem::path m_modelPath;
+    bool m_hadModel = false;
     DataSource m_source;
-    /// What `m_file` is, or will be, made with; null if it must be made again.
-    std::pair<ModelPtr, Decision> m_applied;
+    /// It holds for one file, so the project does not remember it.
+    bool m_allowMissing = false;
+    /// What `m_file` is, or will be, made with; no model if it must be made again.
+    std::tuple<ModelPtr, Decision, Mapping> m_applied;
     std::shared_ptr<const PredictedFile> m_file;
+    /// Also of a file that was refused for its columns.
+    std::vector<std::string> m_fileColumns;
 
     QComboBox* m_model = nullptr;
-    QPushButton* m_saveModel = nullptr;
+    QComboBox* m_positive = nullptr;
     QLabel* m_fileName = nullptr;
     ReadChips* m_chips = nullptr;
-    QCheckBox* m_allowMissing = nullptr;
-    TypedTextCard* m_typed = nullptr;
-    QStackedWidget* m_outcome = nullptr;
-    QVBoxLayout* m_prompt = nullptr;
-    Banner* m_matching = nullptr;
+    std::vector<QWidget*> m_modelActions;
+    QTabWidget* m_tabs = nullptr;
+    PredictionsTab* m_predictions = nullptr;
+    CaseTab* m_case = nullptr;
     TablePanel* m_matches = nullptr;
-    QLabel* m_heading = nullptr;
-    QLabel* m_scores = nullptr;
-    QComboBox* m_order = nullptr;
-    QCheckBox* m_withReasons = nullptr;
-    QTableView* m_view = nullptr;
-    PredictionModel* m_rows = nullptr;
+    DriftTab* m_drift = nullptr;
+    ProfitTab* m_profit = nullptr;
     Job m_modelJob;
     Job m_predictJob;
-    Job m_orderJob;
 };
 
 } // namespace thymus

@@ -19,11 +19,12 @@ void PredictionModel::findReasons()
     if (m_job.isRunning() || m_wanted.empty())
         return;
     const std::vector<std::size_t> rows(m_wanted.begin(), m_wanted.end());
-    const auto work = [file = m_file, rows](const RunContext& context) {
+    const auto favoured = m_list ? std::optional(m_file->model.decision.positive) : std::nullopt;
+    const auto work = [file = m_file, rows, favoured](const RunContext& context) {
         std::vector<QStringList> reasons(rows.size());
         parallelFor(rows.size(), [&](std::size_t index) {
             context.throwIfStopped();
-            reasons[index] = qt(file->reasons(rows[index], reasonCount));
+            reasons[index] = qt(file->reasons(rows[index], reasonCount, favoured));
         });
         return reasons;
     };
@@ -36,13 +37,11 @@ void PredictionModel::findReasons()
     });
 }
 
-void PredictionModel::setFile(std::shared_ptr<const PredictedFile> file, std::optional<Code> ranked,
-                              std::vector<RowIndex> order)
+void PredictionModel::setFile(std::shared_ptr<const PredictedFile> file, std::optional<std::vector<RowIndex>> list)
 {
     beginResetModel();
     m_file = std::move(file);
-    m_ranked = ranked;
-    m_order = std::move(order);
+    m_list = std::move(list);
     m_firstInput = FirstReason + (m_file && m_file->hasReasons() ? reasonCount : 0);
     m_job.stop();
     m_wanted.clear();
@@ -52,7 +51,7 @@ void PredictionModel::setFile(std::shared_ptr<const PredictedFile> file, std::op
 
 int PredictionModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() || !m_file ? 0 : static_cast<int>(m_file->probabilities.rows());
+    return parent.isValid() || !m_file ? 0 : static_cast<int>(m_list ? m_list->size() : m_file->probabilities.rows());
 }
 
 int PredictionModel::columnCount(const QModelIndex& parent) const
@@ -81,7 +80,7 @@ QString PredictionModel::textOf(std::size_t row, int column) const
     if (column == Predicted)
         return qt(m_file->model.schema->classes()[m_file->predicted(row)]);
     if (column == Probability)
-        return percentLabel(m_file->probabilities(row, m_ranked.value_or(m_file->predicted(row))));
+        return percentLabel(m_file->probabilities(row, m_file->model.decision.positive));
     if (const QStringList* reasons = m_reasons[row])
         return reasons->value(column - FirstReason);
     m_wanted.insert(row);
@@ -93,7 +92,7 @@ QVariant PredictionModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())
         return {};
-    const std::size_t row = m_order.empty() ? index.row() : m_order[index.row()];
+    const std::size_t row = m_list ? (*m_list)[index.row()] : index.row();
     switch (role) {
     case Qt::DisplayRole:
         return textOf(row, index.column());
@@ -114,16 +113,20 @@ QVariant PredictionModel::headerData(int section, Qt::Orientation orientation, i
 {
     if (orientation == Qt::Vertical || section < 0 || section >= columnCount())
         return {};
+    if (role == Qt::ToolTipRole && isReason(section))
+        return tr("The number is what the column adds to the log odds. The usual value is the median or the most "
+                  "frequent label of the training rows.");
     if (role != Qt::DisplayRole)
         return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
     if (const Column* input = inputColumn(section))
         return qt(input->name());
-    if (section == Probability)
-        return m_ranked ? tr("Probability of %1").arg(qt(m_file->model.schema->classes()[*m_ranked]))
-                        : tr("Probability");
-    return section == Row         ? tr("Row")
-           : section == Predicted ? tr("Predicted")
-                                  : tr("Reason %1").arg(section - Probability);
+    const QString positive = qt(m_file->model.schema->classes()[m_file->model.decision.positive]);
+    const QString rank = QString::number(section - Probability);
+    return section == Row           ? tr("Row")
+           : section == Predicted   ? tr("Predicted")
+           : section == Probability ? tr("Probability of %1").arg(positive)
+           : m_list                 ? tr("Reason %1 for %2").arg(rank, positive)
+                                    : tr("Reason %1 for the prediction").arg(rank);
 }
 
 } // namespace thymus

@@ -22,10 +22,10 @@ public:
 
     const Job& reasonsJob() const { return m_job; }
     bool isReason(int column) const { return column >= FirstReason && column < m_firstInput; }
+    int columnOfInput(std::size_t column) const { return m_firstInput + static_cast<int>(column); }
 
-    /// With a `ranked` class, `order` lists the rows and the probability shown is that class's.
-    void setFile(std::shared_ptr<const PredictedFile> file, std::optional<Code> ranked = {},
-                 std::vector<RowIndex> order = {});
+    /// With a list, only its rows are shown, and the reasons are for the positive class.
+    void setFile(std::shared_ptr<const PredictedFile> file, std::optional<std::vector<RowIndex>> list = {});
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -42,8 +42,7 @@ private:
     QVariant alignmentOf(int column) const;
 
     std::shared_ptr<const PredictedFile> m_file;
-    std::optional<Code> m_ranked;
-    std::vector<RowIndex> m_order;
+    std::optional<std::vector<RowIndex>> m_list;
     int m_firstInput = FirstReason;
     QCache<std::size_t, QStringList> m_reasons{2000};
     /// Rows whose reasons a view has asked for. A wide model takes too long to explain them while painting.

@@ -1,0 +1,44 @@
+#include "core/predict/gathered_cells.h"
+
+#include "core/base/parallel.h"
+#include "core/io/edits/column_edits.h"
+
+namespace thymus {
+
+GatheredCells::GatheredCells(const RowSource& source, std::size_t rowCount, std::span<const RowIndex> rows,
+                             const RunContext& context)
+    : m_lines(rows.size())
+{
+    std::vector<RowIndex> places(rowCount, noRow);
+    for (RowIndex place = 0; place < rows.size(); ++place)
+        places[rows[place]] = place;
+    const auto gather = [&](const CellBatch& batch) {
+        context.throwIfStopped();
+        for (std::size_t index = 0; index < batch.rowCount; ++index) {
+            const RowIndex place = places.at(batch.firstRow + index);
+            if (place == noRow)
+                continue;
+            Line& line = m_lines[place];
+            line.lengths.reserve(batch.columnCount);
+            for (const std::string_view cell : batch.row(index)) {
+                line.text += cell;
+                line.lengths.push_back(static_cast<std::uint32_t>(cell.size()));
+            }
+        }
+    };
+    parallelFor(source.partCount(), [&](std::size_t part) { source.visit(part, gather); });
+}
+
+std::vector<std::string_view> GatheredCells::at(std::size_t place) const
+{
+    std::vector<std::string_view> cells;
+    cells.reserve(m_lines[place].lengths.size());
+    std::string_view rest = m_lines[place].text;
+    for (const std::uint32_t length : m_lines[place].lengths) {
+        cells.push_back(rest.substr(0, length));
+        rest.remove_prefix(length);
+    }
+    return cells;
+}
+
+} // namespace thymus

@@ -1,0 +1,44 @@
+#include "widgets/report/manager_summary.h"
+
+#include "core/base/text.h"
+#include "core/learners/catalogue.h"
+#include "core/report/summary_text.h"
+#include "widgets/forms/parts.h"
+#include "widgets/plots/prediction_figures.h"
+
+namespace thymus {
+
+Document managerSummaryOf(const ModelUse& use, const RunContext& context)
+{
+    const std::optional<Worth> worth = Worth::of(use);
+    if (!worth)
+        throw Error(phrase("The summary cannot be written.") + ' ' + Worth::obstacle(use));
+    const SummaryText text = summaryTextOf(use, *worth, context);
+    const QString model = qt(learnerEntry(use.model.spec.id).name);
+    Document document{QObject::tr("Summary: predicting %1").arg(qt(quotedBriefly(use.model.schema->target->name))),
+                      use.run ? QObject::tr("%1, trained on %2").arg(model, pathText(use.run->source.path.filename()))
+                              : model};
+    const auto addSection = [&](const QString& heading, const std::string& paragraph) {
+        document.blocks.emplace_back(Document::Heading{heading});
+        document.blocks.emplace_back(Document::Paragraph{qt(paragraph)});
+    };
+    document.blocks.emplace_back(Document::Paragraph{qt(text.headline), Document::Paragraph::Style::Lead});
+    addSection(QObject::tr("How good the model is"), text.quality);
+    addSection(QObject::tr("What its answers depend on"), text.drivers);
+    if (!text.driverTable.rows.empty())
+        document.blocks.emplace_back(text.driverTable);
+    addSection(QObject::tr("What acting on it is worth"), text.profit);
+    document.blocks.emplace_back(worth->table(use));
+    // The figure takes the room that is left on the page, and long names can leave none.
+    Figure figure = profitFigure(use, *worth);
+    for (const int height : {320, 280, 240, 200}) {
+        figure.printSize.setHeight(height);
+        document.blocks.emplace_back(figure);
+        if (PagedDocument(document).pageCount() == 1)
+            break;
+        document.blocks.pop_back();
+    }
+    return document;
+}
+
+} // namespace thymus

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/report/model_use.h"
+#include "widgets/report/document.h"
+
+namespace thymus {
+
+/// One page: how good the model is, what drives it, and what acting on it is worth. Throws `Error` if no rows can test
+/// the model.
+Document managerSummaryOf(const ModelUse& use, const RunContext& context);
+
+} // namespace thymus
