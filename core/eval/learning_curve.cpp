@@ -1,7 +1,9 @@
 #include "core/eval/learning_curve.h"
 
+#include "core/base/error.h"
 #include "core/base/json_lists.h"
 #include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/eval/fold_views.h"
 #include "core/eval/training.h"
@@ -98,6 +100,8 @@ LearningCurve LearningCurve::fromJson(const Json& json)
 LearningCurve learningCurve(const DataView& data, const std::optional<DataView>& testRows, const Experiment& experiment,
                             Criterion criterion, const RunContext& context)
 {
+    if (std::ranges::all_of(experiment.learners, isBaseline))
+        throw Error(phrase("A learning curve needs a model other than the baseline."));
     EvaluationPlan plan = experiment.plan;
     if (plan.method == "leave-one-out")
         plan = {.seed = plan.seed};

@@ -199,18 +199,16 @@ Table RunComparison::scoresTable() const
 
 Table RunComparison::settingsTable() const
 {
-    Table table{phrase("Settings of the compared runs"),
-                {phrase("Run"), phrase("Data"), phrase("Preparation"), phrase("Evaluation")},
-                {},
-                4};
+    Table table{phrase("Settings of the compared runs"), {phrase("Run"), phrase("Data"), phrase("Method")}, {}, 3};
     for (const Entry& entry : entries) {
         const Run& run = *entry.run;
         const Schema& schema = *run.evaluation.schema;
         const Traits steps = traitsOfEach(run.experiment.preparation, stepText);
+        const std::string evaluation = phrase("Evaluated with %1.", run.evaluation.plan.description());
         table.rows.push_back({entry.name,
                               phrase("%1: %2 rows, %3 predictors, class %4", run.source.path.filename().string(),
                                      run.rowCount, schema.predictors.size(), schema.target->name),
-                              steps.empty() ? phrase("none") : joined(steps, "; "), run.evaluation.plan.description()});
+                              steps.empty() ? evaluation : evaluation + ' ' + joined(steps, "; ") + '.'});
     }
     return table;
 }

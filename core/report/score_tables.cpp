@@ -171,8 +171,12 @@ Table foldTable(const Evaluation& evaluation, const LearnerResult& result, const
     for (std::size_t column = 0; column < columns.size(); ++column)
         addFoldColumn(table, columns[column].header(), values[column],
                       [&](double value) { return columns[column].text(value); });
-    if (const auto chosen = decisions.foldThresholds.find(result.spec.text()); chosen != decisions.foldThresholds.end())
-        addFoldColumn(table, phrase("Threshold"), chosen->second, probabilityText);
+    if (const auto chosen = decisions.foldThresholds.find(result.spec.text());
+        chosen != decisions.foldThresholds.end()) {
+        addFoldColumn(table, phrase("Threshold"), chosen->second, [](double threshold) {
+            return std::min(threshold, 1 - threshold) < 0.001 ? probabilityText(threshold) : fourDecimals(threshold);
+        });
+    }
     addSentence(table.note, choiceNote(evaluation, decisions, choice));
     return table;
 }

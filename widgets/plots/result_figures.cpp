@@ -237,8 +237,6 @@ Series ResultFocus::lineOf(const Run& run, std::size_t model) const
     if (series.onTop) {
         series.size = 3;
         series.dash = Qt::SolidLine;
-    } else if (series.size == 0) {
-        series.size = 1.5;
     }
     return series;
 }

@@ -67,7 +67,7 @@ void addBarGroups(Figure& figure, std::vector<Series> models, const Matrix& valu
     figure.x.minimum = lowest;
     // Room for the label of the longest bar.
     figure.x.maximum = 1.099 * highest;
-    figure.printSize.setHeight(static_cast<int>(std::clamp<std::size_t>(130 + 18 * values.cells().size(), 260, 760)));
+    figure.printSize.setHeight(static_cast<int>(std::clamp<std::size_t>(110 + 16 * values.cells().size(), 260, 760)));
     figure.series = std::move(models);
 }
 

@@ -48,6 +48,12 @@ DetailTables::DetailTables(Workspace& workspace)
     subgroupCard->body()->addWidget(m_subgroups);
     setLayout(columnOf({new Card(m_diagnostics), new Card(m_deLong), subgroupCard, new Card(m_folds)}, 12));
 
+    connect(&m_scoresJob, &Job::ended, this, [this] {
+        if (std::exchange(m_outdated, false)) {
+            showScores();
+            showSubgroups();
+        }
+    });
     announceFailures(this, m_scoresJob);
     announceFailures(this, m_deLongJob);
     connect(&m_subgroupsJob, &Job::failed, this, &DetailTables::showSubgroupProblem);
@@ -60,12 +66,17 @@ void DetailTables::showModel(const RunPtr& run, std::size_t learner)
         m_groups.reset();
         fillCombo(m_column, QStringList(tr("No column")) + qt(subgroupColumns(*run)), 0);
     }
-    if (std::exchange(m_learner, learner) != learner || otherRun) {
+    const bool otherModel = std::exchange(m_learner, learner) != learner || otherRun;
+    if (otherModel) {
         m_deLongJob.start([run, learner](const RunContext&) { return deLongTable(run->evaluation, learner); },
                           [this](Table table) { showCardUnlessEmpty(m_deLong, std::move(table)); });
     }
-    showScores();
-    showSubgroups();
+    // While the slider is dragged over a large table, only the latest threshold is worked out next.
+    m_outdated = m_scoresJob.isRunning() && !otherModel;
+    if (!m_outdated) {
+        showScores();
+        showSubgroups();
+    }
 }
 
 void DetailTables::showScores()

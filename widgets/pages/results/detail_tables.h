@@ -25,6 +25,8 @@ private:
     Workspace& m_workspace;
     RunPtr m_run;
     std::size_t m_learner = 0;
+    /// The settings have changed since the running jobs began.
+    bool m_outdated = false;
     /// Of the run, so that a change of threshold reads no file.
     std::shared_ptr<const Subgroups> m_groups;
 

@@ -12,6 +12,7 @@
 #include "widgets/pages/results/threshold_controls.h"
 #include "widgets/theme/theme.h"
 
+#include <QCoreApplication>
 #include <QTableView>
 
 #include <algorithm>
@@ -132,10 +133,17 @@ void ErrorsPanel::listRows(bool reveal)
         showTextsOf(0);
         if (m_text->isVisible())
             m_rows->view()->selectRow(0);
-        // Later, when the layouts around the list have made room for it.
         if (reveal)
-            QTimer::singleShot(0, this, [this] { scrollIntoView(m_rows->parentWidget()); });
+            revealRows();
     });
+}
+
+void ErrorsPanel::revealRows()
+{
+    // Each layout around the list makes room only when the one inside it has asked for that.
+    for (QWidget* outer = m_rows; outer != nullptr; outer = outer->parentWidget())
+        QCoreApplication::sendPostedEvents(outer, QEvent::LayoutRequest);
+    scrollIntoView(m_rows->parentWidget());
 }
 
 void ErrorsPanel::showTextsOf(int row)

@@ -23,6 +23,7 @@ private:
     void showConfusion(const Confusion& confusion);
     void exportPredictions();
     void listRows(bool reveal);
+    void revealRows();
     /// In full, for a row of the list.
     void showTextsOf(int row);
 

@@ -41,14 +41,16 @@ ResultsPage::ResultsPage(Workspace& workspace)
     watch(m_charts->learningCurveJob(), tr("Calculating the learning curve"));
     watch(m_errors->thresholdJob(), tr("Choosing the thresholds"));
     refreshOn(&Workspace::runsChanged, &Workspace::settingsChanged, &Workspace::tableChanged, &Workspace::dataHashed);
-    connect(&workspace, &Workspace::runStarted, this, [this] { showRunsView(false); });
+    for (const auto event : {&Workspace::runStarted, &Workspace::projectEnding})
+        connect(&workspace, event, this, [this] { showRunsView(false); });
 }
 
 void ResultsPage::addHeaderActions()
 {
-    m_runChoice = makeCombo(tr("Run"), [this](int index) { workspace().showRun(workspace().runs()[index]); }, 24);
+    m_runChoice = makeCombo(tr("Run"), [this](int index) { workspace().showRun(workspace().runs()[index]); }, 29);
     m_showRuns = makeButton({}, [this] { showRunsView(true); }, "quiet", "pencil");
     m_showRuns->setAccessibleName(tr("Name, compare or remove runs"));
+    m_showRuns->setIconSize({18, 14});
     m_showRuns->setToolTip(m_showRuns->accessibleName());
     m_hideRuns = makeButton(tr("Back to one run"), [this] { showRunsView(false); });
     m_hideRuns->hide();
@@ -117,6 +119,7 @@ void ResultsPage::refresh()
     const std::vector<RunPtr>& runs = workspace().runs();
     fillCombo(m_runChoice, qt(runNames(runs, ResultOptions::of(workspace().settings()))),
               static_cast<int>(std::ranges::find(runs, m_run) - runs.begin()));
+    m_runChoice->setToolTip(plainToolTip(m_runChoice->currentText()));
     m_showRuns->setText(runs.size() > 1 ? tr("Compare runs") : QString());
     m_showRuns->setIcon(themedIcon(runs.size() > 1 ? "collection" : "pencil", &Theme::muted));
     m_verdict->showRun(m_run);

@@ -51,7 +51,8 @@ QWidget* RunsView::makeListCard()
     m_list->setAccessibleName(tr("Runs"));
     m_list->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setStyleSheet("QListView::item { padding: 4px 2px; } QLineEdit { padding: 0 2px; border-radius: 0; }");
+    m_list->setSpacing(3);
+    m_list->setStyleSheet("QLineEdit { padding: 0 2px; border-radius: 0; }");
     connect(m_list, &QListWidget::itemChanged, this, &RunsView::takeEdit);
     const auto rename = [this] { m_list->editItem(m_list->currentItem()); };
     auto* card = new Card(widgetOf(rowOf({makeLabel(tr("Runs"), "heading"), nullptr,

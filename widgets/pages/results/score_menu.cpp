@@ -31,16 +31,6 @@ void fillScoreMenu(QMenu* menu, Workspace& workspace)
     menu->clear();
     const ScoreChoice chosen = ResultOptions::of(workspace.settings()).scores;
     const ScoreChoice shown = chosen.with(workspace.currentRun()->evaluation.criterion());
-    for (const ScoreKind& kind : scoreKinds()) {
-        addTick(menu, workspace, kind.name, std::ranges::count(shown.keys, kind.key) > 0,
-                [key = kind.key](ScoreChoice& choice) {
-                    if (std::erase(choice.keys, key) == 0)
-                        choice.keys.push_back(key);
-                });
-        // The score that ranks the models is always shown.
-        menu->actions().back()->setEnabled(kind.key != shown.keys.back());
-    }
-    menu->addSeparator();
     const std::vector<std::pair<std::string, std::vector<Averaging>>> averages{
         {averagingName(Averaging::Macro), {Averaging::Macro}},
         {averagingName(Averaging::Weighted), {Averaging::Weighted}},
@@ -49,6 +39,16 @@ void fillScoreMenu(QMenu* menu, Workspace& workspace)
     for (const auto& entry : averages) {
         addTick(menu, workspace, entry.first, chosen.averages == entry.second,
                 [wanted = entry.second](ScoreChoice& choice) { choice.averages = wanted; });
+    }
+    menu->addSeparator();
+    for (const ScoreKind& kind : scoreKinds()) {
+        addTick(menu, workspace, kind.name, std::ranges::count(shown.keys, kind.key) > 0,
+                [key = kind.key](ScoreChoice& choice) {
+                    if (std::erase(choice.keys, key) == 0)
+                        choice.keys.push_back(key);
+                });
+        // The score that ranks the models is always shown.
+        menu->actions().back()->setEnabled(kind.key != shown.keys.back());
     }
 }
 

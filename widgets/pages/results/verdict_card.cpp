@@ -1,6 +1,7 @@
 #include "widgets/pages/results/verdict_card.h"
 
 #include "core/report/result_tables.h"
+#include "core/report/score_tables.h"
 #include "core/report/verdict.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/workspace/workspace.h"
@@ -13,6 +14,7 @@ VerdictCard::VerdictCard(Workspace& workspace)
     : m_workspace(workspace),
       m_headline(makeParagraph({}, "verdict")),
       m_details(makeParagraph({}, "muted")),
+      m_thresholdNote(makeParagraph(tr("These accuracies are without a threshold."), "muted")),
       m_warnings(makeParagraph({}, "caution")),
       m_tests(new TablePanel),
       m_showTests(makeButton(
@@ -28,7 +30,7 @@ VerdictCard::VerdictCard(Workspace& workspace)
     m_tests->setVisibleRows(10);
     body()->setSpacing(4);
     body()->addLayout(
-        columnOf({m_headline, m_details, m_warnings,
+        columnOf({m_headline, m_details, m_thresholdNote, m_warnings,
                   widgetOf(rowOf({m_showTests, m_hideTests, m_plainFolds, m_automaticFolds, nullptr})), m_tests},
                  4));
 }
@@ -39,6 +41,8 @@ void VerdictCard::showRun(const RunPtr& run)
     const bool isOpen = m_workspace.hasDataOf(*run);
     m_plainFolds->setVisible(isOpen && run->evaluation.plan.foldsBy != FoldsBy());
     m_automaticFolds->setVisible(isOpen && shuffled);
+    m_thresholdNote->setVisible(run->evaluation.criterion() == Criterion::Accuracy &&
+                                hasThresholds(run->evaluation, m_workspace.settings().decisionOf(*run)));
     if (std::exchange(m_run, run) == run)
         return;
 

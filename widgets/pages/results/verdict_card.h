@@ -25,6 +25,7 @@ private:
     RunPtr m_run;
     QLabel* m_headline;
     QLabel* m_details;
+    QLabel* m_thresholdNote;
     QLabel* m_warnings;
     TablePanel* m_tests;
     QPushButton* m_showTests;
