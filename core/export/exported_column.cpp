@@ -208,7 +208,7 @@ ExportedColumn::Places<std::string> ExportedColumn::exactLabels() const
     Places<std::string> places;
     for (std::size_t place = 0; place < attribute.labels.size(); ++place) {
         const std::string& label = attribute.labels[place];
-        if (!label.empty() && !std::ranges::binary_search(missingWords, label))
+        if (!label.empty())
             places.emplace_back(label, place);
         if (std::string guarded = '\'' + label; withoutFormulaGuard(guarded) == label && !label.starts_with('\''))
             places.emplace_back(std::move(guarded), place);
@@ -266,7 +266,7 @@ std::string ExportedColumn::cellPattern() const
     for (const char byte : reading.unit)
         unit.append(std::string_view(R"(\^$.|?*+()[]{})").find(byte) == std::string_view::npos ? 0 : 1, '\\') += byte;
     const std::string sign = std::string("(?:[") + currencySigns + ']' + (unit.empty() ? "" : '|' + unit) + ")?";
-    return '^' + sign + " *(" + numberPattern() + ") *" + sign + '$';
+    return "^(?:[<>]=?|[≤≥])? *" + sign + " *(" + numberPattern() + ") *" + sign + '$';
 }
 
 std::string ExportedColumn::contentsText() const

@@ -37,8 +37,10 @@ struct ExportedColumn {
     char thousandsMark() const { return reading.decimal == "comma" ? '.' : ','; }
     bool takesThousands() const { return !reading.decimal.empty(); }
     bool takesClockTimes() const { return reading.unit == "h"; }
+    /// 01/02/2024 has a meaning only if the training rows had such dates.
+    bool takesYearLast() const { return !reading.dateOrder.empty(); }
     bool isMonthFirst() const { return reading.dateOrder == "mdy"; }
-    /// A regular expression for a whole cell that holds a number, perhaps with the training unit or a currency sign.
+    /// A regular expression for a whole cell that holds a number, perhaps with the training unit, a currency sign or <.
     /// Python, PostgreSQL and MySQL all read it.
     std::string cellPattern() const;
     /// For the number within such a cell.

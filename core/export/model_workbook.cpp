@@ -48,7 +48,8 @@ XlsxCell fieldCell(const ExportedColumn& column, SheetFormulas& formulas)
 {
     if (column.attribute.isNominal())
         return XlsxStyled{{}, XlsxStyled::Look::TextField, false, formulas.labelRange(column)};
-    return XlsxStyled{{}, XlsxStyled::Look::Field};
+    // Otherwise 37% would become 0.37.
+    return XlsxStyled{{}, column.reading.unit == "%" ? XlsxStyled::Look::TextField : XlsxStyled::Look::Field};
 }
 
 /// The results at the top, then a line for each column, then the steps.

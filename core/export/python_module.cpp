@@ -215,7 +215,7 @@ private:
         if (column.attribute.isText())
             return python::bracketed("_Texts(", arguments, ")");
         if (column.attribute.type == ColumnType::Date) {
-            arguments.emplace_back(column.isMonthFirst() ? "month_first=True" : "month_first=False");
+            arguments.push_back("order=" + python::literal(column.reading.dateOrder));
             return python::bracketed("_Dates(", arguments, ")");
         }
         if (column.attribute.isNominal()) {

@@ -133,16 +133,17 @@ const std::string_view dateColumns = R"py(
 
 @dataclass
 class _Dates(_Column):
-    month_first: bool
+    # How the training rows wrote dates such as 01/02/2024: "dmy", "mdy" or not at all.
+    order: str
 
     def read(self, row: Row) -> float:
         """Seconds since 1970, or NaN for a missing cell. A date without a zone is in UTC."""
         text = self.text(self.cell(row))
-        order = r"\3-\1-\2" if self.month_first else r"\3-\2-\1"
+        year_first = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2"}.get(self.order, r"\g<0>")
         found = re.fullmatch(
             r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?"
             r" ?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?)?",
-            re.sub(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})", order, text),
+            re.sub(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})", year_first, text),
         )
         if not found:
             return self.unreadable(text, "a date such as 2024-01-31")

@@ -27,6 +27,8 @@ double cutForSheet(double cut)
 /// A percent sign, a colon or a slash would make Excel read a share, a time or a date.
 std::string numberOfSheetText(std::string text, const ExportedColumn& column)
 {
+    for (const char* limit : {"<=", ">=", "<", ">"})
+        text = filledIn("SUBSTITUTE({0},\"{1}\",\"\")", {text, limit});
     if (const std::string& unit = column.reading.unit; !unit.empty()) {
         text = filledIn("IF(EXACT(RIGHT({0},LEN({1})),{1}),LEFT({0},LEN({0})-LEN({1})),IF(EXACT(LEFT({0},LEN({1})),{1})"
                         ",MID({0},LEN({1})+1,99),{0}))",

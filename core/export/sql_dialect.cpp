@@ -149,7 +149,7 @@ public:
 
     std::string numberOfText(const std::string& text, const ExportedColumn& column) const override
     {
-        std::string bare = filledIn("trim({0}, ' {1}')", {text, ExportedColumn::currencySigns});
+        std::string bare = filledIn("trim(ltrim({0}, '<>=≤≥'), ' {1}')", {text, ExportedColumn::currencySigns});
         if (!column.reading.unit.empty()) {
             bare =
                 filledIn("trim(CASE {1} WHEN substr({0}, -length({1})) THEN substr({0}, 1, length({0}) - length({1})) "
@@ -180,7 +180,7 @@ public:
             "substr(t, 1, 4), u, v, ltrim(v, '0123456789')) WHEN v GLOB '[0-9][0-9][0-9][0-9]*' THEN {1} END) - "
             "2440587.5) * 86400, 3) FROM (SELECT t, u, substr(ltrim(u, '0123456789'), 2) AS v FROM (SELECT t, "
             "substr(ltrim(t, '0123456789'), 2) AS u FROM (SELECT {0} AS t))))",
-            {text, yearLast});
+            {text, column.takesYearLast() ? yearLast : "NULL"});
     }
 
     std::string reference(const std::string& step, std::size_t /*layer*/) const override { return step; }
@@ -342,7 +342,7 @@ public:
         return filledIn(
             "CAST(CASE WHEN {0} ~ '{1}$' THEN extract(epoch FROM CAST({0} AS timestamp)) WHEN {0} ~ "
             "'{1} ?(?:Z|UTC|[-+][0-9:]+)$' THEN extract(epoch FROM CAST({0} AS timestamptz)) END AS float8)",
-            {yearFirst, std::string(yearFirstPattern) + clockPattern});
+            {column.takesYearLast() ? yearFirst : text, std::string(yearFirstPattern) + clockPattern});
     }
 
     std::string joins(const Layers& layers, const std::vector<std::string>& /*results*/) const override
@@ -441,11 +441,13 @@ public:
 
     std::string dateOfText(const std::string& text, const ExportedColumn& column) const override
     {
+        const std::string yearLast =
+            filledIn(" WHEN {0} REGEXP '{1}{2}$' THEN str_to_date({0}, '{3}%.%Y %H:%i:%s.%f')",
+                     {text, yearLastPattern, clockPattern, column.isMonthFirst() ? "%m%.%d" : "%d%.%m"});
         return filledIn(
-            "timestampdiff(MICROSECOND, '1970-01-01', CASE WHEN {0} REGEXP '{1}{3}Z?$' THEN CAST(trim(TRAILING "
-            "'Z' FROM {0}) AS DATETIME(6)) WHEN {0} REGEXP '{2}{3}$' THEN str_to_date({0}, '{4}%.%Y %H:%i:%s.%f') "
-            "END) / 1e6",
-            {text, yearFirstPattern, yearLastPattern, clockPattern, column.isMonthFirst() ? "%m%.%d" : "%d%.%m"});
+            "timestampdiff(MICROSECOND, '1970-01-01', CASE WHEN {0} REGEXP '{1}{2}Z?$' THEN CAST(trim(TRAILING "
+            "'Z' FROM {0}) AS DATETIME(6)){3} END) / 1e6",
+            {text, yearFirstPattern, clockPattern, column.takesYearLast() ? yearLast : ""});
     }
 
     std::string joins(const Layers& layers, const std::vector<std::string>& /*results*/) const override

@@ -14,6 +14,7 @@
 #include "tests/support/testing.h"
 
 #include <QDate>
+#include <QSysInfo>
 #include <nlohmann/json.hpp>
 
 #include <set>
@@ -122,8 +123,8 @@ std::vector<ExportCase> casesOfReading()
 {
     RawRows fresh = writtenRows(24, 2);
     const std::vector<std::pair<int, QString>> changes{
-        {0, "61.5"}, {0, "NA"},   {0, "unknown"}, {0, "#DIV/0!"}, {0, "55 kg"}, {1, " 300 "}, {1, "-1"},  {1, "n/a 2"},
-        {2, ""},     {2, "none"}, {4, "1.0"},     {4, "7"},       {4, "OTHER"}, {4, "3"},     {4, "gone"}};
+        {0, "61.5"},  {0, "NA"}, {0, "unknown"}, {0, "#DIV/0!"}, {0, "55 kg"}, {1, " 300 "}, {1, "<120"}, {1, "-1"},
+        {1, "n/a 2"}, {2, ""},   {2, "none"},    {4, "1.0"},     {4, "7"},     {4, "OTHER"}, {4, "3"},    {4, "gone"}};
     for (std::size_t row = 0; row < changes.size(); ++row)
         fresh.cells[row + 1][changes[row].first] = changes[row].second;
     const ReadOptions options = optionsOf({{"missing", "n/a 2"}, {"missing", "gone"}, {"missing-in", "price=-1"}});
@@ -173,7 +174,8 @@ RawRows reviewRows()
     RawRows rows{{"review", "class"}, {}};
     const QStringList pieces =
         QString("good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
-                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 ﬁne ｗｉｄｅ 좋은 영화 отлично צה\"ל the "
+                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 ﬁne ｗｉｄｅ 좋은 영화 отлично צה\"ל "
+                "the "
                 "é "
                 "soft\u00ADly ½")
             .split(' ');
@@ -230,9 +232,14 @@ QString exportRefusal(const TrainedModel& model, const std::string& name)
     return refusal.isEmpty() || FileBytes(path).view() == "kept" ? refusal : "the file was lost";
 }
 
+bool mustHaveHosts()
+{
+    return qEnvironmentVariable("CI") == "true" && QSysInfo::kernelType() == "linux";
+}
+
 #define REQUIRE_HOST(host)                                                                                             \
     do {                                                                                                               \
-        QVERIFY2((host) || qEnvironmentVariable("CI") != "true", "CI must have the program");                          \
+        QVERIFY2((host) || !mustHaveHosts(), "CI must have the program");                                              \
         if (!(host))                                                                                                   \
             QSKIP("The program is not installed");                                                                     \
     } while (false)
@@ -264,7 +271,8 @@ private slots:
         // `predict` converts grams and knows the names of months. An export must not take them for missing cells.
         std::vector<ExportCase> cases = m_cases;
         ExportCase& unreadable = cases.emplace_back(casesOfReading().front());
-        unreadable.rows.cells.resize(3);
+        unreadable.rows.cells.resize(4);
+        unreadable.rows.cells[3][3] = "01/02/2023";
         unreadable.rows.cells[0][0] = "61500 g";
         unreadable.rows.cells[1][2] = "31 Jan 2023";
         const std::vector<HostAnswers> answers = host->run(cases);
@@ -273,6 +281,7 @@ private slots:
         QCOMPARE(answers.back().at(0).predicted, "");
         QCOMPARE(answers.back().at(1).predicted, "");
         QVERIFY(!answers.back().at(2).predicted.isEmpty());
+        QCOMPARE(answers.back().at(3).predicted, "");
     }
 
     void everyLearnerIsExportedRightlyOrRefusedByName()
@@ -367,6 +376,19 @@ private slots:
             cases.push_back({QString::fromStdString(learner), exportedFit(training, learner, steps), fresh});
         const QString found = disagreements(cases, host->run(cases));
         QVERIFY2(found.isEmpty(), qPrintable(found));
+    }
+
+    void aWorkbookGivesNoAnswerWithoutAColumn()
+    {
+        const std::unique_ptr<ExportHost> host = ExportHost::start("libreoffice");
+        REQUIRE_HOST(host);
+        std::vector<ExportCase> cases(2, m_cases[1]);
+        cases[0].rows.names[1] = " LAMBDA";
+        cases[1].rows.names[1] = "lamb*";
+        std::vector<HostAnswers> answers = host->run(cases);
+        answers[0].pop_back();
+        QCOMPARE(disagreement(cases[0], answers[0]), "");
+        QCOMPARE(answers[1].at(0).predicted, "");
     }
 
     void whatCannotBeExportedIsRefusedByName()
