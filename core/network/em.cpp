@@ -122,14 +122,26 @@ void admitEveryRow(EmStart& start, const Observations& rows, const EmOptions& op
     estimateTables(start.network, tables, 1e-4);
 }
 
+/// Where many rows show each whole family, they fix the tables so nearly that all starts climb the same peak.
+std::size_t usualStartCount(const Network& network, const Observations& rows)
+{
+    constexpr double rowsPerCell = 10;
+    for (std::size_t node = 0; node < network.size(); ++node) {
+        if (rows.isHidden(node))
+            return 10;
+    }
+    const auto isWellSeen = [](const std::vector<double>& counts) {
+        return std::accumulate(counts.begin(), counts.end(), 0.0) >= rowsPerCell * static_cast<double>(counts.size());
+    };
+    return std::ranges::all_of(countFamilies(network, rows), isWellSeen) ? 1 : 3;
+}
+
 std::vector<EmStart> makeStarts(const Network& network, const Observations& rows, const Expectation& expectation,
                                 const EmOptions& options, const RunContext& context)
 {
-    std::size_t count = options.restarts;
-    for (std::size_t node = 0; options.restarts == 0 && node < network.size(); ++node)
-        count = std::max<std::size_t>(count, rows.isHidden(node) ? 10 : 3);
-    if (!expectation.needsInference() || options.iterations == 0)
-        count = 1;
+    std::size_t count = 1;
+    if (expectation.needsInference() && options.iterations > 0)
+        count = options.restarts > 0 ? options.restarts : usualStartCount(network, rows);
     if (count * expectation.tableCells() > 8 * maxTableCells)
         throw Error(phrase("The tables are too large for %1 starts at once. Use fewer restarts.", count));
 
@@ -217,7 +229,7 @@ void EmOptions::declare(Parameters& parameters)
     parameters.integer(restarts,
                        {"restarts", phrase("Starts"),
                         phrase("The first start is the present tables and the others are random. 0 chooses: 10 if a "
-                               "node is hidden, otherwise 3.")},
+                               "node is hidden, 3 if few rows show a node with all its parents, and otherwise 1.")},
                        0, maxRestarts);
     parameters.integer(
         iterations, {"iterations", phrase("Iterations"), phrase("The maximum number of EM iterations for each start.")},

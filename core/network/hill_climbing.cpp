@@ -1,33 +1,31 @@
 #include "core/network/hill_climbing.h"
 
+#include "core/base/matrix.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
-#include "core/math/information.h"
 #include "core/network/junction_tree.h"
+#include "core/network/order_search.h"
 
 #include <algorithm>
 #include <bitset>
-#include <cmath>
 #include <deque>
-#include <numbers>
 #include <numeric>
 #include <set>
 
 namespace thymus {
 namespace {
 
-constexpr double forbiddenMove = -std::numeric_limits<double>::infinity();
+constexpr double forbiddenMove = FamilyScores::forbidden;
 
 class HillClimber {
 public:
     HillClimber(const Observations& rows, std::span<const std::size_t> stateCounts, const Arcs& fixed,
                 const StructureOptions& options, const RunContext& context)
-        : m_rows(rows),
+        : m_scores(rows, stateCounts, options, context),
           m_stateCounts(stateCounts),
           m_fixed(fixed),
           m_options(options),
           m_context(context),
-          m_penalty(std::log(std::max(rows.totalWeight(), 2.0)) / 2),
           m_arcs(fixed),
           m_gains(fixed.size(), fixed.size())
     {
@@ -38,7 +36,6 @@ public:
     {
         const std::size_t patience = std::clamp<std::size_t>(2 * m_arcs.size(), 20, 80);
         Arcs best = m_arcs;
-        Matrix bestGains = m_gains;
         double aboveBest = 0;
         for (std::size_t fruitless = 0; fruitless < patience && !m_context.shouldWrapUp(); ++fruitless) {
             const Move move = bestMove(aboveBest);
@@ -54,13 +51,11 @@ public:
             aboveBest += move.gain;
             if (aboveBest > leastGain) {
                 best = m_arcs;
-                bestGains = m_gains;
                 aboveBest = 0;
                 fruitless = 0;
             }
         }
-        m_arcs = std::move(best);
-        m_gains = std::move(bestGains);
+        m_arcs = m_options.structure == Structure::Free ? improveOrder(m_scores, std::move(best), m_context) : best;
         thin();
         return m_arcs;
     }
@@ -74,71 +69,28 @@ private:
         bool reverses = false;
     };
     using NodeSet = std::bitset<maxSearchNodes>;
-    /// Reversing an arc often changes BIC by rounding errors alone.
-    static constexpr double leastGain = 1e-6;
-
-    bool has(std::size_t parent, std::size_t child) const { return std::ranges::count(m_arcs[child], parent) > 0; }
-
-    std::size_t cellsOf(const std::vector<std::size_t>& nodes) const
-    {
-        return std::accumulate(nodes.begin(), nodes.end(), std::size_t{1},
-                               [&](std::size_t cells, std::size_t node) { return cells * m_stateCounts[node]; });
-    }
-
-    /// BIC of one family, from counts in which the child changes fastest.
-    double scoreOf(const std::vector<double>& counts, std::size_t states) const
-    {
-        const XLog2x bitsOf;
-        double bits = 0;
-        for (std::size_t start = 0; start < counts.size(); start += states) {
-            double total = 0;
-            for (std::size_t cell = start; cell < start + states; ++cell) {
-                bits += bitsOf(counts[cell]);
-                total += counts[cell];
-            }
-            bits -= bitsOf(total);
-        }
-        const std::size_t freeParameters = counts.size() - counts.size() / states;
-        return bits * std::numbers::ln2 - m_penalty * static_cast<double>(freeParameters);
-    }
-
-    double scoreOf(const std::vector<std::size_t>& family) const
-    {
-        const std::vector<std::int32_t> cells = tableCells(m_rows, family, m_stateCounts);
-        std::vector<double> counts(cellsOf(family));
-        for (std::size_t row = 0; row < cells.size(); ++row)
-            counts[cells[row]] += m_rows.weights[row];
-        return scoreOf(counts, m_stateCounts[family.back()]);
-    }
+    static constexpr double leastGain = FamilyScores::leastGain;
 
     /// What the child gains if each other node joins or leaves its parents.
     void scoreMovesOf(std::size_t child)
     {
-        std::vector<std::size_t> family = m_arcs[child];
-        family.push_back(child);
-        const double present = scoreOf(family);
-        const std::size_t size = cellsOf(family);
-        const std::vector<std::int32_t> cells = tableCells(m_rows, family, m_stateCounts);
-        parallelFor(m_arcs.size(), [&](std::size_t other) {
-            m_context.throwIfStopped();
-            double& gain = m_gains(child, other);
-            gain = forbiddenMove;
-            if (other == child || m_stateCounts[other] < 2 || m_stateCounts[child] < 2 ||
-                std::ranges::count(m_fixed[child], other) > 0)
-                return;
-            if (has(other, child)) {
-                std::vector<std::size_t> smaller = family;
-                std::erase(smaller, other);
-                gain = scoreOf(smaller) - present;
-            } else if (m_arcs[child].size() < m_options.maxParents &&
-                       size * m_stateCounts[other] <= m_options.maxCliqueCells) {
-                std::vector<double> counts(size * m_stateCounts[other]);
-                const State* states = m_rows.columns[other].data();
-                for (std::size_t row = 0; row < cells.size(); ++row)
-                    counts[states[row] * size + cells[row]] += m_rows.weights[row];
-                gain = scoreOf(counts, m_stateCounts[child]) - present;
-            }
-        });
+        std::vector<std::size_t> all(m_arcs.size());
+        std::iota(all.begin(), all.end(), 0);
+        const std::vector<double> added = m_scores.withEach(child, m_arcs[child], all);
+        const double present = m_scores.of(child, m_arcs[child]);
+        std::ranges::transform(added, m_gains.row(child).begin(), [&](double score) { return score - present; });
+        scoreRemovalsOf(child);
+    }
+
+    void scoreRemovalsOf(std::size_t child)
+    {
+        for (const std::size_t parent : m_arcs[child]) {
+            std::vector<std::size_t> fewer = m_arcs[child];
+            std::erase(fewer, parent);
+            m_gains(child, parent) = std::ranges::count(m_fixed[child], parent) > 0
+                                         ? forbiddenMove
+                                         : m_scores.of(child, fewer) - m_scores.of(child, m_arcs[child]);
+        }
     }
 
     void toggle(std::size_t parent, std::size_t child)
@@ -205,6 +157,7 @@ private:
     void thin()
     {
         while (!JunctionTree::fits(m_arcs, m_stateCounts, m_options.maxCliqueCells)) {
+            parallelFor(m_arcs.size(), [&](std::size_t child) { scoreRemovalsOf(child); });
             std::vector<Move> removals;
             for (std::size_t child = 0; child < m_arcs.size(); ++child) {
                 for (const std::size_t parent : m_arcs[child]) {
@@ -216,16 +169,15 @@ private:
                 return;
             std::ranges::stable_sort(removals, std::greater(), &Move::gain);
             for (const Move& move : std::span(removals).first(removals.size() / 20 + 1))
-                toggle(move.parent, move.child);
+                std::erase(m_arcs[move.child], move.parent);
         }
     }
 
-    const Observations& m_rows;
+    FamilyScores m_scores;
     std::span<const std::size_t> m_stateCounts;
     const Arcs& m_fixed;
     const StructureOptions& m_options;
     const RunContext& m_context;
-    double m_penalty;
     Arcs m_arcs;
     /// By child and parent.
     Matrix m_gains;

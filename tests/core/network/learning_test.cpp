@@ -2,6 +2,7 @@
 #include "core/base/parallel.h"
 #include "core/network/columns.h"
 #include "core/network/em.h"
+#include "core/network/order_search.h"
 #include "core/network/sampling.h"
 #include "tests/support/networks.h"
 #include "tests/support/tables.h"
@@ -139,6 +140,44 @@ private slots:
             QCOMPARE(skeleton(found), skeleton(truth));
             QCOMPARE(found.nodes[2].parents.size(), 2U);
         }
+    }
+
+    void familyScoresAreBicByHand()
+    {
+        // Rain : dry is 3 : 5. Wet is 1 of 5 when dry, and 2.5 of 3 in rain.
+        const Observations rows{{{0, 0, 1, 1}, {0, 1, 0, 1}}, {4, 1, 0.5, 2.5}};
+        const std::vector<std::size_t> states{2, 2};
+        const StructureOptions options;
+        const RunContext context;
+        FamilyScores scores(rows, states, options, context);
+        const double wanted = 4 * std::log(0.8) + std::log(0.2) + 0.5 * std::log(1.0 / 6) + 2.5 * std::log(5.0 / 6) - std::log(8.0);
+        COMPARE_NEAR(scores.of(0, {}), 5 * std::log(5.0 / 8) + 3 * std::log(3.0 / 8) - std::log(8.0) / 2, 1e-12);
+        COMPARE_NEAR(scores.of(1, {0}), wanted, 1e-12);
+        COMPARE_NEAR(scores.withEach(1, {}, {0})[0], wanted, 1e-12);
+        QCOMPARE(scores.withEach(1, {0}, {0, 1}), std::vector(2, FamilyScores::forbidden));
+    }
+
+    void movingNodesFindsAColliderThatWasLearnedBackwards()
+    {
+        const Network truth = sinusNetwork();
+        const Observations rows = sampleRows(truth, 8000, 0, RunContext());
+        const std::vector<std::size_t> states = truth.stateCounts();
+        const StructureOptions options;
+        const RunContext context;
+        FamilyScores scores(rows, states, options, context);
+        Arcs arcs = improveOrder(scores, {{2}, {0, 2}, {3, 4}, {4}, {}}, context);
+        std::ranges::sort(arcs[2]);
+        QCOMPARE(arcs, truth.arcs());
+    }
+
+    void randomStartsAreLeftOutWhereRowsFixTheTables()
+    {
+        const auto starts = [](const Observations& rows) {
+            return learnTables(sinusNetwork(), rows, {}, RunContext()).logLikelihoods.size();
+        };
+        QCOMPARE(starts(sampleRows(sinusNetwork(), 2000, 0.3, RunContext())), 1U);
+        QCOMPARE(starts(sampleRows(sinusNetwork(), 50, 0.3, RunContext())), 3U);
+        QCOMPARE(starts(withoutSinus(50)), 10U);
     }
 
     void aLearnedStructureAllowsInference()
