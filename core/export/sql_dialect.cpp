@@ -37,14 +37,6 @@ std::string numberList(std::span<const double> numbers, const std::function<std:
     return text;
 }
 
-std::string jsonPairs(const std::vector<double>& numbers)
-{
-    std::vector<std::string> pairs;
-    for (std::size_t place = 0; place < numbers.size(); place += 2)
-        pairs.push_back('[' + numberList(std::span(numbers).subspan(place, 2)) + ']');
-    return "'[" + joined(pairs, ",\n      ") + "]'";
-}
-
 /// The databases count the cuts at or below a value, so both are negated.
 std::vector<double> negatedCuts(const std::vector<double>& cuts)
 {
@@ -127,11 +119,13 @@ public:
         return cutCases(cuts, value, 0, cuts.size());
     }
 
-    std::string kernelTable(const std::vector<double>& numbers) const override
+    std::string sumOverKernels(const std::vector<double>& numbers, const std::string& term) const override
     {
-        return filledIn("(SELECT key AS place, json_extract(value, '$[0]') AS centre, json_extract(value, '$[1]') AS "
-                        "weight FROM json_each({0}))",
-                        {jsonPairs(numbers)});
+        std::vector<std::string> pairs;
+        for (std::size_t place = 0; place < numbers.size(); place += 2)
+            pairs.push_back(filledIn("[{0}]", {numberList(std::span(numbers).subspan(place, 2))}));
+        return filledIn("(SELECT sum({0}) FROM json_each('[{1}]'))",
+                        {filledIn(term, {"key", "(value ->> 0)", "(value ->> 1)"}), joined(pairs, ",\n      ")});
     }
 
     std::string textOf(const std::string& cell) const override
@@ -172,15 +166,18 @@ public:
 
     std::string dateOfText(const std::string& text, const ExportedColumn& column) const override
     {
-        // t is the text, u what follows its first number, and v what follows its second.
-        const std::string yearLast = filledIn("printf('%s-%02d-%02d%s', substr(v, 1, 4), {0}, substr(v, 5))",
-                                              {column.isMonthFirst() ? "t, u" : "u, t"});
-        return filledIn(
-            "(SELECT round((julianday(CASE WHEN t GLOB '[0-9][0-9][0-9][0-9][-/.]*' THEN printf('%s-%02d-%02d%s', "
-            "substr(t, 1, 4), u, v, ltrim(v, '0123456789')) WHEN v GLOB '[0-9][0-9][0-9][0-9]*' THEN {1} END) - "
-            "2440587.5) * 86400, 3) FROM (SELECT t, u, substr(ltrim(u, '0123456789'), 2) AS v FROM (SELECT t, "
-            "substr(ltrim(t, '0123456789'), 2) AS u FROM (SELECT {0} AS t))))",
-            {text, column.takesYearLast() ? yearLast : "NULL"});
+        // t is the text, u what follows its first number, v what follows its second, and w the time of day.
+        const std::string parts = filledIn(
+            "SELECT t, u, v, ltrim(v, '0123456789') AS w FROM (SELECT t, u, substr(ltrim(u, '0123456789'), 2) AS v "
+            "FROM (SELECT t, substr(ltrim(t, '0123456789'), 2) AS u FROM (SELECT {0} AS t)))",
+            {text});
+        const std::string yearLast =
+            filledIn(" WHEN v GLOB '[0-9][0-9][0-9][0-9]*' THEN printf('%04d-%02d-%02d', v, {0})",
+                     {column.isMonthFirst() ? "t, u" : "u, t"});
+        return filledIn("(SELECT round((julianday(CASE WHEN t GLOB '[0-9][0-9][0-9][0-9][-/.]*' THEN "
+                        "printf('%04d-%02d-%02d', t, u, v){1} END || CASE WHEN w GLOB ' [0-9]:*' THEN ' 0' || ltrim(w) "
+                        "ELSE w END) - 2440587.5) * 86400, 3) FROM ({0}))",
+                        {parts, column.takesYearLast() ? yearLast : ""});
     }
 
     std::string reference(const std::string& step, std::size_t /*layer*/) const override { return step; }
@@ -302,11 +299,12 @@ public:
                         {std::to_string(cuts.size()), value, numberList(negatedCuts(cuts))});
     }
 
-    std::string kernelTable(const std::vector<double>& numbers) const override
+    std::string sumOverKernels(const std::vector<double>& numbers, const std::string& term) const override
     {
-        return filledIn("(SELECT place, pairs[2 * place + 1] AS centre, pairs[2 * place + 2] AS weight FROM "
-                        "generate_series(0, {0}) AS place, CAST('{{1}}' AS float8[]) AS pairs)",
-                        {std::to_string(numbers.size() / 2 - 1), numberList(numbers)});
+        return filledIn(
+            "(SELECT sum({0})\n      FROM generate_series(0, {1}) AS place, CAST('{{2}}' AS float8[]) AS pairs)",
+            {filledIn(term, {"place", "pairs[2 * place + 1]", "pairs[2 * place + 2]"}),
+             std::to_string(numbers.size() / 2 - 1), numberList(numbers)});
     }
 
     std::string textOf(const std::string& cell) const override
@@ -348,13 +346,15 @@ public:
     std::string joins(const Layers& layers, const std::vector<std::string>& /*results*/) const override
     {
         constexpr std::size_t mostColumns = 1600;
-        std::vector<std::string> tables;
+        // PostgreSQL would cache a layer by every mention of an earlier step, and fail above 1,664 of them. It cannot
+        // cache a layer that mentions a point.
+        std::vector<std::string> tables{"CROSS JOIN (SELECT NULL::point AS no_cache OFFSET 0) AS layer0"};
         for (const std::vector<Step>& layer : layers) {
             if (layer.size() > mostColumns)
                 refuseSteps("PostgreSQL");
             // OFFSET keeps PostgreSQL from copying a step's formula into each place that uses it.
-            tables.push_back(filledIn("CROSS JOIN LATERAL (SELECT{0}\n  OFFSET 0) AS layer{1}",
-                                      {selectList(layer), std::to_string(tables.size() + 1)}));
+            tables.push_back(filledIn("CROSS JOIN LATERAL (SELECT layer0.no_cache,{0}\n  OFFSET 0) AS layer{1}",
+                                      {selectList(layer), std::to_string(tables.size())}));
         }
         return joined(tables, "\n");
     }
@@ -408,11 +408,16 @@ public:
         return filledIn("{0} - interval(-{1}, {2})", {std::to_string(cuts.size()), value, list(negatedCuts(cuts))});
     }
 
-    std::string kernelTable(const std::vector<double>& numbers) const override
+    /// Written out, since in MySQL a subquery within JSON_TABLE cannot see the earlier layers.
+    std::string sumOverKernels(const std::vector<double>& numbers, const std::string& term) const override
     {
-        return filledIn("(SELECT ordinal - 1 AS place, centre, weight FROM JSON_TABLE({0}, '$[*]' COLUMNS (ordinal FOR "
-                        "ORDINALITY, centre DOUBLE PATH '$[0]', weight DOUBLE PATH '$[1]')) AS pairs)",
-                        {jsonPairs(numbers)});
+        constexpr std::size_t termsInBracket = 50;
+        std::string sum = "((";
+        for (std::size_t place = 0; place < numbers.size() / 2; ++place) {
+            sum += place == 0 ? "" : place % termsInBracket == 0 ? ")\n      + (" : "\n      + ";
+            sum += filledIn(term, {std::to_string(place), number(numbers[2 * place]), number(numbers[2 * place + 1])});
+        }
+        return sum + "))";
     }
 
     std::string textOf(const std::string& cell) const override

@@ -35,8 +35,8 @@ public:
     virtual std::string lookup(const std::vector<double>& numbers, const std::string& place) const = 0;
     /// How many cuts lie below a value that is not NULL.
     virtual std::string cutsBelow(const std::vector<double>& cuts, const std::string& value) const = 0;
-    /// A table of `place`, `centre` and `weight`, for a FROM clause. `numbers` has the last two for each row.
-    virtual std::string kernelTable(const std::vector<double>& numbers) const = 0;
+    /// The sum of a pattern in a kernel's place {0}, centre {1} and weight {2}. `numbers` has the last two for each.
+    virtual std::string sumOverKernels(const std::vector<double>& numbers, const std::string& term) const = 0;
 
     /// A cell of any type as text without padding. NULL becomes empty.
     virtual std::string textOf(const std::string& cell) const = 0;

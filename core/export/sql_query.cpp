@@ -158,15 +158,16 @@ private:
     std::string kernelSum(const FormulaNode& node)
     {
         const std::vector<std::string> given = argumentsOf(node, true);
-        const std::string square = filledIn("power(({0} - centre) / {1}, 2), {2}",
-                                            {given[0], numberText(node.number), numberText(widestSquare)});
+        const std::string z =
+            filledIn(m_dialect.pattern(Operation::Quotient), {'(' + given[0] + " - {1})", numberText(node.number)});
+        const std::string square = filledIn("power({0}, 2), {1}", {z, numberText(widestSquare)});
         const std::string exponent =
             filledIn("-{0} / 2 - {1}", {filledIn(m_dialect.pattern(Operation::Least), {square}), given[1]});
-        return filledIn(
-            "(SELECT sum(weight * exp({0})) FROM {1} AS kernels\n      WHERE place >= {2} - {3} AND place < "
-            "{2} + {3} AND {0} > {4})",
-            {exponent, m_dialect.kernelTable(graph.list(node.index)), given[2],
-             std::to_string(KernelEstimate::mostPerSide), numberText(KernelEstimate::negligible)});
+        const std::string term =
+            filledIn("CASE WHEN {0} - {1} BETWEEN -{3} AND {3} - 1 AND {4} > {5} THEN {2} * exp({4}) ELSE 0 END",
+                     {"{0}", given[2], "{2}", std::to_string(KernelEstimate::mostPerSide), exponent,
+                      numberText(KernelEstimate::negligible)});
+        return m_dialect.sumOverKernels(graph.list(node.index), term);
     }
 
     std::string operationText(const FormulaNode& node) override

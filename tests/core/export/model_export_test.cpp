@@ -174,7 +174,8 @@ RawRows reviewRows()
     RawRows rows{{"review", "class"}, {}};
     const QStringList pieces =
         QString("good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
-                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 ﬁne ｗｉｄｅ 좋은 영화 отлично צה\"ל "
+                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 ﬁne ｗｉｄｅ 좋은 영화 отлично "
+                "צה\"ל "
                 "the "
                 "é "
                 "soft\u00ADly ½")
@@ -344,7 +345,7 @@ private slots:
                 rows.cells.push_back(
                     {locale.toString(static_cast<double>(random.below(9000) + row % 2 * 3000) / 4, 'f', row % 3),
                      day.toString(locale.language() == QLocale::German ? "dd.MM.yyyy" : "M/d/yyyy") +
-                         (row % 4 == 0 ? " 17:45" : ""),
+                         (row % 4 == 0 ? " 7:45" : ""),
                      row % 2 == 0 ? "a" : "b"});
             }
             cases.push_back({locale.name(), exportedFit(rows, "nb"), rows});
