@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/json_lists.h"
-#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/row_sample.h"
 #include "core/eval/fold_views.h"
+#include "core/eval/parallel_fits.h"
 #include "core/eval/training.h"
 
 #include <algorithm>
@@ -15,8 +15,6 @@
 namespace thymus {
 namespace {
 
-/// Above this many cells, one fit at a time keeps the cores busy and the memory low.
-constexpr std::size_t maxCellsForParallelCurves = 10'000'000;
 constexpr std::size_t mostTrainingRowsScored = 2000;
 
 /// Stratified, with whole groups, or the latest rows under a time order. All rows if they cannot be divided.
@@ -45,26 +43,24 @@ struct CurvePoint {
 };
 
 CurvePoint curvePoint(const Learner& learner, const FoldViews& folds, const TestRows& tested,
-                      std::span<const double> percents, Criterion criterion, bool parallel, const RunContext& context,
-                      const std::function<void()>& foldFinished)
+                      std::span<const double> percents, Criterion criterion, const DataView& data,
+                      const RunContext& context, const std::function<void()>& foldFinished)
 {
-    Matrix pooled(tested.truth.size(), folds.test(0).classCount());
+    Matrix pooled(tested.truth.size(), data.classCount());
     std::vector<CurvePoint> byFold(folds.count());
-    parallelBlocks(folds.count(), parallel ? 1 : folds.count(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t fold = begin; fold < end; ++fold) {
-            const RunContext own = folds.contextOf(fold, context).withProgress({});
-            own.throwIfStopped();
-            const DataView rows = nestedShareOfRows(folds.training(fold), percents, own.seed());
-            const ModelPtr model = fitModel(learner, rows, own);
-            std::ranges::copy(predictProbabilities(*model, folds.test(fold), own).cells(),
-                              pooled.row(tested.foldStarts[fold]).data());
-            const DataView labelled = rows.labelledRows();
-            const DataView seen = sampleOfRows(labelled, mostTrainingRowsScored, own.seed());
-            const Matrix chances = predictProbabilities(*model, seen, own);
-            byFold[fold].rows = static_cast<double>(labelled.rowCount());
-            byFold[fold].training = measure({seen.labels(), seen.weights(), chances}).by(criterion);
-            foldFinished();
-        }
+    forEachFit(data, folds.count(), [&](std::size_t fold) {
+        const RunContext own = folds.contextOf(fold, context).withProgress({});
+        own.throwIfStopped();
+        const DataView rows = nestedShareOfRows(folds.training(fold), percents, own.seed());
+        const ModelPtr model = fitModel(learner, rows, own);
+        std::ranges::copy(predictProbabilities(*model, folds.test(fold), own).cells(),
+                          pooled.row(tested.foldStarts[fold]).data());
+        const DataView labelled = rows.labelledRows();
+        const DataView seen = sampleOfRows(labelled, mostTrainingRowsScored, own.seed());
+        const Matrix chances = predictProbabilities(*model, seen, own);
+        byFold[fold].rows = static_cast<double>(labelled.rowCount());
+        byFold[fold].training = measure({seen.labels(), seen.weights(), chances}).by(criterion);
+        foldFinished();
     });
     CurvePoint point{0, measure({tested.truth, tested.weights, pooled}).by(criterion), 0};
     for (const CurvePoint& fold : byFold) {
@@ -121,14 +117,13 @@ LearningCurve learningCurve(const DataView& data, const std::optional<DataView>&
     const double work =
         std::accumulate(percents.begin(), percents.end(), 0.0) * static_cast<double>(models * folds.count());
     std::atomic<double> done = 0;
-    const bool parallel = data.rowCount() * data.predictorCount() <= maxCellsForParallelCurves;
     for (std::size_t place = 0; place < experiment.learners.size(); ++place) {
         if (isBaseline(experiment.learners[place]))
             continue;
         const LearnerPtr learner = preparedLearner(experiment.preparation, experiment.learners[place]);
         for (std::size_t size = 0; size < percents.size(); ++size) {
             const CurvePoint point =
-                curvePoint(*learner, folds, tested, std::span(percents).subspan(size), criterion, parallel, quiet,
+                curvePoint(*learner, folds, tested, std::span(percents).subspan(size), criterion, data, quiet,
                            [&] { context.reportProgress((done += percents[size]) / work); });
             curve.rows[size] = point.rows;
             curve.testScores(place, size) = point.test;

@@ -1,10 +1,10 @@
 #include "core/eval/tuning.h"
 
 #include "core/base/json_lists.h"
-#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/folds.h"
 #include "core/eval/metrics.h"
+#include "core/eval/parallel_fits.h"
 #include "core/eval/significance.h"
 #include "core/eval/training.h"
 #include "core/learners/catalogue.h"
@@ -16,9 +16,6 @@
 
 namespace thymus {
 namespace {
-
-/// Above this many cells, one fit at a time keeps the cores busy and the memory low.
-constexpr std::size_t maxCellsForParallelTuning = 10'000'000;
 
 /// Keeps the inner folds and their fits apart from the seeds that a learner derives.
 constexpr std::uint64_t tuningSeedItem = 1'000'003;
@@ -122,20 +119,17 @@ Tuning tune(const DataView& training, const Preparation& preparation, const Spec
 
     std::vector<Scores> scores(candidates.size() * folds.size());
     std::atomic<std::size_t> done = 0;
-    const bool large = training.rowCount() * training.predictorCount() > maxCellsForParallelTuning;
     for (std::size_t fold = 0; fold < folds.size(); ++fold) {
         const DataView rows = training.subset(folds[fold].trainingRows());
         const DataView tested = training.subset(folds[fold].testRows);
-        parallelBlocks(candidates.size(), large ? candidates.size() : 1, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t candidate = begin; candidate < end; ++candidate) {
-                const ModelPtr model =
-                    fitModel(*preparedLearner(preparation, candidates[candidate]), rows, inner.child(fold));
-                const Matrix chances = predictProbabilities(*model, tested, inner);
-                const Metrics metrics = measure(
-                    {tested.labels(), tested.isWeighted() ? tested.weights() : std::span<const double>(), chances});
-                scores[candidate * folds.size() + fold] = static_cast<const Scores&>(metrics);
-                context.reportProgress(static_cast<double>(++done) / static_cast<double>(scores.size() + 1));
-            }
+        forEachFit(training, candidates.size(), [&](std::size_t candidate) {
+            const ModelPtr model =
+                fitModel(*preparedLearner(preparation, candidates[candidate]), rows, inner.child(fold));
+            const Matrix chances = predictProbabilities(*model, tested, inner);
+            const Metrics metrics =
+                measure({tested.labels(), tested.isWeighted() ? tested.weights() : std::span<const double>(), chances});
+            scores[candidate * folds.size() + fold] = static_cast<const Scores&>(metrics);
+            context.reportProgress(static_cast<double>(++done) / static_cast<double>(scores.size() + 1));
         });
     }
 

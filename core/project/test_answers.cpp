@@ -1,19 +1,13 @@
 #include "core/project/test_answers.h"
 
-#include "core/base/parallel.h"
 #include "core/eval/fold_views.h"
+#include "core/eval/parallel_fits.h"
 #include "core/eval/threshold_choice.h"
 #include "core/eval/training.h"
 
 #include <atomic>
 
 namespace thymus {
-namespace {
-
-/// Above this many cells, one fit at a time keeps the cores busy and the memory low.
-constexpr std::size_t maxCellsForParallelThresholds = 10'000'000;
-
-} // namespace
 
 std::vector<Code> testAnswers(const Evaluation& evaluation, const LearnerResult& result,
                               const DecisionSettings& decisions)
@@ -70,7 +64,6 @@ DecisionSettings withChosenThresholds(DecisionSettings wanted, const Run& run, c
     if (!plan.usesTestFile())
         folds.emplace(rows, plan, std::nullopt, context.withOwnWarnings());
     const std::size_t foldCount = folds ? folds->count() : 0;
-    const bool large = rows.rowCount() * rows.predictorCount() > maxCellsForParallelThresholds;
     const auto items = static_cast<double>(run.experiment.withBaseline().learners.size() - 1) * (foldCount + 1);
     std::atomic<std::size_t> done = 0;
     for (const Spec& spec : run.experiment.learners) {
@@ -83,13 +76,11 @@ DecisionSettings withChosenThresholds(DecisionSettings wanted, const Run& run, c
         }
         const LearnerPtr learner = preparedLearner(run.experiment.preparation, spec);
         std::vector<double> chosen(foldCount + 1);
-        parallelBlocks(chosen.size(), large ? chosen.size() : 1, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t fold = begin; fold < end; ++fold) {
-                const bool allRows = fold == foldCount;
-                chosen[fold] = chooseThreshold(*learner, allRows ? rows : folds->training(fold), rule, decision,
-                                               allRows ? context.withSeed(plan.seed) : folds->contextOf(fold, context));
-                context.reportProgress(static_cast<double>(++done) / items);
-            }
+        forEachFit(rows, chosen.size(), [&](std::size_t fold) {
+            const bool allRows = fold == foldCount;
+            chosen[fold] = chooseThreshold(*learner, allRows ? rows : folds->training(fold), rule, decision,
+                                           allRows ? context.withSeed(plan.seed) : folds->contextOf(fold, context));
+            context.reportProgress(static_cast<double>(++done) / items);
         });
         wanted.thresholds[spec.text()] = chosen.back();
         chosen.resize(run.evaluation.rows.foldCount());

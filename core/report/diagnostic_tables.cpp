@@ -14,7 +14,7 @@ std::string estimateText(const Estimate& estimate, int decimals)
 {
     if (std::isnan(estimate.value))
         return "–";
-    const std::string value = formatFixed(estimate.value, decimals);
+    std::string value = formatFixed(estimate.value, decimals);
     if (std::isnan(estimate.low))
         return value;
     const std::string low = formatFixed(estimate.low, decimals);

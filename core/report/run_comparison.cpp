@@ -208,7 +208,7 @@ Table RunComparison::settingsTable() const
         table.rows.push_back({entry.name,
                               phrase("%1: %2 rows, %3 predictors, class %4", run.source.path.filename().string(),
                                      run.rowCount, schema.predictors.size(), schema.target->name),
-                              steps.empty() ? evaluation : evaluation + ' ' + joined(steps, "; ") + '.'});
+                              steps.empty() ? evaluation : phrase("%1 %2.", evaluation, joined(steps, "; "))});
     }
     return table;
 }
