@@ -4,7 +4,9 @@
 #include "core/eval/fold_views.h"
 #include "core/eval/training.h"
 #include "core/filters/class_balance.h"
+#include "core/learners/bayes/bayes_subtraction.h"
 #include "core/learners/catalogue.h"
+#include "core/learners/variants.h"
 #include "core/text/column_grams.h"
 
 #include <nlohmann/json.hpp>
@@ -77,6 +79,21 @@ private:
     double m_sum = 0;
 };
 
+/// Gives a fold's model without fitting it to the fold's training rows. Empty for most learners.
+ModelWithout shortcutFor(const Experiment& experiment, std::size_t learner, const DataView& data, const FoldViews& folds,
+                         const RunContext& context)
+{
+    const Spec& spec = experiment.learners[learner];
+    // Where folds take turns, each one's own majority is the class that its test rows have least, so that
+    // baseline would score under chance, and 0 under leave-one-out.
+    if (const std::optional<DataView> shared = isBaseline(spec) ? folds.baselineRows() : std::nullopt) {
+        return [model = fitModel(*preparedLearner({}, spec), *shared, context)](const DataView& /*test*/) { return model; };
+    }
+    const bool leavesOneOut = folds.plan().method == "leave-one-out" && !folds.plan().foldsBy.followsTime();
+    return leavesOneOut && experiment.preparation.empty() && !isTuned(spec) ? subtractionFrom(data, spec, context)
+                                                                            : ModelWithout();
+}
+
 } // namespace
 
 double LearnerResult::spread(Criterion criterion) const
@@ -148,19 +165,17 @@ Evaluation evaluate(const DataView& data, const Experiment& experiment, const Ru
         LearnerResult unweighted;
         unweighted.probabilities = weighs ? result.probabilities : Matrix();
         std::atomic<std::size_t> unweightedFolds = 0;
-        // Where folds take turns, each one's own majority is the class that its test rows have least, so that
-        // baseline would score under chance, and 0 under leave-one-out.
-        const std::optional<DataView> shared = isBaseline(result.spec) ? folds.baselineRows() : std::nullopt;
-        const ModelPtr baseline = shared ? fitModel(*learners[learner], *shared, context) : nullptr;
+        const ModelWithout shortcut = shortcutFor(experiment, learner, data, folds, context);
         const auto runFold = [&](std::size_t fold) {
             const auto report = [&, fold](double done) { progress.set(learner * folds.count() + fold, done); };
             const RunContext foldContext = folds.contextOf(fold, context);
             foldContext.throwIfStopped();
-            const ModelPtr model =
-                baseline ? baseline
-                         : fitModel(*learners[learner], folds.training(fold),
-                                    foldContext.withProgress(report).withTrace(observer.traceFor(learner, fold)));
             const DataView test = folds.test(fold);
+            ModelPtr model = shortcut ? shortcut(test) : nullptr;
+            if (!model) {
+                model = fitModel(*learners[learner], folds.training(fold),
+                                 foldContext.withProgress(report).withTrace(observer.traceFor(learner, fold)));
+            }
             const auto predict = [&](const Model& fitted, Matrix& pooled) {
                 std::ranges::copy(predictProbabilities(RankKeepingModel(fitted), test, foldContext).cells(),
                                   pooled.row(evaluation.rows.foldStarts[fold]).data());

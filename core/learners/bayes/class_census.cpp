@@ -7,10 +7,15 @@
 namespace thymus {
 
 ClassCensus::ClassCensus(const DataView& training)
-    : m_weights(training.classWeights()),
+    : ClassCensus(training.classWeights(), training.schema().target->declared)
+{
+}
+
+ClassCensus::ClassCensus(std::vector<double> weights, bool declared)
+    : m_weights(std::move(weights)),
       m_total(std::accumulate(m_weights.begin(), m_weights.end(), 0.0)),
       m_largest(argMax(m_weights)),
-      m_declared(training.schema().target->declared || m_total <= 0)
+      m_declared(declared || m_total <= 0)
 {
 }
 

@@ -8,6 +8,8 @@ namespace thymus {
 class ClassCensus {
 public:
     explicit ClassCensus(const DataView& training);
+    /// `declared` says whether the file listed the classes.
+    ClassCensus(std::vector<double> weights, bool declared);
 
     const std::vector<double>& weights() const { return m_weights; }
     double total() const { return m_total; }

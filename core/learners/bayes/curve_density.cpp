@@ -34,6 +34,19 @@ struct ColumnMoments {
     double scatter = 0;
 };
 
+void poolClasses(ColumnMoments& moments)
+{
+    for (const ShiftedSums& sums : moments.classes) {
+        if (sums.weight <= 0)
+            continue;
+        const double share = sums.weight / (moments.weight + sums.weight);
+        const double gap = sums.mean() - moments.mean;
+        moments.scatter += sums.scatter() + moments.weight * share * gap * gap;
+        moments.mean += share * gap;
+        moments.weight += sums.weight;
+    }
+}
+
 ColumnMoments scaledMoments(const DataView& rows, const ColumnView& cells, double fill, double scale)
 {
     ColumnMoments moments{scale, std::vector<ShiftedSums>(rows.classCount())};
@@ -63,15 +76,7 @@ ColumnMoments scaledMoments(const DataView& rows, const ColumnView& cells, doubl
         addRows(1, [](std::size_t /*row*/) { return 1.0; });
     else
         addRows(scale, [weights = rows.weights()](std::size_t row) { return weights[row]; });
-    for (const ShiftedSums& sums : moments.classes) {
-        if (sums.weight <= 0)
-            continue;
-        const double share = sums.weight / (moments.weight + sums.weight);
-        const double gap = sums.mean() - moments.mean;
-        moments.scatter += sums.scatter() + moments.weight * share * gap * gap;
-        moments.mean += share * gap;
-        moments.weight += sums.weight;
-    }
+    poolClasses(moments);
     return moments;
 }
 
@@ -164,6 +169,31 @@ std::shared_ptr<const CurveDensity> CurveDensity::fit(const DataView& training, 
         return std::make_shared<GaussianDensity>(predictor, fill, std::move(bells));
     return std::make_shared<KernelDensity>(predictor, fill,
                                            fitKernels(training, cells, fill, bells, options.bandwidth, census));
+}
+
+TermWithout gaussianWithout(const DataView& training, std::size_t predictor, bool sampleVariance)
+{
+    return [=, all = columnMoments(training, training.predictor(predictor), missingNumber)](
+               const DataView& leftOut, const ClassCensus& census) -> TermPtr {
+        constexpr double leastShareLeft = 1e-6;
+        ColumnMoments rest{all.scale, all.classes};
+        const ColumnView cells = leftOut.predictor(predictor);
+        for (std::size_t row = 0; row < cells.size(); ++row) {
+            if (cells.isMissing(row))
+                continue;
+            const Code label = leftOut.labels()[row];
+            ShiftedSums& sums = rest.classes[label];
+            const double weight = leftOut.weights()[row];
+            const double offset = all.scale * cells.number(row) - sums.origin;
+            sums.weight -= weight;
+            sums.sum -= weight * offset;
+            sums.squares -= weight * offset * offset;
+            if (sums.weight <= 0 || sums.scatter() < leastShareLeft * all.classes[label].squares)
+                return nullptr;
+        }
+        poolClasses(rest);
+        return std::make_shared<GaussianDensity>(predictor, missingNumber, fitBells(rest, sampleVariance, census));
+    };
 }
 
 Json CurveDensity::stateOf(const char* density) const

@@ -41,6 +41,12 @@ struct Bell {
     double deviation = 1;
 };
 
+/// Gives the term that the training rows would give without some of them, whose absence the census reflects.
+using TermWithout = std::function<TermPtr(const DataView& leftOut, const ClassCensus& census)>;
+
+/// For a Gaussian that skips missing cells. The term is null where subtraction would lose the digits of a variance.
+TermWithout gaussianWithout(const DataView& training, std::size_t predictor, bool sampleVariance);
+
 class GaussianDensity : public CurveDensity {
 public:
     /// A bell for each class, or none.

@@ -97,6 +97,22 @@ std::shared_ptr<const TableDensity> TableDensity::fit(const DataView& training, 
     return density;
 }
 
+TermPtr TableDensity::without(const DataView& rows, BayesOptions::Smoothing smoothing, const ClassCensus& census) const
+{
+    auto density = std::make_shared<TableDensity>(*this);
+    const ColumnView cells = rows.predictor(predictors()[0]);
+    for (std::size_t row = 0; row < rows.rowCount(); ++row) {
+        const Code bin = m_binning.binOf(cells, row);
+        if (bin == missingCode)
+            continue;
+        density->m_counts(bin, rows.labels()[row]) -= rows.weights()[row];
+        if (!cells.attribute().declared && !cells.isMissing(row) && std::ranges::max(density->m_counts.row(bin)) <= 0)
+            return nullptr;
+    }
+    density->estimateLikelihoods(smoothing, census);
+    return density;
+}
+
 /// ln P(v | c).
 void TableDensity::estimateLikelihoods(BayesOptions::Smoothing smoothing, const ClassCensus& census)
 {

@@ -19,6 +19,10 @@ public:
                               std::span<const double> lambdas);
     static TermPtr fromJson(const Json& state, const Schema& schema);
 
+    /// For the likelihoods of labels: what `fit` gives without some of its rows, whose absence `census` reflects. Null
+    /// if a label would then be unknown.
+    TermPtr without(const DataView& rows, BayesOptions::Smoothing smoothing, const ClassCensus& census) const;
+
     const Binning* binning() const override { return &m_binning; }
     const Matrix& evidence() const { return m_evidence; }
     /// The evidence for a training row's own class, had the row been left out. That for the other classes stays.

@@ -2,12 +2,15 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/eval/comparison.h"
+#include "core/learners/bayes/bayes_subtraction.h"
+#include "core/learners/catalogue.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace thymus::test {
 
@@ -36,6 +39,40 @@ private slots:
         QCOMPARE(folds[0].testRows, (std::vector<RowIndex>{2, 5, 8, 10, 11}));
         QCOMPARE(folds[1].testRows, (std::vector<RowIndex>{1, 4, 6, 9, 13}));
         QCOMPARE(folds[2].testRows, (std::vector<RowIndex>{0, 3, 7, 12}));
+    }
+
+    void leavingOutBySubtractionEqualsFittingAgain()
+    {
+        // With gaps, a label and an outlier that occur once, a column that is constant in a class, and a class of one.
+        std::vector<ColumnPtr> columns = randomTable({.rows = 60, .missingShare = 0.1}).columns();
+        std::vector<std::string> classes(60, "a");
+        std::fill(classes.begin() + 30, classes.end(), "b");
+        classes[7] = "c";
+        std::vector<std::string> rare(60, "usual");
+        rare[3] = "once";
+        std::vector<double> spiked(60, 2.5);
+        spiked[0] = 1e12;
+        std::iota(spiked.begin() + 50, spiked.end(), 0);
+        columns.back() = nominalColumn("rare", rare);
+        columns.insert(columns.end(), {numericColumn("spiked", spiked), nominalColumn("class", classes)});
+        const DataView rows(tableOf(columns));
+        EvaluationPlan plan;
+        plan.method = "leave-one-out";
+        for (const char* text : {"nb", "nb:smoothing=none", "nb:missing=value"}) {
+            const ModelWithout subtraction = subtractionFrom(rows, Spec::parse(text), RunContext());
+            QVERIFY(subtraction && subtraction(rows.slice(1, 2)) && !subtraction(rows.slice(3, 4)));
+            const Evaluation found = evaluate(rows, experimentOf({text}, plan), RunContext());
+            for (RowIndex row = 0; row < 60; ++row) {
+                std::vector<RowIndex> others = rowNumbers(60);
+                std::erase(others, row);
+                const ModelPtr model = makeLearner(Spec::parse(text))->fit(rows.subset(others), RunContext());
+                const Matrix wanted = predictProbabilities(*model, rows.slice(row, row + 1), RunContext());
+                for (std::size_t c = 0; c < 3; ++c)
+                    COMPARE_NEAR(found.results[0].probabilities(row, c), wanted(0, c), 1e-9);
+            }
+        }
+        for (const char* text : {"nb:numeric=width", "nb:missing=impute", "wanbia:numeric=gaussian", "em-nb", "tree"})
+            QVERIFY(!subtractionFrom(rows, Spec::parse(text), RunContext()));
     }
 
     void everyLabelledRowIsTestedOnceAndClassesAreSpreadEvenly()
