@@ -149,6 +149,7 @@ void writeColumnsAsXlsx(const std::filesystem::path& path, const std::vector<Col
     const auto rowAt = [&](std::size_t row) {
         context.throwIfStopped();
         XlsxRow cells;
+        cells.reserve(names.size());
         for (const ColumnView& column : columns) {
             if (column.attribute().isSparse()) {
                 const std::size_t first = cells.size();
@@ -162,7 +163,7 @@ void writeColumnsAsXlsx(const std::filesystem::path& path, const std::vector<Col
         }
         return cells;
     };
-    writeXlsx(path, {{phrase("Prepared"), {XlsxRow(names.begin(), names.end())}, columns.front().size(), rowAt}});
+    writeXlsx(path, {plainSheet(phrase("Prepared"), names, columns.front().size(), rowAt)});
 }
 
 } // namespace

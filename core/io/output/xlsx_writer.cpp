@@ -4,6 +4,8 @@
 #include "core/base/files.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/io/output/xlsx_rows.h"
+#include "core/io/output/zip_writer.h"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -42,13 +44,22 @@ public:
         require(target ? LXW_NO_ERROR : LXW_ERROR_CREATING_TMPFILE);
         worksheet_freeze_panes(target, 1, 0);
         fitColumns(target, sheet.rows, sheet.widths);
-        for (lxw_row_t row = 0; row < rowCount; ++row)
+        for (lxw_row_t row = 0; row < (sheet.plainRows ? sheet.rows.size() : rowCount); ++row)
             writeRow(target, row, row < sheet.rows.size() ? sheet.rows[row] : sheet.rowAt(row - sheet.rows.size()));
     }
 
-    void commit()
+    /// `sheets` are those that were added.
+    void commit(const std::vector<XlsxSheet>& sheets)
     {
         require(workbook_close(m_book.release()));
+        for (std::size_t index = 0; index < sheets.size(); ++index) {
+            if (!sheets[index].plainRows)
+                continue;
+            rewriteZipMember(m_draft, "xl/worksheets/sheet" + std::to_string(index + 1) + ".xml",
+                             [&](std::string shell, const ByteSink& sink) {
+                                 writeWithPlainRows(std::move(shell), sheets[index], m_path, sink);
+                             });
+        }
         writeFile(m_path, FileBytes(m_draft).view());
     }
 
@@ -150,12 +161,18 @@ private:
 
 } // namespace
 
+XlsxSheet plainSheet(std::string name, const std::vector<std::string>& header, std::size_t rows,
+                     std::function<XlsxRow(std::size_t)> rowAt)
+{
+    return {std::move(name), {XlsxRow(header.begin(), header.end())}, rows, std::move(rowAt), {}, true};
+}
+
 void writeXlsx(const std::filesystem::path& path, const std::vector<XlsxSheet>& sheets)
 {
     WorkbookWriter writer(path);
     for (const XlsxSheet& sheet : sheets)
         writer.add(sheet);
-    writer.commit();
+    writer.commit(sheets);
 }
 
 } // namespace thymus

@@ -37,7 +37,13 @@ struct XlsxSheet {
     std::function<XlsxRow(std::size_t)> rowAt = {};
     /// Of the first columns, in characters. The others fit the text of `rows`.
     std::vector<double> widths = {};
+    /// `rowAt` gives only texts and numbers, in no more cells than the header. They are then written much faster.
+    bool plainRows = false;
 };
+
+/// A long table of texts and numbers under a header.
+XlsxSheet plainSheet(std::string name, const std::vector<std::string>& header, std::size_t rows,
+                     std::function<XlsxRow(std::size_t)> rowAt);
 
 /// Replaces the file in one step. Throws `Error` past Excel's limits on rows, columns and cell length.
 void writeXlsx(const std::filesystem::path& path, const std::vector<XlsxSheet>& sheets);

@@ -5,6 +5,7 @@
 
 #include <zip.h>
 
+#include <fstream>
 #include <memory>
 
 namespace thymus {
@@ -33,6 +34,39 @@ std::string zipped(const std::vector<std::pair<std::string, std::string>>& files
     std::string bytes(status.size, '\0');
     require(zip_source_read(memory.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
     return bytes;
+}
+
+void rewriteZipMember(const std::filesystem::path& archive, const std::string& name,
+                      const std::function<void(std::string old, const ByteSink& sink)>& rewrite)
+{
+    std::unique_ptr<zip_t, void (*)(zip_t*)> opened(zip_open(archive.string().c_str(), 0, nullptr), zip_discard);
+    const auto require = [&](bool done) {
+        if (!done)
+            throw Error(phrase("Cannot write %1: %2", archive.string(),
+                               opened ? zip_strerror(opened.get()) : phrase("it cannot be opened.")));
+    };
+    zip_stat_t status{};
+    require(opened && zip_stat(opened.get(), name.c_str(), 0, &status) == 0);
+    std::string old(status.size, '\0');
+    std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member(zip_fopen_index(opened.get(), status.index, 0), zip_fclose);
+    require(member && zip_fread(member.get(), old.data(), old.size()) == std::ssize(old));
+    member.reset();
+
+    // Not `writeFile`, which would wait for the disk.
+    const std::filesystem::path unpacked = archive.string() + ".member";
+    std::ofstream file(unpacked, std::ios::binary);
+    rewrite(std::move(old), [&](std::string_view bytes) { file.write(bytes.data(), std::ssize(bytes)); });
+    file.close();
+    if (!file)
+        throw Error(phrase("Cannot write %1: %2", unpacked.string(), phrase("the disk may be full.")));
+
+    // libzip's own level takes several times as long, and it keeps that level for a member that is only replaced.
+    constexpr zip_uint32_t level = 1;
+    require(zip_delete(opened.get(), status.index) == 0);
+    zip_source_t* source = zip_source_file(opened.get(), unpacked.string().c_str(), 0, -1);
+    const zip_int64_t added = source != nullptr ? zip_file_add(opened.get(), name.c_str(), source, 0) : -1;
+    require(added >= 0 && zip_set_file_compression(opened.get(), added, ZIP_CM_DEFLATE, level) == 0);
+    require(zip_close(opened.get()) == 0 && opened.release() != nullptr);
 }
 
 } // namespace thymus

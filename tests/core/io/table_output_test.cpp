@@ -107,6 +107,26 @@ private slots:
                         "needs one");
     }
 
+    void plainRowsReadBackAsTheLibraryWritesThem()
+    {
+        const std::vector<XlsxRow> rows{{0.1, "a < b & c"},   {-2.5e-9, " padded "}, {missingNumber, "bell\a"},
+                                        {1e21, ""},           {7.0, "=1+1"},         {123456.789, "two\nlines 中"}};
+        const auto rowAt = [&](std::size_t row) { return rows[row % rows.size()]; };
+        writeXlsx(file("plain.xlsx"), {{"first", {{"z"}}}, plainSheet("s", {"x", "y"}, 6000, rowAt)});
+        writeXlsx(file("library.xlsx"), {{"s", {{"x", "y"}}, 6000, rowAt}});
+        ReadOptions sheet;
+        sheet.sheet = "s";
+        const Dataset plain = readTable(file("plain.xlsx"), sheet, RunContext()).dataset;
+        const Dataset library = readTable(file("library.xlsx"), sheet, RunContext()).dataset;
+        QCOMPARE(plain.rowCount(), 6000U);
+        QCOMPARE(plain.column(1).cellText(0), "a < b & c");
+        for (std::size_t cell = 0; cell < 12000; ++cell)
+            QCOMPARE(plain.column(cell % 2).cellText(cell / 2), library.column(cell % 2).cellText(cell / 2));
+
+        const auto tooLong = [](std::size_t) { return XlsxRow{std::string(40'000, 'x')}; };
+        VERIFY_CONTAINS(refusalOf([&] { writeXlsx(file("plain.xlsx"), {plainSheet("s", {"x"}, 1, tooLong)}); }), "plain.xlsx");
+    }
+
     void aRefusedWorkbookLeavesTheOldFile()
     {
         const std::vector<XlsxRow> rows{{"a", "b"}, {1.5, "x"}, {2.5, "y"}};
