@@ -200,7 +200,9 @@ class _Tokenizer:
             return [chunk]
         parts = re.split(self.removed, chunk, flags=re.ASCII | re.IGNORECASE) if self.removed else [chunk]
         found = (segment for part in parts for segment in _SEGMENT.finditer(part))
-        return [segment[0] for segment in found if segment["word"] or not self.remove_punctuation]
+        if not self.remove_punctuation:
+            return [segment[0] for segment in found]
+        return [segment[0] for segment in found if segment["word"] and not _NO_WORD_END.search(segment[0])]
 
     @staticmethod
     def without_digits(word: str) -> str:

@@ -15,7 +15,8 @@ namespace thymus::python {
 namespace {
 
 /// ICU finds the words of these scripts in its dictionaries.
-constexpr const char* unspacedScripts = R"([[:Han:][:Hiragana:][:Word_Break=Katakana:][:Line_Break=Complex_Context:]])";
+constexpr const char* unspacedScripts =
+    R"([[:Han:][:Ideographic:][:Hiragana:][:Word_Break=Katakana:][:Line_Break=Complex_Context:]])";
 
 icu::UnicodeSet charactersOf(const std::string& pattern)
 {
@@ -64,7 +65,8 @@ icu::UnicodeSet thoseThatJoin(icu::UnicodeSet candidates, const QString& before,
 constexpr std::string_view segmentPatterns = R"py(
 _AFTER = rf"[{_EXTEND}\u200d]*"
 _UNIT = (
-    rf"(?:[{_HEBREW}]{_AFTER}(?:\x22{_AFTER}(?=[{_HEBREW}])|[{_MID_LETTER}]{_AFTER}(?=[{_LETTER}]))?"
+    rf"(?:[{_HEBREW}]{_AFTER}(?:\x22{_AFTER}(?=[{_HEBREW}])|[{_MID_LETTER}]{_AFTER}(?=[{_LETTER}])"
+    rf"|'{_AFTER}(?![{_DIGIT}{_CONNECTOR}{_EXTEND}\u200d]))?"
     rf"|[{_LETTER}]{_AFTER}(?:[{_MID_LETTER}]{_AFTER}(?=[{_LETTER}]))?"
     rf"|[{_DIGIT}]{_AFTER}(?:[{_MID_DIGIT}]{_AFTER}(?=[{_DIGIT}]))?"
     rf"|[{_CONNECTOR}]{_AFTER})"
@@ -72,9 +74,10 @@ _UNIT = (
 _SEGMENT = re.compile(
     rf"(?:(?P<word>(?![{_CONNECTOR}]{_AFTER}(?![{_LETTER}{_DIGIT}{_CONNECTOR}{_EXTEND}\u200d]))"
     rf"{_UNIT}+(?:(?<=[{_HEBREW}])'{_AFTER})?|[\uac00-\ud7a3]+{_AFTER}|(?:[{_UNSPACED_LETTER}]{_AFTER})+)"
-    rf"|(?:[\U0001f1e6-\U0001f1ff]{_AFTER}){{1,2}}|(?s:.){_AFTER})"
+    rf"|[\x85\u2028\u2029]|(?:[\U0001f1e6-\U0001f1ff]{_AFTER}){{1,2}}|(?s:.){_AFTER})"
     rf"(?:(?<=\u200d)[{_PICTOGRAPH}]{_AFTER})*"
 )
+_NO_WORD_END = re.compile(rf"(?:[{_CONNECTOR}'\uac00-\ud7a3][{_EXTEND}\u200d]+|\u200d[{_PICTOGRAPH}]{_AFTER})$")
 _UNSPACED = re.compile(f"[{_UNSPACED_LETTER}]")
 _IGNORABLE = re.compile(f"[{_INVISIBLE}]")
 _SYLLABLE = re.compile(f"[{_SYLLABIC}]")
