@@ -59,7 +59,7 @@ const std::vector<StepEntry>& preparationSteps()
     static const std::vector<StepEntry> steps{
         {.id = RareOptions::id,
          .name = phrase("Rare values"),
-         .summary = phrase("Pools labels that few rows have as \"(other)\"."),
+         .summary = phrase("Merges the labels that few rows have into \"(other)\"."),
          .suits = &Attribute::isNominal,
          .declare = declareStep<RareOptions>,
          .usedBy = {{"count", {"count"}}, {"percent", {"percent"}}},
@@ -103,7 +103,7 @@ const std::vector<StepEntry>& preparationSteps()
          .stages = {fitDiscretization}},
         {.id = SelectOptions::id,
          .name = phrase("Attribute selection"),
-         .summary = phrase("Keeps the columns that tell most about the class."),
+         .summary = phrase("Keeps the columns that are most informative about the class."),
          .byColumn = false,
          .declare = declareStep<SelectOptions>,
          .supervised = {"infogain", "gainratio", "chi2", "relieff", "cfs", "forward", "backward"},
@@ -111,8 +111,8 @@ const std::vector<StepEntry>& preparationSteps()
          .loaders = {{"selection", loadSelection}}},
         {.id = BalanceOptions::id,
          .name = phrase("Class balance"),
-         .summary = phrase("Makes every class count the same. Small classes are then found more often, and their "
-                           "probabilities are overstated."),
+         .summary = phrase("Gives every class the same total weight. Small classes are then predicted more often, and "
+                           "their probabilities are too high."),
          .byColumn = false,
          .declare = declareStep<BalanceOptions>,
          .usedBy = {{"neighbours", {"smote"}}},

@@ -251,7 +251,7 @@ void PcaOptions::declare(Parameters& parameters)
     parameters.real(
         variance, {"variance", phrase("Variance, %"), phrase("The kept components explain this much of the variance.")},
         1, 100);
-    parameters.integer(top, {"top", phrase("Most components"), phrase("With 0, the variance decides.")}, 0,
+    parameters.integer(top, {"top", phrase("Maximum components"), phrase("With 0, the variance decides.")}, 0,
                        static_cast<int>(maxPcaSize));
 }
 

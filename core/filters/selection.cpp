@@ -126,7 +126,7 @@ void SelectOptions::declare(Parameters& parameters)
                        {Method::Backward, "backward", phrase("Backward elimination with naive Bayes")}});
     if (searches())
         top = 0;
-    parameters.integer(top, {"top", phrase("Most columns"), phrase("With 0, the method decides."), "k"}, 0, 100'000);
+    parameters.integer(top, {"top", phrase("Maximum columns"), phrase("With 0, the method decides."), "k"}, 0, 100'000);
 }
 
 std::string SelectOptions::scoreName() const

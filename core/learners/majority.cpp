@@ -61,7 +61,7 @@ void addMajority(Catalogue& catalogue)
         .id = "majority",
         .name = phrase("Majority baseline"),
         .family = Family::Baseline,
-        .summary = phrase("Always answers the most common class: the score that any model must beat."),
+        .summary = phrase("Always answers the most common class. A useful model scores higher."),
         .capabilities = {.baseline = true, .text = TextInput::Unused},
         .make = [](Parameters&) { return std::make_shared<MajorityLearner>(); },
     });

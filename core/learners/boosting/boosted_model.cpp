@@ -54,9 +54,7 @@ std::string boostingEndText(BoostingEnd end, std::size_t rounds)
     case BoostingEnd::Faultless:
         return phrase("Boosting stopped after round %1: the base learner made no error on the training rows.", rounds);
     case BoostingEnd::Chance:
-        return phrase("Boosting stopped after round %1: the base learner's weighted error was too high for it to "
-                      "earn a vote.",
-                      rounds);
+        return phrase("Boosting stopped after round %1: the base learner's weighted error was too high.", rounds);
     case BoostingEnd::WrappedUp:
         return phrase("Boosting was stopped after round %1.", rounds);
     }

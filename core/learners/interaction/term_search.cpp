@@ -93,16 +93,15 @@ std::function<void(double, std::span<const double>)> startTermTrace(TraceRecorde
 {
     if (trace == nullptr)
         return {};
-    trace->begin(
-        {.stepKey = "step",
-         .stepLabel = phrase("Step"),
-         .valueLabel = phrase("Probability of the true class"),
-         .hint = phrase(
-             "Single columns come first; pairs, triples and quadruples enter where they mend what is still wrong."),
-         .series = {{"fit", phrase("Fit to left-out training rows")},
-                    {"terms", phrase("Terms in use"), TraceSeries::Style::Secondary}},
-         .reference = {},
-         .referenceLabel = {}});
+    trace->begin({.stepKey = "step",
+                  .stepLabel = phrase("Step"),
+                  .valueLabel = phrase("Probability of the true class"),
+                  .hint = phrase("Single columns come first. Pairs, triples and quadruples are added where they reduce "
+                                 "the remaining error."),
+                  .series = {{"fit", phrase("Fit to left-out training rows")},
+                             {"terms", phrase("Terms in use"), TraceSeries::Style::Secondary}},
+                  .reference = {},
+                  .referenceLabel = {}});
     return [trace, step = 0](double logLikelihood, std::span<const double> weights) mutable {
         const auto used = static_cast<double>(std::ranges::count_if(weights, [](double weight) { return weight > 0; }));
         trace->add({step++, {std::exp(logLikelihood), used}, {weights.begin(), weights.end()}, {}, {}});
@@ -229,7 +228,8 @@ void TermSearch::addSingles()
     forEach(singles.size(), [&](std::size_t predictor) {
         m_axes[predictor] = axesOf(m_counter, predictor, few, few ? m_options.order - 1 : 0);
         const GridPlan plan{{m_axes[predictor].plain}};
-        singles[predictor] = {.plan = plan, .agreement = m_counter.agreement({plan, m_counter.countAndKeep(plan)}, residuals)};
+        singles[predictor] = {.plan = plan,
+                              .agreement = m_counter.agreement({plan, m_counter.countAndKeep(plan)}, residuals)};
     });
     for (std::size_t predictor = 0; predictor < singles.size(); ++predictor) {
         if (singles[predictor].plan.cellCount() > 1)

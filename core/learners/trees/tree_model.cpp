@@ -109,7 +109,7 @@ public:
     ModelSummary summary() const override
     {
         const std::size_t leaves = (m_tree.nodes.size() + 1) / 2;
-        std::string note = leaves == 1 ? phrase("The tree is a single leaf: no test was worth keeping.")
+        std::string note = leaves == 1 ? phrase("The tree is a single leaf: no test improved it enough.")
                                        : phrase("The tree has %1 leaves and a depth of %2.", leaves,
                                                 std::ranges::max(m_tree.depths()));
         return {.notes = {std::move(note)}, .tree = outline()};

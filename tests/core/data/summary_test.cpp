@@ -65,7 +65,7 @@ private slots:
         const TableSummary summary = summariseTable(table, RunContext());
         const Findings findings = tableFindings(table, summary);
         QCOMPARE(findings.size(), 3U);
-        VERIFY_CONTAINS(findingsText(findings), "score alone tells the class");
+        VERIFY_CONTAINS(findingsText(findings), "score alone predicts the class");
         VERIFY_CONTAINS(findingsText(findings), "Always answering \"no\" scores 75.0%");
         VERIFY_CONTAINS(findingsText(findings), "fee is constant");
         QVERIFY(summary.links[0].relevance > 0.9);
