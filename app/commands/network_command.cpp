@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/read_arguments.h"
+#include "app/commands/run_printing.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -8,6 +9,7 @@
 #include "core/network/columns.h"
 #include "core/network/em.h"
 #include "core/network/files/network_file.h"
+#include "core/network/node_table.h"
 #include "core/network/sampling.h"
 #include "core/network/structure.h"
 #include "core/report/point_files.h"
@@ -187,6 +189,30 @@ void runNetworkSample(const NetworkArguments& arguments, const Invocation& call)
         call.print(phrase("Saved %1 rows to %2.", arguments.rows, arguments.output) + '\n');
 }
 
+void runNetworkTables(const NetworkArguments& arguments, const Invocation& call)
+{
+    checkOutputPath(arguments.output, arguments.network, {".csv", ".xlsx", ".tex", ".md", ".html"});
+    if (arguments.target.empty() && !arguments.output.empty() && extensionOf(arguments.output) != ".xlsx")
+        throw UsageError(phrase("Only .xlsx holds the tables of all nodes. Name one with --node."));
+    const Network network = readNetwork(arguments.network);
+    const std::vector<Table> tables = arguments.target.empty()
+                                          ? nodeTables(network)
+                                          : std::vector{nodeTable(network, network.nodeNamed(arguments.target))};
+    if (!arguments.output.empty() && arguments.target.empty())
+        writeTablesAsXlsx(arguments.output, tables);
+    else if (!arguments.output.empty())
+        writeTableFile(arguments.output, tables.front());
+    Json list = Json::array();
+    for (const Table& table : tables) {
+        if (call.wantsJson())
+            list.push_back({{"title", table.title}, {"header", table.header}, {"rows", table.rows}});
+        else
+            call.print(tableAsText(table) + '\n');
+    }
+    if (call.wantsJson())
+        call.printJson({{"tables", std::move(list)}});
+}
+
 void runNetworkConvert(const NetworkArguments& arguments, const Invocation& call)
 {
     checkOutputPath(arguments.output, {});
@@ -212,7 +238,7 @@ void addLearningOptions(const Command& command, NetworkArguments& arguments)
     command.real("--alpha", arguments.em.alpha, 0, EmOptions::maxAlpha, phrase("Added to every count"));
     command.output("--trace", arguments.trace, phrase("Write each start's log likelihood by step to this CSV file"));
     command.output("--inferred", arguments.inferred,
-                   phrase("Write the rows with every gap filled by its likeliest state"));
+                   phrase("Write the rows with every missing cell filled by its likeliest state"));
     addReadOptions(command, arguments.reading);
 }
 
@@ -246,11 +272,16 @@ void addNetworkCommand(const Command& program)
     query.text("--target", arguments->target, phrase("The node to ask about"), Need::Required);
     query.list("--given", arguments->given, phrase("Evidence, as NODE=STATE; may be repeated"));
 
-    const Command sample = add("sample", phrase("Draw rows from a network"), runNetworkSample);
+    const Command sample = add("sample", phrase("Generate sample data from a network"), runNetworkSample);
     sample.integer("--rows", arguments->rows, 1, 100'000'000, phrase("How many"), Need::Required);
     sample.output("-o,--output", arguments->output, phrase("The table to write: .csv, .arff or .xlsx"), Need::Required);
     sample.real("--missing", arguments->missing, 0, 1, phrase("The share of cells to leave empty, at random"));
     sample.list("--hide", arguments->hidden, phrase("A node to leave out; may be repeated"));
+
+    const Command tables = add("tables", phrase("Show the conditional probability tables"), runNetworkTables);
+    tables.text("--node", arguments->target, phrase("The node whose table to show; all nodes unless given"));
+    tables.output("-o,--output", arguments->output,
+                  phrase("Write them as .xlsx, or one node's also as .csv, .tex, .md or .html"));
 
     const Command convert = add("convert", phrase("Turn BIF into XMLBIF, or back"), runNetworkConvert);
     convert.output("-o,--output", arguments->output, phrase("The network to write: .bif or .xml"), Need::Required);

@@ -54,6 +54,25 @@ class NetworkPageTest : public QObject {
     };
 
 private slots:
+    void aNodesTableExportsAsTheCommandWritesIt()
+    {
+        Opened user;
+        user.clickAt(user.nameOf(Sinus));
+        user.clickAndChoose("Export the probabilities", user.file("sinus.csv"));
+        const QByteArrayList lines = user.read("sinus.csv").trimmed().split('\n');
+        QCOMPARE(lines.size(), 5);
+        const std::vector<std::string>& states = user.network().nodes[Sinus].states;
+        VERIFY_CONTAINS(lines[0], qt("P(" + states[0] + "),P(" + states[1] + ')'));
+        COMPARE_NEAR(lines[3].split(',').at(2).toDouble(), user.network().nodes[Sinus].row(2)[0], 1e-6);
+
+        const QString file = pathText(sourceFile("resources/samples/sinus.bif"));
+        const QString name = qt(user.network().nodes[Sinus].name);
+        runThymus({"network", "tables", file, "--node", name, "-o", user.file("same.csv")});
+        QCOMPARE(user.read("same.csv"), user.read("sinus.csv"));
+        QCOMPARE(runThymus({"network", "tables", file, "-o", user.file("all.csv")}).status, 2);
+        QCOMPARE(runThymus({"network", "tables", file}).output.count("Probabilities of"), 5);
+    }
+
     void aClickIsEvidence()
     {
         Opened app;

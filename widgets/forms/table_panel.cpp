@@ -1,15 +1,13 @@
 #include "widgets/forms/table_panel.h"
 
-#include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/parts.h"
+#include "widgets/forms/table_buttons.h"
 #include "widgets/forms/thumbnails.h"
 #include "widgets/theme/short_labels.h"
 
 #include <QApplication>
-#include <QClipboard>
 #include <QHeaderView>
 #include <QMenu>
-#include <QMimeData>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTableView>
@@ -94,31 +92,8 @@ TablePanel::TablePanel()
     m_refit.setSingleShot(true);
     connect(&m_refit, &QTimer::timeout, this, &TablePanel::fitColumns);
 
-    QPushButton* copy = makeButton(tr("Copy"), {}, "quiet", "clipboard");
-    auto* menu = new QMenu(copy);
-    const auto addFormat = [&](const QString& name, std::string (*asText)(const Table&), bool withHtml = false) {
-        menu->addAction(name, this, [=, this] {
-            auto* data = new QMimeData;
-            data->setText(qt(asText(table())));
-            if (withHtml)
-                data->setHtml(qt(tableAsHtml(table())));
-            QApplication::clipboard()->setMimeData(data);
-            announce(this, tr("Copied the table"));
-        });
-    };
-    addFormat(tr("For Word"), tableAsCsv, true);
-    addFormat(tr("As LaTeX"), tableAsLatex);
-    addFormat(tr("As Markdown"), tableAsMarkdown);
-    addFormat(tr("As CSV"), tableAsCsv);
-    copy->setMenu(menu);
-    const auto exportTable = [this] {
-        const auto path = askSavePath(this, tr("Export table"), qt(table().title).toLower(),
-                                      {tr("CSV (*.csv)"), tr("Excel workbook (*.xlsx)"), tr("LaTeX (*.tex)"),
-                                       tr("Markdown (*.md)"), tr("Web page (*.html)")});
-        saveInBackground(this, path, [path, table = table()](const RunContext&) { writeTableFile(path, table); });
-    };
-
-    QHBoxLayout* header = rowOf({m_title, copy, makeButton(tr("Export"), exportTable, "quiet", "download")}, 2);
+    const auto shown = [this] { return table(); };
+    QHBoxLayout* header = rowOf({m_title, makeCopyTableButton(shown), makeExportTableButton(shown)}, 2);
     header->setStretch(0, 1);
     header->insertLayout(1, m_controls);
     QVBoxLayout* layout = columnOf({m_view, m_note}, 4);

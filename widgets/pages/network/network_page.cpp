@@ -4,6 +4,7 @@
 #include "core/io/output/dataset_writer.h"
 #include "core/io/table_reader.h"
 #include "core/network/files/network_file.h"
+#include "core/network/node_table.h"
 #include "core/network/sampling.h"
 #include "widgets/forms/choice_card.h"
 #include "widgets/forms/file_dialogs.h"
@@ -278,8 +279,13 @@ void NetworkPage::save()
     const std::shared_ptr<const Network> network = m_document->sharedNetwork();
     const auto path =
         askSavePath(this, tr("Save the network"), network->name.empty() ? tr("network") : qt(network->name),
-                    {tr("BIF (*.bif)"), tr("XMLBIF (*.xml)")});
-    saveInBackground(this, path, [=](const RunContext&) { writeNetwork(path, *network); });
+                    {tr("BIF (*.bif)"), tr("XMLBIF (*.xml)"), tr("All probability tables, for Excel (*.xlsx)")});
+    saveInBackground(this, path, [=](const RunContext&) {
+        if (extensionOf(path) == ".xlsx")
+            writeTablesAsXlsx(path, nodeTables(*network));
+        else
+            writeNetwork(path, *network);
+    });
 }
 
 void NetworkPage::generateSample()

@@ -2,7 +2,9 @@
 
 #include "core/filters/column_filter.h"
 #include "core/network/editing.h"
+#include "core/network/node_table.h"
 #include "widgets/forms/parts.h"
+#include "widgets/forms/table_buttons.h"
 #include "widgets/forms/table_panel.h"
 
 #include <QGridLayout>
@@ -135,9 +137,13 @@ QWidget* NodeInspector::makeForm()
     grid->setColumnStretch(1, 1);
 
     QPushButton* remove = makeButton(tr("Remove node"), [this] { m_document.removeNode(*m_node); }, "quiet", "trash");
-    QVBoxLayout* column = columnOf({widgetOf(grid), m_table}, 10);
-    column->addLayout(rowOf({new ElidedLabel(tr("Each row adds up to 1 as you type."), "hint"), remove}));
-    static_cast<QHBoxLayout*>(column->itemAt(2)->layout())->setStretch(0, 1);
+    const auto table = [this] { return nodeTable(m_document.network(), *m_node); };
+    QPushButton* copy = makeCopyTableButton(table);
+    QPushButton* save = makeExportTableButton(table);
+    copy->setAccessibleName(tr("Copy the probabilities"));
+    save->setAccessibleName(tr("Export the probabilities"));
+    m_table->setToolTip(tr("Each row adds up to 1 as you type."));
+    QVBoxLayout* column = columnOf({widgetOf(grid), m_table, widgetOf(rowOf({copy, save, nullptr, remove}, 2))}, 10);
     column->setStretch(1, 1);
     return widgetOf(column);
 }
