@@ -54,6 +54,19 @@ class TrainingPageTest : public QObject {
     }
 
 private slots:
+    void aFailedTrainingDoesNotReplayTheEarlierFile()
+    {
+        WindowDriver user;
+        user.drop(pathText(sourceFile("resources/samples/iris.csv")));
+        user.train();
+        VERIFY_CONTAINS(user.visibleText(), "Scores are");
+        user.drop(user.write("bare.csv", "class\n" + QByteArray("yes\nno\n").repeated(20)));
+        user.train();
+        VERIFY_CONTAINS(user.visibleText(), "No column is left");
+        VERIFY_CONTAINS(user.visibleText(), "did not finish");
+        QVERIFY(!user.visibleText().contains("Scores are"));
+    }
+
     void stepWalksThroughAGeneration()
     {
         WindowDriver user;

@@ -64,6 +64,13 @@ TrainingPage::TrainingPage(Workspace& workspace)
     body()->addWidget(chips);
     body()->addWidget(m_player, 1);
 
+    connect(&workspace.trainJob(), &Job::failed, this, [this] { m_lastGaveNoRun = true; });
+    connect(&workspace.trainJob(), &Job::stopped, this, [this] {
+        const RunPtr& run = this->workspace().currentRun();
+        m_lastGaveNoRun = run && run->source.path != this->workspace().settings().source.path;
+    });
+    for (const auto change : {&Workspace::runStarted, &Workspace::runsChanged})
+        connect(&workspace, change, this, [this] { m_lastGaveNoRun = false; });
     workspace.trainJob().onRunningChanged(this, [this](bool) { invalidate(); });
     connect(&workspace.trainJob(), &Job::ticked, this, [this] {
         if (isVisible() && m_live)
@@ -93,7 +100,10 @@ void TrainingPage::refresh()
 
     const bool wasLive = std::exchange(m_live, nullptr) != nullptr;
     m_liveTraces.reset();
-    if (!requireRun()) {
+    if (m_lastGaveNoRun)
+        showEmpty(tr("The last training did not finish, so there is nothing to show."), tr("Check the data"),
+                  [this] { workspace().pageRequested("data"); });
+    if (m_lastGaveNoRun || !requireRun()) {
         setSubtitle({});
         m_run.reset();
         return;
@@ -305,7 +315,7 @@ void TrainingPage::showTrace()
 void TrainingPage::exportRoc()
 {
     const RunPtr run = m_run;
-    const ResultFocus focus{0, workspace().decisionFor(*run, 0).positive};
+    const ResultFocus focus = ResultFocus::of(*run, run->evaluation.ranking().front(), workspace().settings());
     const std::filesystem::path path = askFigurePath(this, tr("roc"));
     saveInBackground(this, path, [=, edits = FigureEdits::of(workspace().settings())](const RunContext& context) {
         if (extensionOf(path) == ".csv")

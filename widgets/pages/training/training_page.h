@@ -47,6 +47,8 @@ private:
     std::size_t m_fit = 0;
     /// Until the user picks a model, the page picks the one most worth watching.
     bool m_userChose = false;
+    /// A replay of an earlier run would then pass for the one that was asked for.
+    bool m_lastGaveNoRun = false;
 
     QHBoxLayout* m_chipRow;
     std::vector<ModelChip*> m_chips;
