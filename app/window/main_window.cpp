@@ -33,7 +33,9 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     installInputGuard(this);
     setMinimumSize(920, 530);
-    resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
+    // The frame and its title bar come on top of this size, and are not known before the window is shown.
+    constexpr QSize frameAllowance(16, 56);
+    resize(QSize(1360, 860).boundedTo(screen()->availableSize() - frameAllowance));
     QVBoxLayout* layout = columnOf({m_topBar, m_pages}, 0);
     layout->setStretch(1, 1);
     setCentralWidget(widgetOf(layout));
