@@ -70,7 +70,8 @@ void StudyOutput::addTo(const Command& command)
                  phrase("The learner to compare a study's others with; the first unless given"));
     command.list(
         "--export", exports,
-        phrase("A study's tables (.csv, .xlsx, .tex, .md), report (.pdf, .html) or diagram of ranks (.png, .svg)"));
+        phrase(
+            "A study's tables (.csv, .xlsx, .tex, .md), report (.pdf, .docx, .html) or diagram of ranks (.png, .svg)"));
 }
 
 StudyFocus StudyOutput::focus(const StudyPlan& plan) const

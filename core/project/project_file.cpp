@@ -206,6 +206,8 @@ void writeProjectFile(const std::filesystem::path& path, const Project& project)
     const PathKeeper paths(path);
     Json body{{"settings", settingsJson(project.settings, paths)}, {"data_hash", project.dataHash}};
     body["runs"] = listOf(project.runs, [&](const RunPtr& run) { return runJson(*run, paths); });
+    if (project.study)
+        body["study"] = *project.study;
     writeDocument(path, projectFormat(), std::move(body));
 }
 
@@ -215,6 +217,8 @@ Project readProjectFile(const std::filesystem::path& path)
     Project project;
     readDocument(path, projectFormat(), [&](const Json& json) {
         project = {storedSettings(json.at("settings"), paths), json.at("data_hash"), {}};
+        if (json.contains("study"))
+            project.study = std::make_shared<const std::string>(json.at("study").get<std::string>());
         for (const Json& stored : json.at("runs").get_ref<const Json::array_t&>()) {
             const std::shared_ptr<Run> run = storedRun(stored, paths);
             // In version 1, runs had no ids, and the project's decision settings applied to all of them.

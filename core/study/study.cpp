@@ -118,27 +118,34 @@ std::size_t Study::doneCells() const
     return done;
 }
 
+Json Study::toJson() const
+{
+    // So that it can be opened from any working folder.
+    StudyPlan whole = plan;
+    for (std::filesystem::path& dataset : whole.datasets)
+        dataset = absolutePath(dataset);
+    return {{"plan", whole.toJson()}, {"rows", listOf(rows, studyRowToJson)}};
+}
+
+Study Study::fromJson(const Json& json)
+{
+    Study study(StudyPlan::fromJson(json.at("plan")));
+    study.plan.check();
+    requireStored(json.at("rows").size() == study.rows.size(), "data sets");
+    for (std::size_t index = 0; index < study.rows.size(); ++index)
+        readStudyRow(json.at("rows").at(index), study.rows[index]);
+    return study;
+}
+
 void writeStudyFile(const std::filesystem::path& path, const Study& study)
 {
-    // So that the file can be opened from any working folder.
-    StudyPlan plan = study.plan;
-    for (std::filesystem::path& dataset : plan.datasets)
-        dataset = absolutePath(dataset);
-    Json rows = Json::array();
-    std::ranges::transform(study.rows, std::back_inserter(rows), studyRowToJson);
-    writeDocument(path, studyFormat(), {{"plan", plan.toJson()}, {"rows", std::move(rows)}});
+    writeDocument(path, studyFormat(), study.toJson());
 }
 
 Study readStudyFile(const std::filesystem::path& path)
 {
     Study study{StudyPlan()};
-    readDocument(path, studyFormat(), [&](const Json& json) {
-        study = Study(StudyPlan::fromJson(json.at("plan")));
-        study.plan.check();
-        requireStored(json.at("rows").size() == study.rows.size(), "data sets");
-        for (std::size_t index = 0; index < study.rows.size(); ++index)
-            readStudyRow(json.at("rows").at(index), study.rows[index]);
-    });
+    readDocument(path, studyFormat(), [&](const Json& json) { study = Study::fromJson(json); });
     return study;
 }
 

@@ -60,6 +60,9 @@ struct Study {
     std::vector<const StudyRow*> finishedRows() const;
     std::size_t doneCells() const;
     std::size_t cellCount() const { return rows.size() * plan.experiment.learners.size(); }
+
+    Json toJson() const;
+    static Study fromJson(const Json& json);
 };
 
 inline constexpr const char* studyExtension = ".thymus-study";

@@ -66,7 +66,11 @@ QString Captions::textOf(const Figure& figure)
 
 void applyFigureEdits(Document& document, const Settings& settings)
 {
-    const FigureEdits edits = FigureEdits::of(settings);
+    applyFigureEdits(document, FigureEdits::of(settings));
+}
+
+void applyFigureEdits(Document& document, const FigureEdits& edits)
+{
     for (Document::Block& block : document.blocks) {
         if (auto* figure = std::get_if<Figure>(&block))
             *figure = edits.appliedTo(std::move(*figure));

@@ -12,6 +12,7 @@ class QPainter;
 
 namespace thymus {
 
+struct FigureEdits;
 struct Settings;
 
 /// A report as a value. All of its text is plain text.
@@ -33,6 +34,7 @@ struct Document {
 
 /// Gives each figure the edits that the user has made in the window.
 void applyFigureEdits(Document& document, const Settings& settings);
+void applyFigureEdits(Document& document, const FigureEdits& edits);
 
 /// A4 with page numbers and vector figures, a Word document, or one self-contained web page, by the extension .pdf,
 /// .docx or .html.

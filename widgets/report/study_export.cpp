@@ -49,25 +49,28 @@ Document studyDocument(const Study& study, const StudyFocus& focus)
 
 std::vector<std::string> studyExportExtensions()
 {
-    return {".csv", ".xlsx", ".tex", ".md", ".pdf", ".html", ".png", ".svg", studyExtension};
+    return {".csv", ".xlsx", ".tex", ".md", ".pdf", ".docx", ".html", ".png", ".svg", studyExtension};
 }
 
 bool studyExportDraws(const std::filesystem::path& path)
 {
-    return QStringList{".pdf", ".html", ".png", ".svg"}.contains(qt(extensionOf(path)));
+    return QStringList{".pdf", ".docx", ".html", ".png", ".svg"}.contains(qt(extensionOf(path)));
 }
 
-void exportStudy(const std::filesystem::path& path, const Study& study, const StudyFocus& focus)
+void exportStudy(const std::filesystem::path& path, const Study& study, const StudyFocus& focus,
+                 const FigureEdits& edits)
 {
     const std::string extension = extensionOf(path);
     if (extension == studyExtension) {
         writeStudyFile(path, study);
     } else if (!studyExportDraws(path)) {
         writeStudyTables(path, study, focus);
-    } else if (extension == ".pdf" || extension == ".html") {
-        writeReport(path, studyDocument(study, focus));
+    } else if (extension == ".pdf" || extension == ".docx" || extension == ".html") {
+        Document document = studyDocument(study, focus);
+        applyFigureEdits(document, edits);
+        writeReport(path, document);
     } else if (const StudySummary summary(study, focus); summary.friedman) {
-        writeFigure(path, criticalDifferenceFigure(study, focus, summary));
+        writeFigure(path, edits.appliedTo(criticalDifferenceFigure(study, focus, summary)));
     } else {
         throw Error(phrase("%1: a diagram of ranks needs two learners and a finished data set.", path.string()));
     }

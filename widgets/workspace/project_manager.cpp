@@ -52,10 +52,12 @@ ProjectManager::ProjectManager(Workspace& workspace, FileWriters& writers) : m_w
             m_recoveryTimer.start(1000);
         stateChanged();
     });
-    connect(&workspace, &Workspace::runsChanged, this, [this] {
-        m_recoveryTimer.start(0);
-        stateChanged();
-    });
+    for (const auto change : {&Workspace::runsChanged, &Workspace::studyChanged}) {
+        connect(&workspace, change, this, [this] {
+            m_recoveryTimer.start(0);
+            stateChanged();
+        });
+    }
     connect(&workspace, &Workspace::dataHashed, this, [this] {
         const std::string expected = std::exchange(m_expectedHash, {});
         if (!expected.empty() && expected != m_workspace.dataHash())
@@ -73,7 +75,7 @@ bool ProjectManager::hasUnsavedWork() const
     Settings settings = m_workspace.settings();
     if (m_path.empty())
         settings.source.path = m_saved.settings.source.path;
-    return settings != m_saved.settings ||
+    return settings != m_saved.settings || m_workspace.study() != m_saved.study ||
            !std::ranges::is_permutation(m_workspace.runs(), m_saved.runs, {}, &Run::id, &Run::id);
 }
 

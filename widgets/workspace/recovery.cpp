@@ -23,7 +23,7 @@ void writeRecoveryFiles(const std::filesystem::path& file, const Project& projec
 {
     QDir folder = runFolderOf(file);
     folder.mkpath(".");
-    writeProjectFile(file, {project.settings, project.dataHash, {}});
+    writeProjectFile(file, {project.settings, project.dataHash, {}, project.study});
     QStringList unwanted = folder.entryList(QDir::Files);
     // The latest first, since the earlier ones may be in a saved project too.
     for (auto run = project.runs.rbegin(); run != project.runs.rend(); ++run) {

@@ -90,7 +90,7 @@ void Workspace::openData(const std::filesystem::path& path)
         return;
     }
     if (!m_settings.source.options.edits.empty())
-        statusMessage(tr("The edits belong to %1. Undo goes back to them.")
+        statusMessage(tr("The edits belong to %1. Choose Undo to return to that file.")
                           .arg(QString::fromStdString(m_settings.source.path.filename().string())));
     edit(tr("Open %1").arg(QString::fromStdString(whole.filename().string())), [&](Settings& settings) {
         settings.source = {whole, {}};
@@ -346,6 +346,7 @@ void Workspace::setProject(Project project)
     m_undoStack.clear();
     m_settings = std::move(project.settings);
     m_runs = std::move(project.runs);
+    m_study = std::move(project.study);
     m_currentRun = m_runs.empty() ? nullptr : m_runs.back();
     load(false);
     settingsChanged();

@@ -49,6 +49,26 @@ class StudyPageTest : public QObject {
     }
 
 private slots:
+    void aReopenedProjectShowsItsStudyWithoutTheData()
+    {
+        WindowDriver driver;
+        runKernelPreset(driver);
+        const Table grid = driver.find<TablePanel>()->table();
+        driver.window.projectManager().save(pathOf(driver.file("p.thymus")));
+        driver.settle();
+        QVERIFY(!driver.window.projectManager().hasUnsavedWork());
+        QVERIFY(QDir(driver.file("data")).removeRecursively());
+
+        WindowDriver later;
+        later.drop(driver.file("p.thymus"));
+        later.showPage("study");
+        QCOMPARE(later.find<TablePanel>()->table().rows, grid.rows);
+        QVERIFY(!later.window.projectManager().hasUnsavedWork());
+        QVERIFY(!later.visibleText().contains("Settings changed"));
+        later.clickAndChoose("Export study", later.file("study.docx"));
+        QVERIFY(later.read("study.docx").contains("word/document.xml"));
+    }
+
     void droppedFolderFillsTheGridRanksAndPairs()
     {
         WindowDriver driver;

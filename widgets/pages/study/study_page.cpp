@@ -20,6 +20,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace thymus {
 namespace {
@@ -83,13 +84,17 @@ StudyPage::StudyPage(Workspace& workspace)
     });
     connect(&m_job, &Job::ended, this, [this] {
         takeLiveRows();
+        if (m_live)
+            keepStudy();
         invalidate();
     });
     watch(m_job, tr("Running the study"));
+    watch(m_keepJob, tr("Adding the study to the project"));
     watch(m_fileJob, tr("Reading the study"));
     connect(&workspace, &Workspace::projectEnding, this, [this] {
         m_live.reset();
         m_study.reset();
+        m_storedSeen = false;
         m_cellFolder = pathOf(applicationFolder("study-cells"));
         m_tabs->setCurrentIndex(0);
         banner().hide();
@@ -116,6 +121,8 @@ void StudyPage::setPlan(const StudyPlan& plan, const QString& description)
 
 void StudyPage::refresh()
 {
+    if (!std::exchange(m_storedSeen, true))
+        showStoredStudy();
     const StudyPlan wanted = plan();
     m_setup->showPlan(wanted, withBaselineLast(workspace().settings().experiment().learners));
     if (wanted.datasets.empty() && !m_job.isRunning()) {
@@ -205,6 +212,33 @@ void StudyPage::showStudy(Study study)
     invalidate();
 }
 
+void StudyPage::keepStudy()
+{
+    if (m_study->doneCells() == 0)
+        return;
+    m_keepJob.start(
+        [study = m_study](const RunContext&) { return jsonText(study->toJson()); },
+        [this](std::string text) { workspace().setStudy(std::make_shared<const std::string>(std::move(text))); });
+}
+
+void StudyPage::showStoredStudy()
+{
+    if (!workspace().study() || m_fileJob.isRunning())
+        return;
+    const auto read = [text = workspace().study()](const RunContext&) {
+        try {
+            const auto shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= maxJsonDepth; };
+            return Study::fromJson(Json::parse(*text, shallow));
+        } catch (const std::exception&) {
+            throw Error(phrase("The results of the project's study are damaged. Run the study again."));
+        }
+    };
+    m_fileJob.start(read, [this](Study study) {
+        if (!m_study)
+            showStudy(std::move(study));
+    });
+}
+
 void StudyPage::showWarnings(const std::vector<std::string>& warnings)
 {
     if (warnings.empty())
@@ -230,15 +264,18 @@ void StudyPage::showWarnings(const std::vector<std::string>& warnings)
 
 void StudyPage::exportResults()
 {
-    const std::filesystem::path path = askSavePath(
-        this, tr("Export study"), tr("study"),
-        {tr("Report (*.pdf)"), tr("Report as a web page (*.html)"), tr("Excel workbook (*.xlsx)"), tr("CSV (*.csv)"),
-         tr("LaTeX (*.tex)"), tr("Markdown (*.md)"), tr("Thymus study (*.thymus-study)")});
-    saveInBackground(this, path, [path, study = m_study, focus = m_results->focus()](const RunContext&) {
-        for (const std::filesystem::path& dataset : study->plan.datasets)
-            checkOutputPath(path, dataset);
-        exportStudy(path, *study, focus);
-    });
+    const std::filesystem::path path =
+        askSavePath(this, tr("Export study"), tr("study"),
+                    {tr("Report (*.pdf)"), tr("Report for Word (*.docx)"), tr("Report as a web page (*.html)"),
+                     tr("Excel workbook (*.xlsx)"), tr("CSV (*.csv)"), tr("LaTeX (*.tex)"), tr("Markdown (*.md)"),
+                     tr("Thymus study (*.thymus-study)")});
+    saveInBackground(this, path,
+                     [path, study = m_study, focus = m_results->focus(),
+                      edits = FigureEdits::of(workspace().settings())](const RunContext&) {
+                         for (const std::filesystem::path& dataset : study->plan.datasets)
+                             checkOutputPath(path, dataset);
+                         exportStudy(path, *study, focus, edits);
+                     });
 }
 
 bool StudyPage::openFile(const std::filesystem::path& path)
@@ -264,6 +301,7 @@ bool StudyPage::openFile(const std::filesystem::path& path)
                                            : pathOf(applicationFolder("study-cells"));
                         setPlan(study.plan, tr("Open a study"));
                         showStudy(std::move(study));
+                        keepStudy();
                     });
     return true;
 }

@@ -35,6 +35,9 @@ private:
     void run();
     void takeLiveRows();
     void showStudy(Study study);
+    /// Puts the results into the project, and shows those that it has.
+    void keepStudy();
+    void showStoredStudy();
     void showWarnings(const std::vector<std::string>& warnings);
     void exportResults();
 
@@ -52,6 +55,8 @@ private:
     QElapsedTimer m_sinceShown;
     Job m_job;
     Job m_fileJob;
+    Job m_keepJob;
+    bool m_storedSeen = false;
 };
 
 } // namespace thymus
