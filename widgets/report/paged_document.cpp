@@ -1,12 +1,13 @@
 #include "widgets/forms/parts.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/report/document.h"
+#include "widgets/report/table_layout.h"
 
 #include <QFontDatabase>
 #include <QPainter>
 #include <QTextLayout>
 
-#include <numeric>
+#include <algorithm>
 #include <utility>
 
 namespace thymus {
@@ -104,25 +105,10 @@ public:
     void operator()(const Table& table)
     {
         const QString caption = m_captions.next(table);
-        // A table too wide for the page continues below, with its words repeated.
-        const std::vector<double> natural = naturalWidths(table);
-        const std::size_t words = std::min(table.textColumns, natural.size());
-        const std::size_t repeated = words > 3 ? 0 : words;
-        std::size_t next = repeated;
-        do {
-            const bool first = next == repeated;
-            std::vector<std::size_t> columns(repeated);
-            std::iota(columns.begin(), columns.end(), 0);
-            double used = 0;
-            for (const std::size_t column : columns)
-                used += std::min(natural[column], 120.0);
-            for (; next < natural.size() && (columns.size() == repeated || used + natural[next] <= textBlock.width());
-                 ++next) {
-                used += natural[next];
-                columns.push_back(next);
-            }
-            addTablePart(table, first ? caption : QObject::tr("%1 (continued)").arg(caption), columns, natural);
-        } while (next < natural.size());
+        QString title = caption;
+        for (const TablePart& part :
+             layOutTable(table, printFont(11, QFont::Medium), textBlock.width(), 2 * cellPadding + 2))
+            addTablePart(table, std::exchange(title, QObject::tr("%1 (continued)").arg(caption)), part);
         if (!table.note.empty())
             flow(small(qt(table.note)));
         m_y += 14;
@@ -131,47 +117,21 @@ public:
 private:
     static Lines small(const QString& text) { return {text, printFont(11), textBlock.width(), Theme::light().muted}; }
 
-    /// Numbers decide a column's width; a header may wrap between its words.
-    static std::vector<double> naturalWidths(const Table& table)
+    void addTablePart(const Table& table, const QString& caption, const TablePart& part)
     {
-        const QFontMetricsF metrics(printFont(11, QFont::Medium));
-        std::vector<double> widths(table.header.size());
-        for (std::size_t column = 0; column < widths.size(); ++column) {
-            double widest = std::min(metrics.horizontalAdvance(qt(table.header[column])), 76.0);
-            for (const auto& row : table.rows)
-                widest = std::max(widest, metrics.horizontalAdvance(qt(row[column])));
-            widths[column] = std::min(widest + 2 * cellPadding + 2, textBlock.width() * 0.7);
-        }
-        return widths;
-    }
-
-    void addTablePart(const Table& table, const QString& caption, const std::vector<std::size_t>& columns,
-                      const std::vector<double>& natural)
-    {
-        double total = 0;
-        double ofWords = 0;
-        for (const std::size_t column : columns) {
-            total += natural[column];
-            ofWords += column < table.textColumns ? natural[column] : 0;
-        }
-        const double spare = textBlock.width() - total;
-        const auto widthOf = [&](std::size_t column) {
-            if (spare >= 0)
-                return natural[column] + spare / static_cast<double>(columns.size());
-            return column < table.textColumns ? natural[column] * (1 + spare / ofWords) : natural[column];
-        };
+        const std::vector<std::size_t>& columns = part.columns;
         const auto addRow = [&](const std::vector<std::string>& cells, QFont::Weight weight, const auto& makeRoom) {
             std::vector<Lines> texts;
             double height = 0;
             for (const std::size_t column : columns) {
                 texts.emplace_back(qt(cells[column]).left(600), printFont(11, weight),
-                                   widthOf(column) - 2 * cellPadding);
+                                   part.widths[texts.size()] - 2 * cellPadding);
                 height = std::max(height, texts.back().height() + 4);
             }
             makeRoom(height);
             double x = textBlock.left();
             for (std::size_t place = 0; place < columns.size(); ++place) {
-                const double width = widthOf(columns[place]);
+                const double width = part.widths[place];
                 put(texts[place], texts[place].texts, QRectF(x + cellPadding, m_y + 2, width - 2 * cellPadding, 0),
                     columns[place] < table.textColumns ? Qt::AlignLeft : Qt::AlignRight);
                 x += width;

@@ -2,6 +2,7 @@
 #include "widgets/forms/parts.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/report/document.h"
+#include "widgets/report/table_layout.h"
 
 #include <QBuffer>
 #include <QRegularExpression>
@@ -10,7 +11,7 @@
 namespace thymus {
 namespace {
 
-/// Of an A4 page between margins of 2.5 cm, in twentieths of a point.
+/// Of an A4 page between side margins of 2.5 cm, in twentieths of a point.
 constexpr int wordTextWidth = 9070;
 /// English Metric Units.
 constexpr int unitsPerPixel = 9525;
@@ -56,15 +57,30 @@ public:
 
     QString operator()(const Table& table)
     {
-        QString xml = caption("Table", QObject::tr("Table"), ++m_tables, qt(table.title), "<w:keepNext/>") +
-                      "<w:tbl><w:tblPr><w:tblW w:w='5000' w:type='pct'/><w:tblBorders>" + wordBorder("top") +
-                      wordBorder("bottom") + "</w:tblBorders></w:tblPr><w:tblGrid>";
-        for (const int width : columnWidths(table))
-            xml += QString("<w:gridCol w:w='%1'/>").arg(width);
-        xml += "</w:tblGrid>" + row(table, table.header, true);
-        for (const std::vector<std::string>& cells : table.rows)
-            xml += row(table, cells, false);
-        return xml + "</w:tbl>" + wordParagraph("TableNote", wordRun(qt(table.note)));
+        // Arial is a little wider than the font that measures the cells.
+        constexpr double twipsPerPixel = 15 * 1.06;
+        QString xml = caption("Table", QObject::tr("Table"), ++m_tables, qt(table.title), "<w:keepNext/>");
+        const std::vector<TablePart> parts =
+            layOutTable(table, themeFont(12, QFont::Medium), wordTextWidth / twipsPerPixel, 11);
+        for (const TablePart& part : parts) {
+            xml += QString("<w:tbl><w:tblPr><w:tblW w:w='%1' w:type='dxa'/><w:tblBorders>%2%3</w:tblBorders>"
+                           "<w:tblLayout w:type='fixed'/><w:tblCellMar><w:left w:w='70' w:type='dxa'/>"
+                           "<w:right w:w='70' w:type='dxa'/></w:tblCellMar></w:tblPr><w:tblGrid>")
+                       .arg(QString::number(wordTextWidth), wordBorder("top"), wordBorder("bottom"));
+            std::vector<int> widths;
+            widths.reserve(part.widths.size());
+            for (const double width : part.widths)
+                xml += QString("<w:gridCol w:w='%1'/>").arg(widths.emplace_back(qRound(width * twipsPerPixel)));
+            xml += "</w:tblGrid>";
+            xml += row(table, part, widths, table.header);
+            for (const std::vector<std::string>& cells : table.rows)
+                xml += row(table, part, widths, cells);
+            xml += "</w:tbl>";
+            xml += &part == &parts.back()
+                       ? wordParagraph("TableNote", wordRun(qt(table.note)))
+                       : wordParagraph("TableNote", wordRun(QObject::tr("Further columns:")), "<w:keepNext/>");
+        }
+        return xml;
     }
 
     QString operator()(const Figure& figure)
@@ -106,32 +122,20 @@ private:
         return wordParagraph("Caption", wordRun(label + ' ') + field + wordRun(". " + text), properties);
     }
 
-    static std::vector<int> columnWidths(const Table& table)
+    static QString row(const Table& table, const TablePart& part, const std::vector<int>& widths,
+                       const std::vector<std::string>& cells)
     {
-        std::vector<int> widths;
-        int total = 0;
-        for (std::size_t column = 0; column < table.header.size(); ++column) {
-            qsizetype longest = qt(table.header[column]).size();
-            for (const std::vector<std::string>& cells : table.rows)
-                longest = std::max(longest, qt(cells[column]).size());
-            // Words can wrap, and numbers must not.
-            const qsizetype widest = column < table.textColumns && table.header.size() > 4 ? 13 : 30;
-            total += widths.emplace_back(static_cast<int>(std::min(longest, widest)) + 4);
-        }
-        for (int& width : widths)
-            width = width * wordTextWidth / total;
-        return widths;
-    }
-
-    static QString row(const Table& table, const std::vector<std::string>& cells, bool isHeader)
-    {
+        constexpr std::size_t mostRowsKeptTogether = 15;
+        const bool isHeader = &cells == &table.header;
+        const QString keep = table.rows.size() <= mostRowsKeptTogether ? "<w:keepNext/>" : "";
+        const QString border = isHeader ? "<w:tcBorders>" + wordBorder("bottom") + "</w:tcBorders>" : QString();
         QString xml = isHeader ? "<w:tr><w:trPr><w:tblHeader/></w:trPr>" : "<w:tr><w:trPr><w:cantSplit/></w:trPr>";
-        for (std::size_t column = 0; column < cells.size(); ++column) {
-            xml += "<w:tc>" +
-                   (isHeader ? "<w:tcPr><w:tcBorders>" + wordBorder("bottom") + "</w:tcBorders></w:tcPr>" : QString()) +
-                   wordParagraph(isHeader ? "TableHeading" : "TableText", wordRun(qt(cells[column])),
-                                 column < table.textColumns ? "" : "<w:jc w:val='right'/>") +
-                   "</w:tc>";
+        for (std::size_t place = 0; place < part.columns.size(); ++place) {
+            const std::size_t column = part.columns[place];
+            xml += QString("<w:tc><w:tcPr><w:tcW w:w='%1' w:type='dxa'/>%2</w:tcPr>%3</w:tc>")
+                       .arg(QString::number(widths[place]), border,
+                            wordParagraph(isHeader ? "TableHeading" : "TableText", wordRun(qt(cells[column])),
+                                          column < table.textColumns ? keep : keep + "<w:jc w:val='right'/>"));
         }
         return xml + "</w:tr>";
     }
@@ -184,9 +188,9 @@ QByteArray documentAsWord(const Document& document)
         wordParagraph("Title", wordRun(document.title)) + wordParagraph("Subtitle", wordRun(document.subtitle));
     for (const Document::Block& block : document.blocks)
         body += std::visit(writer, block);
-    body +=
-        "<w:sectPr><w:pgSz w:w='11906' w:h='16838'/><w:pgMar w:top='1418' w:right='1418' w:bottom='1418' w:left='1418' "
-        "w:header='709' w:footer='709' w:gutter='0'/></w:sectPr>";
+    body += "<w:sectPr><w:footerReference w:type='default' r:id='footer'/><w:pgSz w:w='11906' w:h='16838'/>"
+            "<w:pgMar w:top='1020' w:right='1418' w:bottom='1134' w:left='1418' "
+            "w:header='510' w:footer='510' w:gutter='0'/></w:sectPr>";
 
     const QString schemas = "http://schemas.openxmlformats.org/";
     const auto link = [&](const QString& id, const QString& type, const QString& target) {
@@ -204,14 +208,19 @@ QByteArray documentAsWord(const Document& document)
     const QString types = QString("<Default Extension='rels' ContentType='%1package.relationships+xml'/>"
                                   "<Default Extension='png' ContentType='image/png'/>"
                                   "<Override PartName='/word/document.xml' ContentType='%1%2document.main+xml'/>"
-                                  "<Override PartName='/word/styles.xml' ContentType='%1%2styles+xml'/>")
+                                  "<Override PartName='/word/styles.xml' ContentType='%1%2styles+xml'/>"
+                                  "<Override PartName='/word/footer.xml' ContentType='%1%2footer+xml'/>")
                               .arg("application/vnd.openxmlformats-", "officedocument.wordprocessingml.");
     std::vector<std::pair<std::string, std::string>> files{
         {"[Content_Types].xml", wordPart("Types", "xmlns='" + schemas + "package/2006/content-types'", types)},
         {"_rels/.rels", links(link("document", "officeDocument", "word/document.xml"))},
         {"word/document.xml", wordPart("w:document", namespaces, "<w:body>" + body + "</w:body>")},
-        {"word/styles.xml", wordPart("w:styles", namespaces, wordStyles())}};
-    QString parts = link("styles", "styles", "styles.xml");
+        {"word/styles.xml", wordPart("w:styles", namespaces, wordStyles())},
+        {"word/footer.xml",
+         wordPart("w:ftr", namespaces,
+                  wordParagraph("TableNote", "<w:fldSimple w:instr='PAGE'>" + wordRun("1") + "</w:fldSimple>",
+                                "<w:jc w:val='center'/>"))}};
+    QString parts = link("styles", "styles", "styles.xml") + link("footer", "footer", "footer.xml");
     for (std::size_t index = 0; index < writer.images().size(); ++index) {
         const QString id = QString("figure%1").arg(index + 1);
         parts += link(id, "image", "media/" + id + ".png");
