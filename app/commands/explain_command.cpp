@@ -1,8 +1,10 @@
 #include "app/commands/commands.h"
+#include "app/commands/explain_views.h"
 #include "app/commands/model_printing.h"
 #include "app/commands/new_rows_arguments.h"
 #include "app/commands/run_printing.h"
 #include "core/base/error.h"
+#include "core/base/files.h"
 #include "core/eval/training.h"
 #include "core/explain/calculation.h"
 #include "core/explain/similar_rows.h"
@@ -29,15 +31,8 @@ struct ExplainArguments {
     std::vector<std::string> texts;
     std::string favoured;
     std::string rival;
+    ExplainViewArguments view;
 };
-
-Json outlineJson(const TreeOutline& node)
-{
-    Json json{{"test", node.text}, {"rows", node.rows}, {"shares", node.shares}, {"omitted", node.omitted}};
-    for (const TreeOutline& child : node.children)
-        json["children"].push_back(outlineJson(child));
-    return json;
-}
 
 Json rankedWordsJson(const std::vector<RankedWord>& words)
 {
@@ -108,13 +103,15 @@ void explainModel(const TrainedModel& trained, const ExplainArguments& arguments
     call.print(details.text(trained.spec));
 }
 
-void printProbabilityTables(const TrainedModel& trained, const Invocation& call)
+void printProbabilityTables(const TrainedModel& trained, const std::string& output, const Invocation& call)
 {
     const auto tables = trained.model->probabilityTables();
     if (!tables) {
         throw Error(phrase("%1 has no probability tables. Naive Bayes with Gaussians or bins has them.",
                            displayName(trained.spec)));
     }
+    if (!output.empty())
+        writeTableFile(output, probabilityTable(*trained.schema, *tables));
     if (!call.wantsJson()) {
         call.print(tableAsText(probabilityTable(*trained.schema, *tables)));
         return;
@@ -211,8 +208,8 @@ void explainRow(const TrainedModel& trained, const ExplainArguments& arguments, 
 void addExplainCommand(const Command& program)
 {
     const auto arguments = std::make_shared<ExplainArguments>();
-    const Command command =
-        program.subcommand("explain", phrase("Show a model's weights, or its calculation for one row"));
+    const Command command = program.subcommand(
+        "explain", phrase("Show a model's weights, tables or figures, or its calculation for one row"));
     command.integer("--row", arguments->row, 1, std::numeric_limits<int>::max(),
                     phrase("The row of DATA to explain, from 1"));
     command.list("--text", arguments->texts, phrase("A text to classify and explain, in place of DATA and --row"));
@@ -221,9 +218,13 @@ void addExplainCommand(const Command& program)
                  phrase("The class to compare it with; the likeliest other one unless given"));
     command.flag("--importance", arguments->importance, phrase("Measure permutation importance on the rows of DATA"));
     command.flag("--tables", arguments->tables, phrase("Show the priors and conditional probabilities of naive Bayes"));
+    arguments->view.addTo(command);
     command.exclude("--importance", "--row");
-    for (const char* other : {"--importance", "--row", "--text"})
+    command.exclude("--tables", "--view");
+    for (const char* other : {"--importance", "--row", "--text"}) {
         command.exclude("--tables", other);
+        command.exclude("--view", other);
+    }
     arguments->input.addTo(command, Command::Need::Optional);
     command.onRun([arguments](const Invocation& call) {
         if (arguments->input.data.empty() && arguments->row > 0)
@@ -232,9 +233,16 @@ void addExplainCommand(const Command& program)
             throw UsageError(phrase("Give either DATA or --text, not both."));
         if (arguments->input.data.empty() && arguments->importance)
             throw UsageError(phrase("--importance needs DATA, a table with the class column."));
+        const std::string& output = arguments->view.output;
+        if (!output.empty() && !arguments->tables && arguments->view.name.empty())
+            throw UsageError(phrase("-o writes what --view or --tables shows. Give one of them."));
+        for (const std::string& input : {arguments->input.model, arguments->input.data})
+            checkOutputPath(output, input);
         const TrainedModel trained = readModelFile(arguments->input.model);
         if (arguments->tables)
-            printProbabilityTables(trained, call);
+            printProbabilityTables(trained, output, call);
+        else if (!arguments->view.name.empty())
+            showExplainView(trained, arguments->input, arguments->view, arguments->favoured, call);
         else if (arguments->row == 0 && arguments->texts.empty())
             explainModel(trained, *arguments, call);
         else

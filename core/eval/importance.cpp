@@ -17,22 +17,6 @@ namespace {
 
 constexpr int importanceFolds = 5;
 
-/// The predictor's cells in another order, in which no row keeps its own.
-DataView withCellsExchanged(const DataView& rows, std::size_t predictor, std::uint64_t seed)
-{
-    const ColumnView cells = rows.predictor(predictor);
-    const std::vector<RowIndex> order = shuffledRows(cells.size(), seed);
-    const auto columnOf = [&]<class Cell>(std::span<const Cell> all) {
-        Buffer<Cell> moved(order.size());
-        for (std::size_t place = 0; place < order.size(); ++place)
-            moved[order[place]] = all[cells.rows()[order[(place + 1) % order.size()]]];
-        return std::make_shared<const Column>(cells.column().sharedAttribute(), std::move(moved));
-    };
-    std::vector<ColumnPtr> replacements(predictor + 1);
-    replacements.back() = cells.isNumeric() ? columnOf(cells.column().numbers()) : columnOf(cells.column().codes());
-    return rows.withPredictors(replacements);
-}
-
 /// Adds up the losses of any number of models, each on its own rows.
 class ImportanceSums {
 public:
@@ -124,6 +108,21 @@ private:
 };
 
 } // namespace
+
+DataView withCellsExchanged(const DataView& rows, std::size_t predictor, std::uint64_t seed)
+{
+    const ColumnView cells = rows.predictor(predictor);
+    const std::vector<RowIndex> order = shuffledRows(cells.size(), seed);
+    const auto columnOf = [&]<class Cell>(std::span<const Cell> all) {
+        Buffer<Cell> moved(order.size());
+        for (std::size_t place = 0; place < order.size(); ++place)
+            moved[order[place]] = all[cells.rows()[order[(place + 1) % order.size()]]];
+        return std::make_shared<const Column>(cells.column().sharedAttribute(), std::move(moved));
+    };
+    std::vector<ColumnPtr> replacements(predictor + 1);
+    replacements.back() = cells.isNumeric() ? columnOf(cells.column().numbers()) : columnOf(cells.column().codes());
+    return rows.withPredictors(replacements);
+}
 
 Importance permutationImportance(const Model& model, const DataView& rows, const RunContext& context)
 {

@@ -24,6 +24,9 @@ struct Importance {
     bool heldOut = false;
 };
 
+/// The predictor's cells in another order, in which no row keeps its own.
+DataView withCellsExchanged(const DataView& rows, std::size_t predictor, std::uint64_t seed);
+
 /// On a sample of the rows that have a class. Throws `Error` if there are fewer than two, or too many predictors.
 Importance permutationImportance(const Model& model, const DataView& rows, const RunContext& context);
 

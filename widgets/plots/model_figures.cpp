@@ -98,6 +98,22 @@ Figure tuningFigure(const Spec& learner, const Tuning& tuning, Ink ink)
     return figure;
 }
 
+Figure effectsFigure(const Spec& learner, const ColumnEffects& effects, Ink ink)
+{
+    Figure figure{.title = ModelText::tr("Effects of the columns in %1").arg(qt(displayName(learner))),
+                  .hint = qt(effects.definition()),
+                  .x = {.label = ModelText::tr("Mean effect (%1)").arg(qt(effects.unitText()))}};
+    Series bars{.kind = Series::Kind::Bars, .ink = ink.faded(0.8)};
+    for (const auto& line : std::span(effects.lines).first(std::min(mostListedRows, effects.lines.size()))) {
+        bars.add(line.effect, static_cast<double>(bars.x.size()));
+        bars.tips << qt(line.name + '\n' + formatFixed(line.effect, 3));
+        figure.y.categories << qt(line.name);
+    }
+    figure.series = {std::move(bars)};
+    fitToListedRows(figure, effects.lines.size());
+    return figure;
+}
+
 Figure importanceFigure(const Spec& learner, const Importance& importance, Ink ink)
 {
     Figure figure{

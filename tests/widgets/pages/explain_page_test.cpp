@@ -5,6 +5,7 @@
 #include "widgets/plots/chart.h"
 
 #include <QCheckBox>
+#include <QDoubleSpinBox>
 #include <QTabWidget>
 #include <QTreeWidget>
 
@@ -37,10 +38,40 @@ class ExplainPageTest : public QObject {
     static QString iris() { return pathText(sourceFile("resources/samples/iris.csv")); }
 
 private slots:
+    void eachModelOpensOnItsTablesOrItsColumns()
+    {
+        WindowDriver user;
+        const QString data = pathText(sourceFile("resources/samples/diabetes.csv"));
+        explain(user, data, {{"nb", {}}, {"interaction", {}}, {"logistic", {}}});
+        const auto* tabs = user.find<QTabWidget>("Views of the model");
+        user.choose("Model", "Naive Bayes");
+        QCOMPARE(tabs->tabText(tabs->currentIndex()), "Probability tables");
+        user.choose("Model", "Interaction Bayes");
+        QCOMPARE(tabs->tabText(tabs->currentIndex()), "Effects");
+        const QStringList names = user.find<Chart>()->figure().y.categories;
+        const QStringList columns = qt(user.workspace().currentRun()->evaluation.schema->predictorNames());
+        QVERIFY(names.size() > 4 &&
+                std::ranges::all_of(names, [&](const auto& name) { return columns.contains(name); }));
+
+        // A tab that the user chose stays.
+        openTab(user, "Nomogram");
+        user.choose("Model", "Logistic regression");
+        const QStringList axes = user.find<Chart>()->figure().y.categories;
+        QCOMPARE(axes.size(), 11);
+        QCOMPARE(axes.first(), "Points");
+        QCOMPARE(axes.last(), "Probability");
+        runThymus({"train", data, "--learner", "logistic", "-o", user.file("m.json")});
+        runThymus({"explain", user.file("m.json"), data, "--view", "nomogram", "-o", user.file("points.csv")});
+        QCOMPARE(user.read("points.csv").toStdString(), tableAsCsv(user.find<TablePanel>()->table()));
+        QCOMPARE(runThymus({"explain", user.file("m.json"), "--view", "effects"}).status, 2);
+    }
+
     void weightsHaveADotForEachFold()
     {
         WindowDriver user;
         explain(user, iris(), {{"nb", {}}, {"grwnb", {}}, {"miwnb", {}}});
+        user.choose("Model", "Gain ratio weights");
+        openTab(user, "Weights");
         const Figure& figure = user.find<Chart>()->figure();
         QVERIFY(std::ranges::is_sorted(figure.series.at(0).x, std::greater()));
         QVERIFY(figure.y.categories.at(0).contains("petal"));
@@ -130,11 +161,23 @@ private slots:
     {
         WindowDriver user;
         explain(user, iris(), {{"tree", {}}});
+        const std::vector<Annotation> boxes = user.find<Chart>()->figure().annotations;
+        QCOMPARE(boxes.back().text, "All rows\nIris-setosa: 33.3%\nn = 150");
+        VERIFY_CONTAINS(boxes.front().text, "setosa: 100.0%\nn = 50");
+        user.find<QDoubleSpinBox>("Levels")->setValue(1);
+        QCOMPARE(user.find<Chart>()->figure().annotations.size(), 3U);
+        user.clickAndChoose("Export", user.file("tree.svg"));
+        VERIFY_CONTAINS(user.read("tree.svg"), "n = 100 …");
+        runThymus({"train", iris(), "--learner", "tree", "-o", user.file("m.json")});
+        runThymus({"explain", user.file("m.json"), "--view", "tree", "--levels", "1", "-o", user.file("same.svg")});
+        VERIFY_CONTAINS(user.read("same.svg"), "n = 100 …");
+
+        user.click("Show as a list");
         const QTreeWidgetItem* root = user.find<QTreeWidget>()->topLevelItem(0);
         QCOMPARE(root->text(3), "150");
         QCOMPARE(root->child(0)->text(2), "100.0%");
         user.choose("Model", "Majority baseline");
-        VERIFY_CONTAINS(user.visibleText(), "has no weights");
+        VERIFY_CONTAINS(user.visibleText(), "No column changes the predictions");
         for (const char* title : {"Distributions", "What if", "One row"})
             openTab(user, title);
     }

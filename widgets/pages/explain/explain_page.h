@@ -36,6 +36,8 @@ private:
     QComboBox* m_model;
     QTabWidget* m_tabs;
     std::vector<ExplainTab*> m_views;
+    /// Until then, each model opens on its own first tab.
+    bool m_userChoseTab = false;
     Job m_job;
 };
 

@@ -69,6 +69,8 @@ private:
     Job m_job;
 };
 
+ExplainTab* makeEffectsTab();
+ExplainTab* makeNomogramTab();
 ExplainTab* makeWeightsTab();
 ExplainTab* makeInteractionsTab();
 ExplainTab* makeDistributionsTab();
@@ -80,9 +82,6 @@ ExplainTab* makeTreeTab();
 ExplainTab* makeTuningTab();
 ExplainTab* makeOddsRatiosTab();
 ExplainTab* makeImportanceTab();
-
-/// Plain naive Bayes has weights too, but they are all 1.
-bool hasLearnedWeights(const LearnerResult& result);
 
 /// Lists `entries`, and keeps the choice if it is still among them.
 void refillCombo(QComboBox* combo, const QStringList& entries, int fallback);

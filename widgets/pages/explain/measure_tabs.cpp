@@ -1,10 +1,14 @@
+#include "core/base/text.h"
+#include "core/learners/catalogue.h"
 #include "core/report/model_tables.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/explain/explain_tab.h"
 #include "widgets/plots/chart.h"
 #include "widgets/plots/model_figures.h"
+#include "widgets/plots/points_nomogram_figure.h"
 
 #include <QCoreApplication>
+#include <QScrollArea>
 
 // The tabs that show a figure beside the table of its numbers.
 namespace thymus {
@@ -22,6 +26,13 @@ protected:
 
     Ink ink() const { return modelInk(subject()->run->experiment.learners, subject()->learner); }
     Chart& chart() const { return *m_chart; }
+
+    /// For a figure that needs all of its height.
+    void letChartScroll()
+    {
+        auto* card = static_cast<Card*>(m_chart->parentWidget());
+        card->body()->addWidget(scrolling(widgetOf(columnOf({m_chart}))));
+    }
 
     void display(const Figure& figure, Table table)
     {
@@ -78,6 +89,63 @@ private:
     QComboBox* m_class = makeCombo(tr("Class"), [this](int) { refresh(); }, 8);
 };
 
+class EffectsTab : public FigureAndTableTab {
+    Q_DECLARE_TR_FUNCTIONS(EffectsTab)
+
+public:
+    EffectsTab() : FigureAndTableTab(Needs::Data, 5, 4) {}
+
+protected:
+    void refresh() override
+    {
+        showSentence(tr("Measuring the effects…"));
+        const auto measure = [subject = subject()](const RunContext& context) {
+            return columnEffects(subject->model(), subject->rows(), context);
+        };
+        const auto done = [this](const ColumnEffects& effects) {
+            const Spec& spec = subject()->trained.spec;
+            if (effects.lines.empty()) {
+                showSentence(tr("No column changes the predictions of %1.").arg(qt(displayName(spec))));
+                return;
+            }
+            Table table = effects.table(displayName(spec));
+            if (subject()->summary.coefficients.empty())
+                table.note += ' ' + joined(subject()->summary.notes, " ");
+            showContent();
+            display(effectsFigure(spec, effects, ink()), std::move(table));
+        };
+        job().start(measure, done, subject()->run->experiment.plan.seed);
+    }
+};
+
+class NomogramTab : public FigureAndTableTab {
+    Q_DECLARE_TR_FUNCTIONS(NomogramTab)
+
+public:
+    NomogramTab() : FigureAndTableTab(Needs::Data, 2, 1) { letChartScroll(); }
+
+    bool suits(const ExplainSubject& subject) const override
+    {
+        return subject.schema().classCount() == 2 && !subject.hasOnlyTexts();
+    }
+
+protected:
+    void refresh() override
+    {
+        showSentence(tr("Drawing the nomogram…"));
+        const auto work = [subject = subject()](const RunContext& context) {
+            return pointsNomogramOf(subject->model(), subject->rows(), subject->scales,
+                                    subject->trained.decision.positive, context);
+        };
+        job().start(work, [this](const PointsNomogram& nomogram) {
+            const Figure figure = pointsNomogramFigure(nomogram, subject()->trained.spec);
+            chart().canvas().widget()->setMinimumHeight(34 * static_cast<int>(figure.y.categories.size()));
+            showContent();
+            display(figure, nomogram.table());
+        });
+    }
+};
+
 class ImportanceTab : public FigureAndTableTab {
     Q_DECLARE_TR_FUNCTIONS(ImportanceTab)
 
@@ -112,6 +180,16 @@ private:
 };
 
 } // namespace
+
+ExplainTab* makeEffectsTab()
+{
+    return new EffectsTab;
+}
+
+ExplainTab* makeNomogramTab()
+{
+    return new NomogramTab;
+}
 
 ExplainTab* makeTuningTab()
 {

@@ -16,6 +16,14 @@ namespace {
 
 constexpr std::size_t mostWeightBars = 20;
 
+/// Plain naive Bayes has weights too, but they are all 1.
+bool hasLearnedWeights(const LearnerResult& result)
+{
+    return std::ranges::any_of(result.foldWeights, [](const std::vector<TermWeight>& weights) {
+        return std::ranges::any_of(weights, [](const TermWeight& term) { return term.weight != 1; });
+    });
+}
+
 std::vector<TermWeight> leadingTerms(std::vector<TermWeight> weights, const TermEffects& effects, std::size_t count)
 {
     weights = rankedTerms(std::move(weights), effects);
@@ -77,19 +85,13 @@ public:
 
     bool suits(const ExplainSubject& subject) const override
     {
-        return !subject.summary.tree && subject.summary.coefficients.empty();
+        return !subject.summary.weights.empty() && !subject.summary.tree && subject.summary.coefficients.empty();
     }
 
 protected:
     void refresh() override
     {
         const ExplainSubject& shown = *subject();
-        if (shown.summary.weights.empty()) {
-            showSentence(
-                tr("%1 has no weights. The other tabs show how it decides.").arg(qt(displayName(shown.trained.spec))) +
-                '\n' + qt(joined(shown.summary.notes, "\n")));
-            return;
-        }
         const auto methods = std::ranges::count_if(shown.run->evaluation.results, hasLearnedWeights);
         m_compare->setEnabled(methods > 1);
         m_compare->setToolTip(methods > 1 ? QString() : tr("Tick two or more weighted models on the Models page."));
@@ -178,13 +180,6 @@ private:
 };
 
 } // namespace
-
-bool hasLearnedWeights(const LearnerResult& result)
-{
-    return std::ranges::any_of(result.foldWeights, [](const std::vector<TermWeight>& weights) {
-        return std::ranges::any_of(weights, [](const TermWeight& term) { return term.weight != 1; });
-    });
-}
 
 ExplainTab* makeWeightsTab()
 {

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 #include "widgets/forms/number_box.h"
-#include "widgets/pages/explain/nomogram_figure.h"
+#include "widgets/pages/explain/what_if_figure.h"
 #include "widgets/plots/chart.h"
 
 #include <QCoreApplication>

@@ -1,98 +1,15 @@
-#include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/explain/tree_text.h"
-#include "core/math/softmax.h"
-#include "widgets/forms/file_dialogs.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/explain/explain_tab.h"
 #include "widgets/plots/chart.h"
 
-#include <QApplication>
-#include <QClipboard>
-#include <QHeaderView>
+#include <QCoreApplication>
 #include <QTableView>
-#include <QTreeWidget>
 
 #include <algorithm>
 
-// The tabs that only some models have.
 namespace thymus {
 namespace {
-
-class TreeTab : public ExplainTab {
-    Q_DECLARE_TR_FUNCTIONS(TreeTab)
-
-public:
-    TreeTab() : ExplainTab(Needs::Model)
-    {
-        m_tree->setAccessibleName(tr("Decision tree"));
-        m_tree->setUniformRowHeights(true);
-        m_tree->setIconSize({10, 10});
-        m_tree->setHeaderLabels({tr("Test"), tr("Predicts"), tr("Share"), tr("Training rows")});
-        m_tree->header()->setStretchLastSection(false);
-        m_tree->header()->setDefaultSectionSize(140);
-        m_tree->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-        alignNumbers(m_tree->headerItem());
-        const auto copy = [this] {
-            QApplication::clipboard()->setText(qt(text()));
-            announce(this, tr("Copied the tree"));
-        };
-        const auto save = [this] {
-            const auto path = askSavePath(this, tr("Export tree"), tr("tree"), {tr("Text (*.txt)")});
-            saveInBackground(this, path, [path, text = text()](const RunContext&) { writeFile(path, text); });
-        };
-        auto* card = new Card;
-        card->body()->addLayout(rowOf({makeLabel(tr("Decision tree"), "heading"), nullptr,
-                                       makeButton(
-                                           tr("Expand all"), [this] { m_tree->expandAll(); }, "quiet"),
-                                       makeButton(tr("Copy"), copy, "quiet", "clipboard"),
-                                       makeButton(tr("Export"), save, "quiet", "download")},
-                                      2));
-        card->body()->addWidget(m_tree, 1);
-        card->body()->addWidget(
-            makeParagraph(tr("A row follows the tests that it meets, from the top down to a leaf."), "hint"));
-        setContent(card);
-    }
-
-    bool suits(const ExplainSubject& subject) const override { return subject.summary.tree.has_value(); }
-
-protected:
-    void refresh() override
-    {
-        m_tree->clear();
-        if (const auto& tree = subject()->summary.tree)
-            addNode(m_tree->invisibleRootItem(), *tree);
-        m_tree->expandToDepth(2);
-    }
-
-private:
-    static void alignNumbers(QTreeWidgetItem* item)
-    {
-        for (const int column : {2, 3})
-            item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-    }
-
-    std::string text() const { return treeText(subject()->schema(), subject()->summary.tree.value_or(TreeOutline())); }
-
-    void addNode(QTreeWidgetItem* parent, const TreeOutline& node) const
-    {
-        const std::size_t best = argMax(node.shares);
-        const QString test = node.omitted > 0
-                                 ? tr("%1 (and %2 nodes below)").arg(qt(node.text), countLabel(node.omitted))
-                                 : qt(node.text);
-        auto* item =
-            new QTreeWidgetItem(parent, {test, qt(subject()->schema().classes()[best]), percentLabel(node.shares[best]),
-                                         countLabel(std::llround(node.rows))});
-        item->setIcon(1, swatchIcon(theme().series(best)));
-        item->setToolTip(0, plainToolTip(test));
-        item->setSizeHint(0, {0, 26});
-        alignNumbers(item);
-        for (const TreeOutline& child : node.children)
-            addNode(item, child);
-    }
-
-    QTreeWidget* m_tree = new QTreeWidget;
-};
 
 class InteractionsTab : public ExplainTab {
     Q_DECLARE_TR_FUNCTIONS(InteractionsTab)
@@ -185,11 +102,6 @@ private:
 };
 
 } // namespace
-
-ExplainTab* makeTreeTab()
-{
-    return new TreeTab;
-}
 
 ExplainTab* makeInteractionsTab()
 {

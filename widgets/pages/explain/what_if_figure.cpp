@@ -1,4 +1,4 @@
-#include "widgets/pages/explain/nomogram_figure.h"
+#include "widgets/pages/explain/what_if_figure.h"
 
 #include "core/base/text.h"
 
