@@ -88,7 +88,9 @@ private slots:
             text += xml.text();
         }
         QVERIFY2(!xml.hasError(), qPrintable(xml.errorString()));
-        for (const char* part : {"<stay & wait>", "Table 1. Scores of the models", "Probability tables", "Sensitivity"})
+        for (const char* part :
+             {"<stay & wait>", "Table 1. Descriptive statistics by class", "Table 2. Scores of the models",
+              "Probability tables", "Worked calculation", "The calculation as a product", "Sensitivity"})
             VERIFY_CONTAINS(text, part);
         QVERIFY(
             pictures > 2 &&

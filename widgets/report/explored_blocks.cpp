@@ -1,11 +1,10 @@
 #include "widgets/report/explored_blocks.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/explain/word_ranking.h"
 #include "core/explain/word_shares.h"
-#include "core/io/table_reader.h"
+#include "core/explore/spread.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/parts.h"
 #include "widgets/plots/exploration.h"
@@ -13,20 +12,8 @@
 namespace thymus {
 namespace {
 
-std::optional<Dataset> datasetOfRun(const Run& run, const RunContext& context)
+Table shortenedForReport(Table table, std::size_t mostLines = 300)
 {
-    try {
-        if (fileHash(run.source.path, context) != run.dataHash)
-            return std::nullopt;
-        return readTable(run.source.path, run.source.options, context.withOwnWarnings()).dataset;
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
-Table shortenedForReport(Table table)
-{
-    constexpr std::size_t mostLines = 300;
     if (table.rows.size() > mostLines) {
         table.note += ' ' + phrase("The first %1 of %2 lines are shown.", mostLines, table.rows.size());
         table.rows.resize(mostLines);
@@ -36,12 +23,29 @@ Table shortenedForReport(Table table)
 
 } // namespace
 
-std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<std::string>& views,
+std::vector<Document::Block> descriptionBlocks(ReportData& data, const RunContext& context)
+{
+    constexpr std::size_t mostClasses = 7;
+    constexpr std::size_t mostLines = 150;
+    const std::optional<Dataset>& dataset = data.dataset();
+    if (!dataset) {
+        return {Document::Paragraph{
+            qt(phrase("A file of the data has changed or moved since this run. So the description of the data, the "
+                      "effects of the columns and the worked calculation are left out."))}};
+    }
+    std::optional<RowGroups> classes;
+    if (const std::optional<std::size_t> target = dataset->classIndex();
+        target && dataset->column(*target).attribute().labels.size() <= mostClasses)
+        classes = RowGroups::of(dataset->column(*target), mostClasses);
+    return {shortenedForReport(statisticsTable(*dataset, classes, context), mostLines)};
+}
+
+std::vector<Document::Block> exploredBlocks(ReportData& data, const std::vector<std::string>& views,
                                             const RunContext& context)
 {
     if (views.empty())
         return {};
-    const std::optional<Dataset> dataset = datasetOfRun(run, context);
+    const std::optional<Dataset>& dataset = data.dataset();
     if (!dataset) {
         const std::string reason =
             phrase("The views of the data are left out, because a file has changed or moved since this run.");
@@ -62,23 +66,18 @@ std::vector<Document::Block> exploredBlocks(const Run& run, const std::vector<st
     return blocks;
 }
 
-std::vector<Document::Block> rankedWordBlocks(const Run& run, std::size_t learner, const RunContext& context)
+std::vector<Document::Block> rankedWordBlocks(const TrainedModel& trained, ReportData& data, const RunContext& context)
 {
-    const Schema& schema = *run.evaluation.schema;
-    if (textPredictors(schema).empty() || learner >= run.models.size())
+    const Schema& schema = *trained.schema;
+    const std::optional<DataView> rows = textPredictors(schema).empty() ? std::nullopt : data.rows();
+    if (!rows)
         return {};
-    const std::optional<Dataset> dataset = datasetOfRun(run, context);
-    if (!dataset || !dataset->classIndex())
-        return {};
-    const DataView rows(*dataset);
-    if (rows.schema().predictorNames() != schema.predictorNames() || rows.schema().classes() != schema.classes())
-        return {};
-    const WordRanking ranking = rankWords(*run.models[learner].model, rows, context.withProgress({}));
+    const WordRanking ranking = rankWords(*trained.model, *rows, context.withProgress({}));
     if (ranking.empty())
         return {};
     constexpr std::size_t wantedLines = 40;
     Table table = ranking.table(schema, std::max<std::size_t>(1, wantedLines / 2 / schema.classCount()));
-    table.title += ": " + displayName(run.models[learner].spec);
+    table.title += ": " + displayName(trained.spec);
     return {shortenedForReport(std::move(table))};
 }
 

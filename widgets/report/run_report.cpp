@@ -13,6 +13,7 @@
 #include "widgets/plots/search_figures.h"
 #include "widgets/plots/trace_figures.h"
 #include "widgets/report/explored_blocks.h"
+#include "widgets/report/model_blocks.h"
 #include "widgets/report/result_sections.h"
 
 #include <QCoreApplication>
@@ -37,14 +38,16 @@ public:
     {
         std::vector<Part> all{{{"verdict", tr("Verdict")}, &ReportWriter::verdict},
                               {{"methods", tr("Data and methods")}, &ReportWriter::methods},
+                              {{"description", tr("Description of the data")}, &ReportWriter::description},
                               {{"explore", tr("Exploration of the data")}, &ReportWriter::explored}};
         for (const ResultSection& section : resultSections()) {
-            all.push_back({{section.key, section.title}, [write = section.write](ReportWriter& writer) {
-                               std::ranges::move(write(writer.m_source), std::back_inserter(writer.m_blocks));
-                           }});
+            all.push_back({{section.key, section.title},
+                           [write = section.write](ReportWriter& writer) { writer.add(write(writer.m_source)); }});
         }
         all.insert(all.end(), {{{"selection", tr("Attribute selection")}, &ReportWriter::selection},
+                               {{"effects", tr("Effects of the columns")}, &ReportWriter::effects},
                                {{"probabilities", tr("Probability tables")}, &ReportWriter::probabilities},
+                               {{"calculation", tr("Worked calculation")}, &ReportWriter::calculation},
                                {{"weights", tr("Weights and convergence")}, &ReportWriter::weights},
                                {{"searches", tr("Searches compared")}, &ReportWriter::searches},
                                {{"tuning", tr("Tuning and odds ratios")}, &ReportWriter::tuning},
@@ -53,8 +56,10 @@ public:
         return all;
     }
 
-    ReportWriter(const Run& run, const Settings& settings, const std::vector<RunPtr>& runs, const RunContext& context)
+    ReportWriter(const Run& run, const Settings& settings, const std::vector<RunPtr>& runs, std::optional<Dataset> open,
+                 const RunContext& context)
         : m_source{run, settings, runs, context},
+          m_data(run, std::move(open), context),
           m_context(context),
           m_run(run),
           m_evaluation(run.evaluation),
@@ -94,6 +99,8 @@ private:
         m_blocks.emplace_back(Document::Paragraph{qt(text), style});
     }
 
+    void add(std::vector<Document::Block> blocks) { std::ranges::move(blocks, std::back_inserter(m_blocks)); }
+
     void verdict()
     {
         const std::vector<std::string> lines = verdictOf(m_run).lines();
@@ -109,9 +116,31 @@ private:
         paragraph(thresholdText(m_run, m_source.settings.decisionOf(m_run)));
     }
 
-    void explored()
+    void explored() { add(exploredBlocks(m_data, m_options.explored, m_context)); }
+
+    void description() { add(descriptionBlocks(m_data, m_context)); }
+
+    /// The best model that has learned anything.
+    std::size_t explained() const
     {
-        std::ranges::move(exploredBlocks(m_run, m_options.explored, m_context), std::back_inserter(m_blocks));
+        const std::vector<std::size_t> ranking = m_evaluation.ranking();
+        return isBaseline(m_run.models[m_best].spec) && ranking.size() > 1 ? ranking[1] : m_best;
+    }
+
+    void effects()
+    {
+        // With the run's seed, the sampled rows are those of the Explain page.
+        add(effectBlocks(m_run, explained(), m_data, m_context.withSeed(m_run.experiment.plan.seed)));
+    }
+
+    void calculation()
+    {
+        const std::vector<std::size_t> ranking = m_evaluation.ranking();
+        const auto textbook = std::ranges::find_if(
+            ranking, [&](std::size_t learner) { return m_run.models[learner].model->probabilityTables() != nullptr; });
+        if (textbook != ranking.end() && *textbook != explained())
+            add(calculationBlocks(m_run, *textbook, m_data));
+        add(calculationBlocks(m_run, explained(), m_data));
     }
 
     void probabilities()
@@ -140,7 +169,7 @@ private:
     void weights()
     {
         constexpr std::size_t mostWeights = 20;
-        std::ranges::move(rankedWordBlocks(m_run, m_best, m_context), std::back_inserter(m_blocks));
+        add(rankedWordBlocks(m_run.models[m_best], m_data, m_context));
         for (const std::size_t learner : m_evaluation.ranking()) {
             const std::vector<TermWeight> terms = m_run.models[learner].model->summary().weights;
             if (std::ranges::any_of(terms, [](const TermWeight& term) { return term.weight != 1; }))
@@ -199,6 +228,7 @@ private:
     }
 
     ResultSource m_source;
+    ReportData m_data;
     const RunContext& m_context;
     const Run& m_run;
     const Evaluation& m_evaluation;
@@ -236,9 +266,17 @@ void ReportOptions::storeIn(Settings& settings) const
         jsonText({{"title", title}, {"notes", notes}, {"omitted", omitted}, {"explored", explored}});
 }
 
+Document draftReport(const Run& run, const Settings& settings, const RunContext& context,
+                     const std::vector<RunPtr>& runs, std::optional<Dataset> open)
+{
+    return ReportWriter(run, settings, runs, std::move(open), context).write();
+}
+
 Document reportOf(const Run& run, const Settings& settings, const RunContext& context, const std::vector<RunPtr>& runs)
 {
-    return ReportWriter(run, settings, runs, context).write();
+    Document document = draftReport(run, settings, context, runs, std::nullopt);
+    applyFigureEdits(document, settings);
+    return document;
 }
 
 } // namespace thymus

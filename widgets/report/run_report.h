@@ -27,10 +27,14 @@ struct ReportOptions {
     void storeIn(Settings& settings) const;
 };
 
-/// The run needs its final models. If the report has views of the data, this reads the table again.
+/// The run needs its final models. Most reports read its table again.
 /// `runs` are those of the project, of which the settings may tick some for comparison.
 Document reportOf(const Run& run, const Settings& settings, const RunContext& context = RunContext(),
                   const std::vector<RunPtr>& runs = {});
+
+/// The same before the user's edits of figures. `open` is the run's table, if the caller has it.
+Document draftReport(const Run& run, const Settings& settings, const RunContext& context,
+                     const std::vector<RunPtr>& runs, std::optional<Dataset> open);
 
 /// Fills a folder with figures, tables, the methods text, BibTeX, the data's hash, the command and the report.
 void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,

@@ -1,6 +1,8 @@
 #include "widgets/pages/report/report_page.h"
 
+#include "core/io/table_reader.h"
 #include "widgets/forms/file_dialogs.h"
+#include "widgets/plots/figure_editor.h"
 #include "widgets/report/run_report.h"
 
 #include <QCheckBox>
@@ -64,8 +66,14 @@ QWidget* ReportPage::makeOptions()
         editOptions(tr("Change the report's notes"), change, true);
     });
 
+    m_figureChoice = makeCombo(tr("Edit a figure"), [this](int index) {
+        m_figureChoice->setCurrentIndex(-1);
+        openFigureEditor(this, workspace(), m_figures[index]);
+    });
+    m_figureChoice->setPlaceholderText(tr("Edit a figure…"));
+
     QVBoxLayout* layout = columnOf({makeLabel(tr("Title"), "heading"), m_title, makeLabel(tr("Notes"), "heading"),
-                                    m_notes, makeLabel(tr("Sections"), "heading")});
+                                    m_notes, m_figureChoice, makeLabel(tr("Sections"), "heading")});
     for (const ReportSection& section : reportSections()) {
         auto* box = new QCheckBox(section.title);
         box->setAccessibleName(section.title);
@@ -133,20 +141,38 @@ void ReportPage::startPreview()
 {
     if (!workspace().currentRun())
         return;
+    struct Preview {
+        QString title;
+        std::vector<Figure> figures = {};
+        std::vector<QImage> sheets = {};
+    };
+    const auto open =
+        workspace().hasDataOf(*workspace().currentRun()) ? std::optional(workspace().table()->dataset) : std::nullopt;
     const auto work = [run = workspace().currentRun(), settings = workspace().settings(), runs = workspace().runs(),
-                       ratio = devicePixelRatioF()](const RunContext& context) {
-        const Document document = reportOf(*run, settings, context, runs);
+                       open, ratio = devicePixelRatioF()](const RunContext& context) {
+        Document document = draftReport(*run, settings, context, runs, open);
+        Preview preview{document.title};
+        for (const Document::Block& block : document.blocks) {
+            if (const auto* figure = std::get_if<Figure>(&block))
+                preview.figures.push_back(*figure);
+        }
+        applyFigureEdits(document, settings);
         const PagedDocument paged(document);
-        std::vector<QImage> sheets;
         for (std::size_t page = 0; page < paged.pageCount(); ++page) {
             context.throwIfStopped();
-            sheets.emplace_back(paged.image(page, previewScale * ratio)).setDevicePixelRatio(ratio);
+            preview.sheets.emplace_back(paged.image(page, previewScale * ratio)).setDevicePixelRatio(ratio);
         }
-        return std::pair(document.title, std::move(sheets));
+        return preview;
     };
-    m_previewJob.start(work, [this](std::pair<QString, std::vector<QImage>> preview) {
-        m_title->setPlaceholderText(preview.first);
-        showSheets(std::move(preview.second));
+    m_previewJob.start(work, [this](Preview preview) {
+        m_title->setPlaceholderText(preview.title);
+        m_figures = std::move(preview.figures);
+        QStringList names;
+        for (const Figure& figure : m_figures)
+            names << tr("Figure %1. %2").arg(QString::number(names.size() + 1), figure.title);
+        fillCombo(m_figureChoice, names, -1);
+        m_figureChoice->setEnabled(!names.isEmpty());
+        showSheets(std::move(preview.sheets));
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/pages/page.h"
+#include "widgets/plots/figure.h"
 
 class QCheckBox;
 class QLineEdit;
@@ -28,6 +29,9 @@ private:
 
     QLineEdit* m_title;
     QPlainTextEdit* m_notes;
+    QComboBox* m_figureChoice = nullptr;
+    /// Those of the preview, before the user's edits.
+    std::vector<Figure> m_figures;
     std::vector<QCheckBox*> m_sections;
     QVBoxLayout* m_pages;
     QTimer m_previewDelay;
