@@ -13,10 +13,8 @@
 namespace thymus {
 namespace {
 
-// Formulas name these sheets, so the names are not translated.
-constexpr const char* caseSheetName = "Case";
-constexpr const char* rowsSheetName = "Rows";
-constexpr const char* scoresSheetName = "Scores";
+/// Formulas name the sheets, so their names are not translated.
+constexpr const char* pastedCells = "Rows!$A:$XFD";
 
 /// Stands for the row's number in the formulas of the scores.
 constexpr char rowMark = '\x01';
@@ -61,14 +59,13 @@ XlsxSheet caseSheet(const ModelDescription& model, SheetFormulas& formulas)
     formulas.place({.step = [=](std::size_t place) { return "$B$" + std::to_string(firstStep + place); },
                     .cell = [=](std::size_t used) { return "$B$" + std::to_string(firstField + used); }});
 
-    XlsxSheet sheet{.name = caseSheetName, .rows = {{phrase("Result"), "", ""}}, .widths = {34, 26, 90}};
+    XlsxSheet sheet{.name = "Case", .rows = {{phrase("Result"), "", ""}}, .widths = {34, 26, 90}};
     const std::vector<std::string> results = formulas.results();
     for (std::size_t place = 0; place < names.size(); ++place)
         sheet.rows.push_back(
             {names[place], resultCell(results[place], place), place < model.about.size() ? model.about[place] : ""});
     sheet.rows.push_back(
-        {"", "",
-         phrase("To score many rows, paste them with their header into the sheet Rows, and read the sheet Scores.")});
+        {phrase("To score many rows, paste them with their header into the sheet Rows, and read the sheet Scores.")});
     sheet.rows.push_back({heading(phrase("Column")), heading(phrase("Value")),
                           heading(phrase("Type a value, or leave it blank if it is missing"))});
     for (const std::size_t index : model.usedColumns) {
@@ -82,75 +79,96 @@ XlsxSheet caseSheet(const ModelDescription& model, SheetFormulas& formulas)
     return sheet;
 }
 
-/// Row 1 has the titles and row 2 each column's place among the pasted rows. Row n + 1 scores row n of those, so
+/// Row 1 has the titles, and row 2 each column's place among the pasted rows. Row n + 1 scores row n of those, so
 /// inserting or deleting pasted rows breaks no reference.
+struct ScoresLayout {
+    /// The columns after the identifier and the results: whether the row is scored, its cells, and the steps.
+    std::size_t flag;
+    std::size_t firstCell;
+    std::size_t firstStep;
+
+    static std::string inRow(std::size_t column) { return '$' + sheetColumnName(column) + rowMark; }
+    /// With a column to spare, so that it is a range also for a model without columns.
+    std::string cellRange(const char* row) const
+    {
+        return filledIn("${0}${2}:${1}${2}", {sheetColumnName(firstCell), sheetColumnName(firstStep), row});
+    }
+};
+
+/// Row 2. A column that is not found must not pass for missing cells, so then no row is scored.
+XlsxRow checkingRow(const ScoresLayout& layout)
+{
+    const std::string status = filledIn(
+        R"(IF(NOT({0}2),{1}&INDEX({2},MATCH("none",{3},0)),IF(COUNTA(INDEX({4},COUNTA({0}:{0}),0))>0,{5},"")))",
+        {sheetColumnName(layout.flag),
+         sheetText(phrase("The sheet Rows needs exactly one column with this name:") + ' '), layout.cellRange("1"),
+         layout.cellRange("2"), pastedCells,
+         sheetText(phrase("The sheet Rows is longer than this sheet. Copy the last row here further down."))});
+    XlsxRow cells(layout.firstStep, "");
+    cells[0] = formulaCell(status, XlsxStyled::Look::Warning);
+    cells[layout.flag] = formulaCell(
+        filledIn("COUNT({0})={1}", {layout.cellRange("2"), std::to_string(layout.firstStep - layout.firstCell)}));
+    const std::string header = filledIn("INDEX({0},1,0)", {pastedCells});
+    for (std::size_t column = layout.firstCell; column < layout.firstStep; ++column)
+        cells[column] = formulaCell(SheetFormulas::placeOfName(sheetColumnName(column) + '1', header));
+    return cells;
+}
+
+XlsxRow withRowNumber(XlsxRow cells, std::size_t number)
+{
+    const QByteArray digits = QByteArray::number(qulonglong{number});
+    for (XlsxCell& cell : cells) {
+        std::string& text = std::get<XlsxStyled>(cell).text;
+        text = QByteArray::fromStdString(text).replace(rowMark, digits).toStdString();
+    }
+    return cells;
+}
+
 XlsxSheet scoresSheet(const ModelDescription& model, SheetFormulas& formulas, std::size_t rows)
 {
     const std::vector<std::string> names = model.resultNames();
-    const std::size_t flag = names.size() + 1;
-    const std::size_t firstCell = flag + 1;
-    const std::size_t firstStep = firstCell + model.usedColumns.size();
-    const auto inRow = [](std::size_t column) { return '$' + sheetColumnName(column) + rowMark; };
-    const std::string pasted = filledIn("{0}!$A:$XFD", {rowsSheetName});
-    formulas.place({.step = [&](std::size_t place) { return inRow(firstStep + place); },
-                    .cell = [&](std::size_t used) { return inRow(firstCell + used); }});
+    const ScoresLayout layout{names.size() + 1, names.size() + 2, names.size() + 2 + model.usedColumns.size()};
+    constexpr std::size_t mostColumns = 16'384;
+    if (layout.firstStep + formulas.stepCount() > mostColumns)
+        throw Error(phrase("The model has more steps than a sheet has columns. Export it to SQL or Python."));
+    formulas.place({.step = [layout](std::size_t place) { return ScoresLayout::inRow(layout.firstStep + place); },
+                    .cell = [layout](std::size_t used) { return ScoresLayout::inRow(layout.firstCell + used); }});
+    const auto ifScored = [&](const std::string& formula) {
+        return filledIn(R"(IF({0},{1},""))", {ScoresLayout::inRow(layout.flag), formula});
+    };
+    const auto pastedCell = [](const std::string& column) {
+        return filledIn("INDEX({0},ROW()-1,{1})", {pastedCells, column});
+    };
 
-    XlsxRow titles{formulaCell(filledIn("INDEX({0},1,1)&\"\"", {pasted}), XlsxStyled::Look::Heading)};
+    XlsxRow titles{formulaCell(filledIn(R"(INDEX({0},1,1)&"")", {pastedCells}), XlsxStyled::Look::Heading)};
+    XlsxRow cells{formulaCell(filledIn(R"(IF(ISBLANK({0}),"",{0}))", {pastedCell("1")}))};
     titles.insert(titles.end(), names.begin(), names.end());
-    titles.emplace_back(phrase("has a row"));
-    XlsxRow places(firstCell, "");
-    const std::string whenUsed = "IF(" + inRow(flag) + ",{0},\"\")";
-    XlsxRow cells{formulaCell(filledIn("IF(ISBLANK({0}),\"\",{0})", {"INDEX(" + pasted + ",ROW()-1,1)"}))};
     for (const std::string& result : formulas.results())
-        cells.push_back(resultCell(filledIn(whenUsed, {result}), cells.size() - 1));
-    cells.push_back(formulaCell(filledIn("COUNTA(INDEX({0},ROW()-1,0))>0", {pasted})));
+        cells.push_back(resultCell(ifScored(result), cells.size() - 1));
+    titles.emplace_back(phrase("is scored"));
+    cells.push_back(formulaCell(filledIn("AND({0}$2,COUNTA({1})>0)", {sheetColumnName(layout.flag), pastedCell("0")})));
     for (const std::size_t index : model.usedColumns) {
-        const std::string column = sheetColumnName(titles.size());
+        const std::string cell = pastedCell(sheetColumnName(titles.size()) + "$2");
         titles.emplace_back(model.columns[index].attribute.name);
-        places.push_back(formulaCell(SheetFormulas::placeOfName(column + "1", "INDEX(" + pasted + ",1,0)")));
-        const std::string cell = filledIn("INDEX({0},ROW()-1,{1}$2)", {pasted, column});
-        cells.push_back(formulaCell(filledIn(whenUsed, {formulas.copyOfCell(cell, model.columns[index])})));
+        cells.push_back(formulaCell(ifScored(SheetFormulas::copyOfCell(cell, model.columns[index]))));
     }
     for (std::size_t place = 0; place < formulas.stepCount(); ++place) {
         titles.emplace_back(stepTitle(formulas.stepNode(place), place));
-        cells.push_back(formulaCell(filledIn(whenUsed, {formulas.stepFormula(place)})));
+        cells.push_back(formulaCell(ifScored(formulas.stepFormula(place))));
     }
-
-    // A column that is not found must not pass for missing cells.
-    const std::string found =
-        filledIn("{0}$2:{1}$2", {'$' + sheetColumnName(firstCell), '$' + sheetColumnName(firstStep)});
-    const std::string isComplete = filledIn("COUNT({0})={1}", {found, std::to_string(model.usedColumns.size())});
-    std::get<XlsxStyled>(cells[flag]).text = filledIn(
-        "AND({0},{1})", {inRow(flag).substr(0, inRow(flag).size() - 1) + "$2", std::get<XlsxStyled>(cells[flag]).text});
-    places[flag] = formulaCell(isComplete);
-    const std::string status = filledIn(
-        "IF(NOT({0}2),{1}&INDEX({2},MATCH(\"none\",{3},0)),IF(COUNTA(INDEX({4},COUNTA({0}:{0}),0))>0,{5},\"\"))",
-        {sheetColumnName(flag), sheetText(phrase("The sheet Rows needs exactly one column with this name:") + ' '),
-         QString::fromStdString(found).replace("$2", "$1").toStdString(), found, pasted,
-         sheetText(phrase("The sheet Rows is longer than this sheet. Copy the last row here further down."))});
-    places[0] = formulaCell(status, XlsxStyled::Look::Warning);
-    constexpr std::size_t mostColumns = 16'384;
-    if (titles.size() > mostColumns)
-        throw Error(phrase("The model has more steps than a sheet has columns. Export it to SQL or Python."));
 
     constexpr std::size_t usualRows = 1000;
     constexpr std::size_t usualCells = 300'000;
-    std::vector<double> widths(flag, 16);
-    return {.name = scoresSheetName,
-            .rows = {std::move(titles), std::move(places)},
+    constexpr std::size_t mostCells = 5'000'000;
+    if (rows * cells.size() > mostCells)
+        throw Error(phrase("A workbook of this model can have formulas for at most %1 rows. For more rows, export it "
+                           "to SQL or Python.",
+                           mostCells / cells.size()));
+    return {.name = "Scores",
+            .rows = {std::move(titles), checkingRow(layout)},
             .moreRows = rows > 0 ? rows : std::min(usualRows, usualCells / cells.size()),
-            .rowAt =
-                [cells](std::size_t row) {
-                    XlsxRow own = cells;
-                    for (XlsxCell& cell : own) {
-                        std::string& text = std::get<XlsxStyled>(cell).text;
-                        text = QByteArray::fromStdString(text)
-                                   .replace(rowMark, QByteArray::number(qulonglong{row + 3}))
-                                   .toStdString();
-                    }
-                    return own;
-                },
-            .widths = std::move(widths)};
+            .rowAt = [cells](std::size_t row) { return withRowNumber(cells, row + 3); },
+            .widths = std::vector<double>(layout.flag, 16)};
 }
 
 } // namespace
@@ -165,8 +183,7 @@ std::vector<XlsxSheet> modelWorkbook(const ModelDescription& model, std::size_t 
         if (looseName(model.columns[index].attribute.name) == looseName(phrase("id")))
             header.front() = "";
     }
-    return {
-        caseSheet(model, formulas), {rowsSheetName, {header}}, scoresSheet(model, formulas, rows), formulas.tables()};
+    return {caseSheet(model, formulas), {"Rows", {header}}, scoresSheet(model, formulas, rows), formulas.tables()};
 }
 
 } // namespace thymus

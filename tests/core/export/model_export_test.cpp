@@ -47,8 +47,8 @@ RawRows awkwardRows(std::size_t count, std::uint64_t seed, std::size_t classes, 
     Random random(seed);
     for (std::size_t row = 0; row < count; ++row) {
         const std::size_t c = random.below(classes);
-        const std::size_t label = (c * random.below(3) + random.below(4) * random.below(3)) % labels.size();
-        const auto tenths = static_cast<double>(random.below(30) + random.below(30) + 9 * c);
+        const std::size_t label = (random.below(5) + 2 * c) % labels.size();
+        const double tenths = std::round(30 + 10 * random.normal()) + 9 * static_cast<double>(c);
         QStringList cells{
             QString::number(tenths / 10), QString::number((label + c) % 2 * 40 + random.below(50 + 90 * c)),
             labels[label],
@@ -159,8 +159,7 @@ std::vector<ExportCase> largeCases()
         QStringList& cells = wide.cells.emplace_back();
         for (int column = 0; column < 130; ++column)
             cells << QString::number(static_cast<double>(random.below(100) + row % 2 * 3) / 7);
-        cells << QString("label %1").arg(random.below(150) * 2 + row % 2 * random.below(2))
-              << (row % 2 == 0 ? "a" : "b");
+        cells << QString("label %1").arg(random.below(250) + row % 2 * 50) << (row % 2 == 0 ? "a" : "b");
     }
     std::vector<ExportCase> cases{{"deep tree", exportedFit(stairs, "tree", {}, optionsOf({{"use", "x"}})), stairs},
                                   {"wide table", exportedFit(wide, "nb"), wide}};
@@ -174,7 +173,8 @@ RawRows reviewRows()
     RawRows rows{{"review", "class"}, {}};
     const QStringList pieces =
         QString("good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
-                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne ｗｉｄｅ 좋은 영화 "
+                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne ｗｉｄｅ 좋은 "
+                "영화 "
                 "отлично "
                 "צה\"ל "
                 "the "
@@ -184,9 +184,10 @@ RawRows reviewRows()
     Random random(1);
     for (int row = 0; row < 160; ++row) {
         QString text;
-        for (int word = 0; word < 9; ++word)
-            text += pieces[(random.below(24) + row % 2 * 11) % pieces.size()] +
-                    QStringList{" ", " ", " ", ", ", "", "\n"}[random.below(6)];
+        for (int word = 0; word < 9; ++word) {
+            text += pieces[(random.below(26) + row % 2 * 13) % pieces.size()];
+            text += QStringList{" ", " ", " ", ", ", "", "\n"}[random.below(6)];
+        }
         rows.cells.push_back({row % 40 == 7 ? "" : text, row % 2 == 0 ? "pos" : "neg"});
     }
     return rows;
@@ -302,10 +303,10 @@ private slots:
         Random random(23);
         for (const LearnerEntry& entry : catalogue().learners) {
             const std::size_t first = random.below(steps.size());
-            const std::vector<std::string> chosen{steps[first], steps[(first + 1 + random.below(2)) % steps.size()]};
-            const ExportCase one =
-                awkwardCase(entry.id, {chosen.begin(), chosen.begin() + static_cast<int>(random.below(3))},
-                            2 + random.below(3), random.below(1000));
+            std::vector<std::string> chosen{steps[first], steps[(first + 1 + random.below(2)) % steps.size()]};
+            chosen.resize(random.below(3));
+            const std::size_t classes = 2 + random.below(3);
+            const ExportCase one = awkwardCase(entry.id, chosen, classes, random.below(1000));
             const QString refusal = exportRefusal(one.model, "model.sql");
             if (refusal.isEmpty()) {
                 cases.push_back(one);
