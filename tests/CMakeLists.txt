@@ -14,6 +14,7 @@ target_link_libraries(thymus_tests PRIVATE thymus_app Qt6::Test rapidcheck)
 add_dependencies(thymus_tests thymus)
 if(WIN32)
     thymus_windows_program(thymus_tests)
+    set_target_properties(thymus_tests PROPERTIES CROSSCOMPILING_EMULATOR wine)
     qt_import_plugins(thymus_tests INCLUDE Qt6::QOffscreenIntegrationPlugin)
 endif()
 

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
 #include <QString>
+#include <fast_float/fast_float.h>
 
 #include <array>
 #include <charconv>
@@ -54,7 +55,7 @@ std::optional<double> parseNumber(std::string_view text)
 {
     double value = 0;
     const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, value);
+    const auto result = fast_float::from_chars(text.data(), end, value);
     if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value))
         return std::nullopt;
     return value;

@@ -136,9 +136,9 @@ std::vector<std::string> StudyPlan::command() const
 
 Json StudyPlan::toJson() const
 {
-    return {{"datasets", std::vector<std::string>(datasets.begin(), datasets.end())},
-            {"reading", reading.toJson()},
-            {"experiment", experiment.toJson()}};
+    std::vector<std::string> paths(datasets.size());
+    std::ranges::transform(datasets, paths.begin(), portableText);
+    return {{"datasets", paths}, {"reading", reading.toJson()}, {"experiment", experiment.toJson()}};
 }
 
 StudyPlan StudyPlan::fromJson(const Json& json)

@@ -1,6 +1,8 @@
 # How each source package is built, in its own folder. The order is that of their dependencies.
 packages=(qt6-base qt6-svg qcustomplot onetbb highway icu libdeflate pugixml sqlite3 uchardet readstat libxlsxwriter
     libzip snowball rapidcheck musl)
+# Not every mirror has Debian 12's source of this module. That of Debian 13 builds against the older Qt.
+declare -A release_of=([qt6-svg]=trixie)
 
 recipe_qt6-base() {
     # Debian's source lacks the header that tablets need.
@@ -12,6 +14,12 @@ recipe_qt6-base() {
 }
 
 recipe_qt6-svg() {
+    sed -i "/QT_REPO_MODULE_VERSION /s/\".*\"/\"$(qtpaths6 --query QT_VERSION)\"/" .cmake.conf
+    sed -i '/qt_internal_project_setup\|svgwidgets/d' CMakeLists.txt src/CMakeLists.txt
+    sed -i 's/^qt_internal_add_module(Svg$/& GENERATE_CPP_EXPORTS/' src/svg/CMakeLists.txt
+    echo '%modules = ("QtSvg" => "$basedir/src/svg");' >sync.profile
+    # As in a checkout, Qt then generates the headers that a release of 6.4 would have brought.
+    mkdir -p .git
     with_cmake -DQT_BUILD_EXAMPLES=OFF -DQT_BUILD_TESTS=OFF
 }
 
