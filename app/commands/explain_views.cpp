@@ -29,7 +29,7 @@ ExplainedView treeView(const TrainedModel& trained, int levels)
     const std::optional<TreeOutline> tree = trained.model->summary().tree;
     if (!tree)
         throw Error(phrase("%1 is not a single decision tree.", displayName(trained.spec)));
-    return {treeFigure(*trained.schema, *tree, levels > 0 ? levels : usualTreeLevels(*tree)),
+    return {treeFigure(trained, *tree, levels > 0 ? levels : usualTreeLevels(*tree)),
             std::nullopt,
             treeText(*trained.schema, *tree),
             {{"tree", outlineJson(*tree)}}};

@@ -141,6 +141,7 @@ PointsNomogram::Scale nomogramScaleOf(NomogramProbe& probe, std::size_t predicto
         scale.ticks = rangeTicks(probe, predictor, cells);
     if (!scale.ticks.empty())
         return scale;
+    scale.continuous = attribute.isNumeric() && seen.size() > 2;
     const std::vector<double> values = tickValuesOf(attribute, seen);
     const std::vector<double> levels = probe.at(predictor, values);
     for (std::size_t index = 0; index < values.size(); ++index)

@@ -18,6 +18,8 @@ struct PointsNomogram {
         std::string predictor;
         /// Numbers rise.
         std::vector<Tick> ticks = {};
+        /// A value between two ticks has points between theirs.
+        bool continuous = false;
     };
 
     /// Such as "Churn = Yes".

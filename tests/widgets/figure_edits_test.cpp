@@ -115,6 +115,22 @@ private slots:
         QCOMPARE(edits.appliedTo(figure).x.label, "Evaluations");
     }
 
+    void hiddenBarsLoseTheirLabelsAndRowsGrowWithTheFont()
+    {
+        const Figure bars{
+            .title = "Bars",
+            .y = {.categories = {"Score"}},
+            .series = {{.kind = Series::Kind::Bars, .name = "A", .x = {1}, .y = {-0.2}, .ink = Ink::series(0)},
+                       {.kind = Series::Kind::Bars, .name = "B", .x = {2}, .y = {0.2}, .ink = Ink::series(1)}},
+            .annotations = {{1, -0.2, "one"}, {2, 0.2, "two"}},
+            .printSize = {600, 300}};
+        const Figure edited =
+            FigureEdits{{{"Bars", {.curves = {{"A", {.hidden = true}}}}}}, {.points = 12}}.appliedTo(bars);
+        QCOMPARE(edited.annotations.size(), 1U);
+        QCOMPARE(edited.annotations[0].text, "two");
+        QCOMPARE(edited.printSize, QSize(600, 400));
+    }
+
     void greyscaleLeavesNoColourAndAFontReachesTheFile()
     {
         Figure figure = twoCurves();

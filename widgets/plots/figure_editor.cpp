@@ -138,23 +138,22 @@ private:
     NumberBox* sideField(const QString& name, Qt::Orientation side)
     {
         const auto resizeTo = [this, side](double centimetres) {
-            QSize size = edit().size.value_or(m_figure.printSize);
+            QSize size = edited().appliedTo(m_figure).printSize;
             (side == Qt::Horizontal ? size.rwidth() : size.rheight()) = qRound(centimetres * pixelsPerCentimetre);
             edit().size = size;
             draw();
         };
-        auto* box = new NumberBox(name, leastFigurePixels / pixelsPerCentimetre, mostFigurePixels / pixelsPerCentimetre,
-                                  1, resizeTo);
-        const QSize size = edit().size.value_or(m_figure.printSize);
-        box->display((side == Qt::Horizontal ? size.width() : size.height()) / pixelsPerCentimetre);
-        return box;
+        return new NumberBox(name, leastFigurePixels / pixelsPerCentimetre, mostFigurePixels / pixelsPerCentimetre, 1,
+                             resizeTo);
     }
 
     void addPrintFields(QFormLayout& form)
     {
         form.addRow(makeLabel(tr("In exports and reports"), "heading"));
-        form.addRow(tr("Size"), rowOf({sideField(tr("Width"), Qt::Horizontal), makeLabel("×", "muted"),
-                                       sideField(tr("Height"), Qt::Vertical), makeLabel(tr("cm"), "muted"), nullptr}));
+        m_width = sideField(tr("Width"), Qt::Horizontal);
+        m_height = sideField(tr("Height"), Qt::Vertical);
+        form.addRow(tr("Size"),
+                    rowOf({m_width, makeLabel("×", "muted"), m_height, makeLabel(tr("cm"), "muted"), nullptr}));
 
         QStringList families = QFontDatabase::families();
         if (!m_style.font.isEmpty() && !families.contains(m_style.font))
@@ -214,8 +213,10 @@ private:
 
     void draw()
     {
-        const auto work = [figure = m_figure, edits = edited(), ratio = devicePixelRatioF()](const RunContext&) {
-            const Drawing drawing = drawingOf(edits.appliedTo(figure));
+        const Drawing drawing = drawingOf(edited().appliedTo(m_figure));
+        m_width->display(drawing.size.width() / pixelsPerCentimetre);
+        m_height->display(drawing.size.height() / pixelsPerCentimetre);
+        const auto work = [drawing, ratio = devicePixelRatioF()](const RunContext&) {
             const QSize room = editorPreviewSize - QSize(2, 2);
             const QSize size = drawing.size.scaled(room.boundedTo(drawing.size), Qt::KeepAspectRatio);
             QImage image = drawingAsImage(drawing, 96 * ratio * size.width() / drawing.size.width());
@@ -231,6 +232,8 @@ private:
     bool m_styleForAll = false;
     QScrollArea* m_fields = scrolling(widgetOf(columnOf({})));
     QLabel* m_preview = makeLabel({}, "sheet");
+    NumberBox* m_width = nullptr;
+    NumberBox* m_height = nullptr;
     Job m_job;
 };
 

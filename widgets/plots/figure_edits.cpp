@@ -41,6 +41,20 @@ const FigureCurve* curveOfInk(const std::vector<FigureCurve>& curves, const Ink&
                                                                         : nullptr;
 }
 
+bool labelsBarOf(const Annotation& note, const Series& series)
+{
+    return series.kind == Series::Kind::Bars && std::ranges::count(series.y, note.y) > 0;
+}
+
+/// A figure with a row for each name, or with boxes of text, needs more room for a larger font.
+QSize sizeForFont(const Figure& figure)
+{
+    const double scale = std::max(1.0, figure.print.points / PrintStyle::usualPoints);
+    if (std::ranges::any_of(figure.annotations, [](const Annotation& note) { return note.width > 0; }))
+        return figure.printSize * scale;
+    return {figure.printSize.width(), qRound(figure.printSize.height() * (figure.y.categories.isEmpty() ? 1 : scale))};
+}
+
 void editCurves(Figure& figure, const std::map<QString, CurveEdit>& edits)
 {
     const std::vector<FigureCurve> curves = curvesOf(figure);
@@ -49,8 +63,13 @@ void editCurves(Figure& figure, const std::map<QString, CurveEdit>& edits)
         const auto found = key.isEmpty() && !curve ? edits.end() : edits.find(curve ? curve->key : key);
         return found == edits.end() ? CurveEdit() : found->second;
     };
-    std::erase_if(figure.series, [&](const Series& series) { return editOf(curveKeyOf(series), series.ink).hidden; });
-    std::erase_if(figure.annotations, [&](const Annotation& note) { return editOf({}, note.ink).hidden; });
+    const auto isHidden = [&](const Series& series) { return editOf(curveKeyOf(series), series.ink).hidden; };
+    std::erase_if(figure.annotations, [&](const Annotation& note) {
+        return editOf({}, note.ink).hidden || std::ranges::any_of(figure.series, [&](const Series& series) {
+                   return labelsBarOf(note, series) && isHidden(series);
+               });
+    });
+    std::erase_if(figure.series, isHidden);
     for (Series& series : figure.series) {
         const QString key = curveKeyOf(series);
         const CurveEdit edit = editOf(key, series.ink);
@@ -176,17 +195,15 @@ void FigureEdits::storeIn(Settings& settings) const
 Figure FigureEdits::appliedTo(Figure figure) const
 {
     const auto found = figures.find(figure.identity());
-    figure.print = style;
-    if (found == figures.end())
-        return figure;
-    const FigureEdit& edit = found->second;
+    const FigureEdit edit = found == figures.end() ? FigureEdit() : found->second;
     visitFigureTexts(figure, [&](const QString& key, const QString& /*label*/, QString& text) {
         if (const auto typed = edit.texts.find(key); typed != edit.texts.end())
             text = typed->second;
     });
-    editCurves(figure, edit.curves);
-    figure.printSize = edit.size.value_or(figure.printSize);
+    if (!edit.curves.empty())
+        editCurves(figure, edit.curves);
     figure.print = edit.style.value_or(style);
+    figure.printSize = edit.size.value_or(sizeForFont(figure));
     return figure;
 }
 

@@ -20,8 +20,13 @@ Figure inGreyscale(Figure figure)
         const int level = darkest + (lightest - darkest) * std::min(placeOf(ink), steps) / steps;
         ink.own = ink.isNeutral() ? std::nullopt : std::optional(qRgb(level, level, level));
     };
-    const bool hasDashes = std::ranges::any_of(
-        figure.series, [](const Series& series) { return !series.ink.isNeutral() && series.dash != Qt::SolidLine; });
+    // Where lines of one colour differ in their dash, the dash says something of its own.
+    const bool hasDashes = std::ranges::any_of(figure.series, [&](const Series& one) {
+        return !one.ink.isNeutral() && std::ranges::any_of(figure.series, [&](const Series& other) {
+            return one.kind == Series::Kind::Line && other.kind == one.kind && other.ink.hasColourOf(one.ink) &&
+                   other.dash != one.dash;
+        });
+    });
     for (Series& series : figure.series) {
         // A thin mark is lost in a grey that suits an area.
         const bool thin = series.kind == Series::Kind::Line || series.kind == Series::Kind::Points;

@@ -12,6 +12,8 @@ namespace {
 
 using NomogramTick = PointsNomogram::Tick;
 
+constexpr double widestNomogramLabel = 34;
+
 /// Draws axes from the top down. All positions are on the scale of the points, from 0 to 100.
 class NomogramAxes {
 public:
@@ -21,8 +23,10 @@ public:
                          {.kind = Series::Kind::Points, .ink = {&Theme::text}, .size = 1}};
     }
 
-    /// Earlier ticks get their labels first. `isBelow` has an entry for each tick, or none.
-    void add(const QString& name, const std::vector<NomogramTick>& ticks, const std::vector<bool>& isBelow = {})
+    /// Earlier ticks get their labels first. `isBelow` has an entry for each tick, or none. With a `length`
+    /// the line starts at 0; otherwise it joins the outer ticks.
+    void add(const QString& name, const std::vector<NomogramTick>& ticks, const std::vector<bool>& isBelow = {},
+             std::optional<double> length = {})
     {
         constexpr double tickLength = 0.11;
         const auto y = static_cast<double>(m_figure.y.categories.size());
@@ -30,7 +34,7 @@ public:
         if (ticks.empty())
             return;
         const auto [low, high] = std::ranges::minmax(ticks, {}, &NomogramTick::points);
-        addLine({low.points, y}, {high.points, y});
+        addLine({length ? 0 : low.points, y}, {length.value_or(high.points), y});
         for (std::size_t index = 0; index < ticks.size(); ++index) {
             const bool below = !isBelow.empty() && isBelow[index];
             const QPointF end(ticks[index].points, y + (below ? tickLength : -tickLength));
@@ -41,7 +45,7 @@ public:
                                             .y = y + (below ? 0.06 : -0.06),
                                             .text = qt(ticks[index].value),
                                             .alignment = Qt::AlignHCenter | (below ? Qt::AlignTop : Qt::AlignBottom),
-                                            .width = 34,
+                                            .width = widestNomogramLabel,
                                             .yields = true});
         }
     }
@@ -65,25 +69,43 @@ std::vector<NomogramTick> evenTicks(double low, double high, double step)
     return ticks;
 }
 
-void addPredictorAxis(NomogramAxes& axes, const PointsNomogram::Scale& scale)
+void addNumberAxis(NomogramAxes& axes, const PointsNomogram::Scale& scale)
 {
     std::vector<NomogramTick> ticks = scale.ticks;
+    // Where the points turn back, the numbers change sides, so that each side reads in one direction.
     std::vector<bool> isBelow(ticks.size());
-    const auto isNumber = [](const NomogramTick& tick) { return parseNumber(tick.value).has_value(); };
-    if (std::ranges::all_of(ticks, isNumber)) {
-        // Where the points turn back, the numbers change sides, so that each side reads in one direction.
-        const auto rises = [&](std::size_t to) { return ticks[to].points > ticks[to - 1].points; };
-        for (std::size_t index = 2; index < ticks.size(); ++index)
-            isBelow[index] = isBelow[index - 1] != (rises(index) != rises(index - 1));
-    } else {
-        std::ranges::stable_sort(ticks, {}, &NomogramTick::points);
-        for (std::size_t index = 1; index < ticks.size(); index += 2)
-            isBelow[index] = true;
-    }
+    const auto rises = [&](std::size_t to) { return ticks[to].points > ticks[to - 1].points; };
+    for (std::size_t index = 2; index < ticks.size(); ++index)
+        isBelow[index] = isBelow[index - 1] != (rises(index) != rises(index - 1));
     // Both ends come before the values between them.
     std::rotate(ticks.begin(), ticks.end() - 1, ticks.end());
     std::rotate(isBelow.begin(), isBelow.end() - 1, isBelow.end());
     axes.add(qt(scale.predictor), ticks, isBelow);
+}
+
+/// A label cannot be read off between two others, so each needs its place: above the axis, below it, or on a copy.
+void addLabelAxes(NomogramAxes& axes, const PointsNomogram::Scale& scale)
+{
+    constexpr std::size_t mostAxes = 4;
+    constexpr double letterWidth = 1.75;
+    std::vector<NomogramTick> ticks = scale.ticks;
+    std::ranges::stable_sort(ticks, {}, &NomogramTick::points);
+    std::vector<double> sideEnds(2 * mostAxes, -HUGE_VAL);
+    std::vector<std::vector<NomogramTick>> ticksOfAxis(mostAxes);
+    std::vector<std::vector<bool>> isBelow(mostAxes);
+    for (const NomogramTick& tick : ticks) {
+        const double half =
+            std::min(widestNomogramLabel, letterWidth * static_cast<double>(qt(tick.value).size())) / 2 + 1;
+        auto side = std::ranges::find_if(sideEnds, [&](double end) { return end <= tick.points - half; });
+        if (side == sideEnds.end())
+            side = std::ranges::min_element(sideEnds);
+        *side = tick.points + half;
+        const auto place = static_cast<std::size_t>(side - sideEnds.begin());
+        ticksOfAxis[place / 2].push_back(tick);
+        isBelow[place / 2].push_back(place % 2 == 1);
+    }
+    for (std::size_t axis = 0; axis < mostAxes && !ticksOfAxis[axis].empty(); ++axis)
+        axes.add(qt(scale.predictor), ticksOfAxis[axis], isBelow[axis], ticks.back().points);
 }
 
 } // namespace
@@ -98,8 +120,12 @@ Figure pointsNomogramFigure(const PointsNomogram& nomogram, const Spec& learner)
         figure.hint += ' ' + QObject::tr("Other predictors are held at their median or mode.");
     NomogramAxes axes(figure);
     axes.add(QObject::tr("Points"), evenTicks(0, 100, 10));
-    for (const PointsNomogram::Scale& scale : nomogram.scales)
-        addPredictorAxis(axes, scale);
+    for (const PointsNomogram::Scale& scale : nomogram.scales) {
+        if (scale.continuous)
+            addNumberAxis(axes, scale);
+        else
+            addLabelAxes(axes, scale);
+    }
 
     // The totals end soon after the probabilities do, which leaves those room for their labels.
     const double most = std::min(nomogram.mostPoints(), nomogram.totalFor(0.9999));

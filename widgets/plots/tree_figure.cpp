@@ -1,10 +1,12 @@
 #include "widgets/plots/tree_figure.h"
 
 #include "core/base/text.h"
+#include "core/learners/catalogue.h"
 #include "core/math/softmax.h"
 #include "widgets/forms/parts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace thymus {
@@ -67,7 +69,7 @@ public:
             lines.back() += " …";
             isCut = true;
         }
-        room = std::max(room, 13.0 * static_cast<double>(lines.size()) + 12);
+        room = std::max(room, 14.0 * static_cast<double>(lines.size()) + 14);
 
         double middle = height + room / 2;
         if (open) {
@@ -109,7 +111,7 @@ private:
 
 int usualTreeLevels(const TreeOutline& root)
 {
-    return levelsWithin(root, 10, 4);
+    return levelsWithin(root, 8, 4);
 }
 
 int mostTreeLevels(const TreeOutline& root)
@@ -117,16 +119,17 @@ int mostTreeLevels(const TreeOutline& root)
     return levelsWithin(root, 32, 12);
 }
 
-Figure treeFigure(const Schema& schema, const TreeOutline& root, int levels)
+Figure treeFigure(const TrainedModel& trained, const TreeOutline& root, int levels)
 {
+    const Schema& schema = *trained.schema;
     levels = std::clamp(levels, 0, mostTreeLevels(root));
     TreeLayout layout(schema, levels);
     layout.add(root, 0, 0);
     Figure figure{
-        .title = QObject::tr("Decision tree for %1").arg(qt(schema.target->name)),
+        .title = QObject::tr("%1 for %2").arg(qt(displayName(trained.spec)), qt(schema.target->name)),
         .hint = QObject::tr("Read from left to right. A box gives a test, the most common class of the n training rows "
                             "that pass it, and that class's share."),
-        .x = {.minimum = -0.35, .maximum = levels + 0.5, .hidden = true},
+        .x = {.minimum = -0.5, .maximum = levels + 0.5, .hidden = true},
         .y = {.minimum = 0, .maximum = layout.height, .reversed = true, .hidden = true},
         .series = {std::move(layout.branches)},
         .annotations = std::move(layout.boxes),

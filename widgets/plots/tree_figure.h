@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/model.h"
+#include "core/eval/trained_model.h"
 #include "widgets/plots/figure.h"
 
 namespace thymus {
@@ -10,6 +10,6 @@ int usualTreeLevels(const TreeOutline& root);
 int mostTreeLevels(const TreeOutline& root);
 
 /// From the root on the left to the leaves on the right, down to so many levels of tests.
-Figure treeFigure(const Schema& schema, const TreeOutline& root, int levels);
+Figure treeFigure(const TrainedModel& trained, const TreeOutline& root, int levels);
 
 } // namespace thymus

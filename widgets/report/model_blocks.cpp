@@ -21,8 +21,10 @@ std::vector<Document::Block> effectBlocks(const Run& run, std::size_t learner, R
         if (effects.lines.size() > 1)
             blocks.emplace_back(effectsFigure(trained.spec, effects, modelInk(run.experiment.learners, learner)));
     }
-    if (const std::optional<TreeOutline> tree = trained.model->summary().tree; tree && !tree->children.empty())
-        blocks.emplace_back(treeFigure(*trained.schema, *tree, usualTreeLevels(*tree)));
+    for (const TrainedModel& other : run.models) {
+        if (const std::optional<TreeOutline> tree = other.model->summary().tree; tree && !tree->children.empty())
+            blocks.emplace_back(treeFigure(other, *tree, usualTreeLevels(*tree)));
+    }
     return blocks;
 }
 

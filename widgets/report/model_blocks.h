@@ -6,7 +6,7 @@
 // The parts of a report that show what the Explain page shows, for one model of a run.
 namespace thymus {
 
-/// Each column's total effect, and the drawing of a tree.
+/// Each column's total effect, and the drawing of each of the run's trees.
 std::vector<Document::Block> effectBlocks(const Run& run, std::size_t learner, ReportData& data,
                                           const RunContext& context);
 

@@ -6,6 +6,7 @@
 
 #include <QCheckBox>
 #include <QDoubleSpinBox>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTreeWidget>
 
@@ -33,6 +34,7 @@ class ExplainPageTest : public QObject {
         }
         user.settle();
         QCOMPARE(tabs->tabText(tabs->currentIndex()), title);
+        QVERIFY(!tabs->tabBar()->tabRect(tabs->currentIndex()).isEmpty());
     }
 
     static QString iris() { return pathText(sourceFile("resources/samples/iris.csv")); }

@@ -101,7 +101,9 @@ void ExplainPage::showModel()
         m_tabs->hide();
         for (int index = 0; index < m_tabs->count(); ++index) {
             m_views[index]->setSubject(subject);
-            m_tabs->setTabVisible(index, suits(m_views[index]));
+            // A call that changes nothing makes Qt forget that the bar needs a new layout.
+            if (const bool suited = suits(m_views[index]); suited != m_tabs->isTabVisible(index))
+                m_tabs->setTabVisible(index, suited);
         }
         m_tabs->setCurrentWidget(wanted);
         m_tabs->show();

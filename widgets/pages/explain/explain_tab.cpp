@@ -1,5 +1,8 @@
 #include "widgets/pages/explain/explain_tab.h"
 
+#include "widgets/plots/chart.h"
+
+#include <QScrollArea>
 #include <QStackedLayout>
 
 #include <algorithm>
@@ -72,6 +75,14 @@ void ExplainTab::refreshIfNeeded()
         showContent();
         refresh();
     }
+}
+
+void letPlotScroll(Chart& chart)
+{
+    auto* layout = static_cast<QBoxLayout*>(chart.layout());
+    const int place = layout->indexOf(chart.canvas().widget());
+    layout->removeWidget(chart.canvas().widget());
+    layout->insertWidget(place, scrolling(widgetOf(columnOf({chart.canvas().widget()}))), 1);
 }
 
 void refillCombo(QComboBox* combo, const QStringList& entries, int fallback)

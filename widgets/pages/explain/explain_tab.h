@@ -11,6 +11,8 @@ class QStackedLayout;
 
 namespace thymus {
 
+class Chart;
+
 /// A model of a run, with what the tabs need to explain it. Immutable, so jobs can hold it.
 struct ExplainSubject {
     RunPtr run;
@@ -82,6 +84,9 @@ ExplainTab* makeTreeTab();
 ExplainTab* makeTuningTab();
 ExplainTab* makeOddsRatiosTab();
 ExplainTab* makeImportanceTab();
+
+/// For a figure that needs a least size: the plot scrolls, and the chart's title and buttons stay.
+void letPlotScroll(Chart& chart);
 
 /// Lists `entries`, and keeps the choice if it is still among them.
 void refillCombo(QComboBox* combo, const QStringList& entries, int fallback);

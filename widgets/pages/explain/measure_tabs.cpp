@@ -8,7 +8,6 @@
 #include "widgets/plots/points_nomogram_figure.h"
 
 #include <QCoreApplication>
-#include <QScrollArea>
 
 // The tabs that show a figure beside the table of its numbers.
 namespace thymus {
@@ -26,13 +25,6 @@ protected:
 
     Ink ink() const { return modelInk(subject()->run->experiment.learners, subject()->learner); }
     Chart& chart() const { return *m_chart; }
-
-    /// For a figure that needs all of its height.
-    void letChartScroll()
-    {
-        auto* card = static_cast<Card*>(m_chart->parentWidget());
-        card->body()->addWidget(scrolling(widgetOf(columnOf({m_chart}))));
-    }
 
     void display(const Figure& figure, Table table)
     {
@@ -122,7 +114,7 @@ class NomogramTab : public FigureAndTableTab {
     Q_DECLARE_TR_FUNCTIONS(NomogramTab)
 
 public:
-    NomogramTab() : FigureAndTableTab(Needs::Data, 2, 1) { letChartScroll(); }
+    NomogramTab() : FigureAndTableTab(Needs::Data, 2, 1) { letPlotScroll(chart()); }
 
     bool suits(const ExplainSubject& subject) const override
     {
@@ -139,7 +131,7 @@ protected:
         };
         job().start(work, [this](const PointsNomogram& nomogram) {
             const Figure figure = pointsNomogramFigure(nomogram, subject()->trained.spec);
-            chart().canvas().widget()->setMinimumHeight(34 * static_cast<int>(figure.y.categories.size()));
+            chart().canvas().widget()->setMinimumHeight(36 * static_cast<int>(figure.y.categories.size()));
             showContent();
             display(figure, nomogram.table());
         });

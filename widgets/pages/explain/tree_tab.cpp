@@ -11,7 +11,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
-#include <QScrollArea>
 #include <QStackedWidget>
 #include <QTreeWidget>
 
@@ -56,7 +55,8 @@ public:
         m_levels->setFixedWidth(56);
         m_chart->controls()->addLayout(
             rowOf({makeLabel(tr("Levels"), "muted"), m_levels, switchTo(tr("Show as a list"), 1)}));
-        m_views->addWidget(new Card(scrolling(widgetOf(columnOf({m_chart})))));
+        letPlotScroll(*m_chart);
+        m_views->addWidget(new Card(m_chart));
         m_views->addWidget(card);
         setContent(m_views);
     }
@@ -86,7 +86,7 @@ private:
     void draw()
     {
         if (const auto& tree = subject()->summary.tree) {
-            const Figure figure = treeFigure(subject()->schema(), *tree, static_cast<int>(m_levels->value()));
+            const Figure figure = treeFigure(subject()->trained, *tree, static_cast<int>(m_levels->value()));
             m_chart->canvas().widget()->setMinimumSize(figure.printSize - QSize(0, 45));
             m_chart->setFigure(figure);
         }
