@@ -31,7 +31,10 @@ public:
         m_table->setAccessibleName(tr("Table or view"));
         connect(m_table, &QLineEdit::textChanged, this, [this] { enableExport(); });
         connect(&m_check, &Job::failed, m_problem, &Banner::showProblem);
-        connect(&m_check, &Job::ended, this, [this] { enableExport(); });
+        connect(&m_check, &Job::ended, this, [this] {
+            enableExport();
+            resize(width(), std::max(height(), heightForWidth(width())));
+        });
         m_export->setDefault(true);
 
         QVBoxLayout* layout =
