@@ -86,7 +86,7 @@ void runEvaluate(const EvaluateArguments& arguments, const Invocation& call)
     arguments.output.check(dataset);
     const DecisionSettings decision =
         arguments.decision.settings(trainableRows(dataset, source, call.context()), experiment.withBaseline().learners);
-    const bool keepsModels = arguments.output.wantsReport() || !arguments.project.empty() ||
+    const bool keepsModels = arguments.output.wantsModels() || !arguments.project.empty() ||
                              std::ranges::any_of(experiment.learners, isTuned);
     // The printed diagnostic table of two classes has the calibration line.
     const bool printsCalibration =

@@ -13,6 +13,7 @@
 #include "widgets/plots/exploration.h"
 #include "widgets/plots/figure_export.h"
 #include "widgets/plots/score_figures.h"
+#include "widgets/report/manager_summary.h"
 #include "widgets/report/run_report.h"
 
 #include <nlohmann/json.hpp>
@@ -75,6 +76,8 @@ void RunOutput::addTo(const Command& command)
     command.output("--table", m_table, phrase("Write the scores as .csv, .xlsx, .tex, .md or .html"));
     command.output("--predictions", m_predictions, phrase("Write each test row's prediction by each model as .csv"));
     command.output("--report", m_report, phrase("Write a report as .pdf, .docx or .html"));
+    command.output("--summary", m_summary,
+                   phrase("Write a one-page summary of the best model as .pdf, .docx or .html"));
     command.output("--pack", m_pack, phrase("Write a thesis pack into this new or empty folder"));
     command.text("--title", m_title, phrase("The report's title"));
     command.text("--notes", m_notes, phrase("Text to print under the title"));
@@ -96,6 +99,7 @@ void RunOutput::check(const std::string& input, bool compares) const
     checkOutputPath(m_table, input, {".csv", ".xlsx", ".tex", ".md", ".html"});
     checkOutputPath(m_predictions, input, {".csv"});
     checkOutputPath(m_report, input, {".pdf", ".docx", ".html"});
+    checkOutputPath(m_summary, input, {".pdf", ".docx", ".html"});
     std::error_code absent;
     if (std::filesystem::exists(m_pack, absent) && !std::filesystem::is_empty(m_pack, absent))
         throw Error(phrase("%1 is not empty. Give the thesis pack a new folder.", m_pack));
@@ -127,7 +131,7 @@ void RunOutput::writeFiles(const FinishedRun& finished, Settings settings, const
     std::vector<std::string> figures = m_figures;
     if (!m_roc.empty() && !rocPoints)
         figures.push_back("roc=" + m_roc);
-    if (figures.empty() && !wantsReport())
+    if (figures.empty() && !wantsModels())
         return;
 
     const std::shared_ptr<void> drawing = enableDrawing();
@@ -143,6 +147,11 @@ void RunOutput::writeFiles(const FinishedRun& finished, Settings settings, const
         .storeIn(settings);
     if (!m_report.empty())
         writeReport(m_report, reportOf(run, settings, context, finished.runs));
+    if (!m_summary.empty()) {
+        // The pointer owns nothing, since the run outlives this call.
+        const ModelUse use = ModelUse::of(RunPtr(RunPtr(), &run), focus.learner, settings.decisionOf(run));
+        writeReport(m_summary, managerSummaryOf(use, context, &settings));
+    }
     if (!m_pack.empty())
         writeThesisPack(m_pack, run, settings, context.withProgress({}), finished.runs);
 }
@@ -154,7 +163,7 @@ bool RunOutput::draws(const std::string& kind) const
 
 std::string RunOutput::onlyReport() const
 {
-    if (wantsProbabilities() || wantsConvergence() || !m_pack.empty() || !m_table.empty())
+    if (wantsProbabilities() || wantsConvergence() || !m_pack.empty() || !m_table.empty() || !m_summary.empty())
         throw UsageError(phrase("Write the tables and the diagram of a study with --export."));
     return m_report;
 }

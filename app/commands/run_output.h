@@ -30,6 +30,7 @@ public:
     bool wantsConvergence() const { return m_convergence.isWanted(); }
     bool wantsProbabilities() const { return wantsFigures() || !m_predictions.empty() || m_results.wantsDetails(); }
     bool wantsReport() const { return !m_report.empty() || !m_pack.empty(); }
+    bool wantsModels() const { return wantsReport() || !m_summary.empty(); }
     /// The report, if no other file is asked for. Throws `UsageError` if one is.
     std::string onlyReport() const;
 
@@ -47,6 +48,7 @@ private:
     ConvergenceOutput m_convergence;
     std::string m_report;
     std::string m_pack;
+    std::string m_summary;
     std::string m_table;
     std::string m_predictions;
     std::string m_title;

@@ -8,10 +8,9 @@
 #include "core/data/absent_column.h"
 #include "core/data/range_kernel.h"
 #include "core/eval/trained_model.h"
-#include "core/io/columns/spellings.h"
-#include "core/io/columns/written_numbers.h"
 #include "core/io/edits/column_edits.h"
 #include "core/io/edits/edit_recipe.h"
+#include "core/predict/label_matching.h"
 #include "core/predict/new_rows_reader.h"
 
 #include <algorithm>
@@ -33,17 +32,6 @@ std::vector<Code> placesAmong(const std::vector<std::string>& offered, const std
         return place ? static_cast<Code>(*place) : missingCode;
     });
     return places;
-}
-
-/// Spreadsheets and pandas turn the label 1 into 1.0, and 01 into 1.
-template <NameIndex::KeyOf KeyOf>
-std::string labelMatchKey(std::string_view label)
-{
-    constexpr std::size_t exactDigits = 15;
-    const std::string key = KeyOf(label);
-    const bool plain = key.size() <= exactDigits && key.find('e') == std::string::npos;
-    const std::optional<double> number = plain ? parseWrittenNumber(key, '.') : std::nullopt;
-    return number ? formatNumber(*number) : key;
 }
 
 /// A file's table whose columns have the names by which the model knows them.
@@ -122,16 +110,18 @@ void followLabelMapping(const Mapping& mapping, const Attribute& attribute, cons
     const auto mapped = mapping.labels.find(attribute.name);
     if (mapped == mapping.labels.end())
         return;
+    const NameIndex::KeyOf keyOf = labelMatchKeyOf(attribute);
     for (const auto& [inFile, inModel] : mapped->second) {
         const auto known = std::ranges::find(attribute.labels, inModel);
         if (known == attribute.labels.end())
             continue;
-        // Each label is judged by itself, so that all pieces of a file agree.
-        const std::string key = labelMatchKey<labelKey>(inFile);
+        const std::string key = keyOf(inFile);
         for (std::size_t label = 0; label < labels.size(); ++label) {
-            const bool named = labels[label] == inFile;
-            if (places[label] == missingCode ? named || labelMatchKey<labelKey>(labels[label]) == key
-                                             : named && !mapping.remembered)
+            // A label that the mapping names exactly keeps its own entry, as "a" does beside "A".
+            const bool unseen = places[label] == missingCode;
+            if (labels[label] == inFile
+                    ? unseen || !mapping.remembered
+                    : unseen && !mapped->second.contains(labels[label]) && keyOf(labels[label]) == key)
                 places[label] = static_cast<Code>(known - attribute.labels.begin());
         }
     }
@@ -141,9 +131,7 @@ Buffer<Code> translatedCodes(const Column& column, const Attribute& attribute, c
                              ColumnMatch& match)
 {
     const std::vector<std::string>& labels = column.attribute().labels;
-    // A model without a reading was trained with blanks and underscores counting as differences.
-    std::vector<Code> places =
-        placesAmong(attribute.labels, labels, attribute.reading ? labelMatchKey<wordKey> : labelMatchKey<spellingKey>);
+    std::vector<Code> places = placesAmong(attribute.labels, labels, labelMatchKeyOf(attribute));
     followLabelMapping(mapping, attribute, labels, places);
     std::vector<bool> noted(labels.size());
     const std::span<const Code> given = column.codes();

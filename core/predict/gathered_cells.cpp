@@ -3,6 +3,9 @@
 #include "core/base/parallel.h"
 #include "core/io/edits/column_edits.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace thymus {
 
 GatheredCells::GatheredCells(const RowSource& source, std::size_t rowCount, std::span<const RowIndex> rows,
@@ -19,11 +22,14 @@ GatheredCells::GatheredCells(const RowSource& source, std::size_t rowCount, std:
             if (place == noRow)
                 continue;
             Line& line = m_lines[place];
-            line.lengths.reserve(batch.columnCount);
-            for (const std::string_view cell : batch.row(index)) {
-                line.text += cell;
-                line.lengths.push_back(static_cast<std::uint32_t>(cell.size()));
-            }
+            const std::span<const std::string_view> cells = batch.row(index);
+            line.lengths.resize(cells.size());
+            std::ranges::transform(cells, line.lengths.begin(),
+                                   [](std::string_view cell) { return static_cast<std::uint32_t>(cell.size()); });
+            line.text.reserve(std::accumulate(line.lengths.begin(), line.lengths.end(), cells.size()));
+            // With commas between them, `appendCsvCells` copies many cells at once.
+            for (const std::string_view cell : cells)
+                line.text.append(cell) += ',';
         }
     };
     parallelFor(source.partCount(), [&](std::size_t part) { source.visit(part, gather); });
@@ -36,7 +42,7 @@ std::vector<std::string_view> GatheredCells::at(std::size_t place) const
     std::string_view rest = m_lines[place].text;
     for (const std::uint32_t length : m_lines[place].lengths) {
         cells.push_back(rest.substr(0, length));
-        rest.remove_prefix(length);
+        rest.remove_prefix(length + 1);
     }
     return cells;
 }

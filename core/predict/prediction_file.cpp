@@ -97,17 +97,18 @@ public:
 
     std::vector<std::string> header() const { return arranged(predictionHeader(m_file, m_reasons, !m_identifier)); }
 
-    std::vector<std::string> texts(std::size_t place) const
+    void appendAsCsv(std::string& text, std::size_t place) const
     {
         const std::size_t row = m_rows[place];
-        const std::vector<std::string_view> given = m_cells.at(place);
-        std::vector<std::string> line(given.begin(), given.end());
-        line.push_back(m_file.model.schema->classes()[m_file.predicted(row)]);
-        std::ranges::transform(m_file.probabilities.row(row), std::back_inserter(line), formatNumber);
-        std::ranges::move(reasonsAt(place), std::back_inserter(line));
+        std::vector<std::string> answers{m_file.model.schema->classes()[m_file.predicted(row)]};
+        std::ranges::transform(m_file.probabilities.row(row), std::back_inserter(answers), formatNumber);
+        std::ranges::move(reasonsAt(place), std::back_inserter(answers));
         if (!m_identifier)
-            line.push_back(std::to_string(row + 1));
-        return arranged(std::move(line));
+            answers.push_back(std::to_string(row + 1));
+        std::vector<std::string_view> line = m_cells.at(place);
+        line.insert(line.end(), answers.begin(), answers.end());
+        appendCsvCells(text, arranged(std::move(line)));
+        text.back() = '\n';
     }
 
     XlsxRow workbookCells(std::size_t place) const
@@ -287,7 +288,7 @@ void writeCallListAsCsv(const ByteSink& sink, const PredictedFile& file, const s
     const auto format = [&](std::size_t piece, std::string& text) {
         for (std::size_t place = piece * pieceRows; place < std::min(rows.size(), (piece + 1) * pieceRows); ++place) {
             context.throwIfStopped();
-            text += csvLine(lines.texts(place));
+            lines.appendAsCsv(text, place);
         }
     };
     sink(csvLine(lines.header()));

@@ -5,6 +5,7 @@
 #include "core/io/output/text_escape.h"
 #include "core/predict/new_rows_reader.h"
 
+#include <algorithm>
 #include <set>
 
 namespace thymus {
@@ -66,10 +67,18 @@ PredictedFile predictCase(const TrainedModel& model, const CaseValues& values, c
     const std::string source = phrase("The case");
     LoadedTable table =
         NewRowsReader(TextBytes(csvLine(names) + csvLine(cells)), source, raw, reading, context).readAll();
-    // Unknown columns are the user's own choice, and need no warning.
-    MatchedRows matched = matchColumns(std::move(table), source, model.schema, matching, context.withOwnWarnings());
-    matched.warn(source, context);
-    return predictRows(model, std::move(matched), context);
+    try {
+        // Messages on the columns that a file lacks do not fit a case.
+        MatchedRows matched = matchColumns(std::move(table), source, model.schema, matching, context.withOwnWarnings());
+        matched.warn(source, context);
+        const auto isUnknown = [](const ColumnMatch& match) { return match.isRead && !match.fileColumn; };
+        if (const auto unknown = std::ranges::count_if(matched.predictors, isUnknown); unknown > 0)
+            context.warn(
+                phrase("Unknown columns: %1. They add no evidence, so the probability is less reliable.", unknown));
+        return predictRows(model, std::move(matched), context);
+    } catch (const AbsentColumns&) {
+        throw Error(phrase("These values give none of the model's predictors. Give values for more columns."));
+    }
 }
 
 CaseValues pastedCase(const TrainedModel& model, const std::string& text, const Mapping& mapping)

@@ -46,6 +46,13 @@ std::string worthSourceText(const Worth& worth, const ModelUse& use)
 
 } // namespace
 
+ModelUse ModelUse::of(RunPtr run, std::size_t learner, const DecisionSettings& decisions)
+{
+    TrainedModel model = run->models[learner];
+    model.decision = decisions.decisionFor(run->evaluation, model.spec);
+    return {std::move(model), std::move(run), learner, decisions};
+}
+
 bool ModelUse::repeatsTraining() const
 {
     std::error_code absent;

@@ -19,6 +19,9 @@ struct ModelUse {
     std::filesystem::path filePath = {};
     std::optional<CallList> list = {};
 
+    /// One of a run's models, with the user's decision for it.
+    static ModelUse of(RunPtr run, std::size_t learner, const DecisionSettings& decisions);
+
     const std::string& positiveName() const { return model.schema->classes()[model.decision.positive]; }
     /// The new rows are those that the model was trained on.
     bool repeatsTraining() const;

@@ -8,7 +8,7 @@
 
 namespace thymus {
 
-Document managerSummaryOf(const ModelUse& use, const RunContext& context)
+Document managerSummaryOf(const ModelUse& use, const RunContext& context, const Settings* settings)
 {
     const std::optional<Worth> worth = Worth::of(use);
     if (!worth)
@@ -30,10 +30,12 @@ Document managerSummaryOf(const ModelUse& use, const RunContext& context)
     addSection(QObject::tr("What acting on it is worth"), text.profit);
     document.blocks.emplace_back(worth->table(use));
     // The figure takes the room that is left on the page, and long names can leave none.
-    Figure figure = profitFigure(use, *worth);
+    const Figure figure = profitFigure(use, *worth);
     for (const int height : {320, 280, 240, 200}) {
-        figure.printSize.setHeight(height);
         document.blocks.emplace_back(figure);
+        if (settings != nullptr)
+            applyFigureEdits(document, *settings);
+        std::get<Figure>(document.blocks.back()).printSize.setHeight(height);
         if (PagedDocument(document).pageCount() == 1)
             break;
         document.blocks.pop_back();

@@ -6,7 +6,7 @@
 namespace thymus {
 
 /// One page: how good the model is, what drives it, and what acting on it is worth. Throws `Error` if no rows can test
-/// the model.
-Document managerSummaryOf(const ModelUse& use, const RunContext& context);
+/// the model. `settings`, if any, hold the user's edits of the figure.
+Document managerSummaryOf(const ModelUse& use, const RunContext& context, const Settings* settings = nullptr);
 
 } // namespace thymus

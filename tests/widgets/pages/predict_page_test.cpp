@@ -167,7 +167,7 @@ private slots:
         user.settle();
         // 64/79.
         VERIFY_CONTAINS(user.visibleText(), "Predicted yes. Probability of yes: 81.0%.");
-        VERIFY_CONTAINS(user.visibleText(), "no evidence: 1");
+        VERIFY_CONTAINS(user.visibleText(), "Unknown columns: 1");
         VERIFY_CONTAINS(runThymus({"predict", user.file("m.json"), "--case", "colour=red"}).output, ",0.81012");
         QApplication::clipboard()->setText("grade\tcolour\ntop\tblue\n");
         user.click("Paste a case");
@@ -256,6 +256,8 @@ private slots:
         user.clickAndChoose("Export summary", user.file("s.html"));
         for (const QString& sentence : sentences)
             VERIFY_CONTAINS(user.read("s.html"), sentence);
+        runThymus({"evaluate", user.file("train.csv"), "--learner", "nb", "--summary", user.file("same.html")});
+        VERIFY_CONTAINS(user.read("same.html"), sentences.back());
         const RunPtr run = user.workspace().currentRun();
         const std::size_t best = run->evaluation.ranking().front();
         const ModelUse use{

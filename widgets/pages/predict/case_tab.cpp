@@ -59,9 +59,6 @@ CaseAnswer answerForCase(const PredictedFile& file)
                         classes[contrast.favoured], classes[contrast.rival])}};
     for (const Reason& reason : reasonsOf(trained, file.input.rows, 0, contrast, mostReasons, ReasonSides::Both))
         answer.reasons.rows.push_back({reason.text, reason.figure()});
-    const auto isUnknown = [](const ColumnMatch& match) { return match.isRead && !match.fileColumn; };
-    if (const auto unknown = std::ranges::count_if(file.input.predictors, isUnknown); unknown > 0)
-        answer.remarks << CaseTab::tr("Unknown columns, which add no evidence: %1.").arg(countLabel(unknown));
     return answer;
 }
 

@@ -4,6 +4,7 @@
 #include "core/io/images/image_table.h"
 #include "core/learners/catalogue.h"
 #include "widgets/forms/file_dialogs.h"
+#include "widgets/forms/model_export.h"
 #include "widgets/forms/read_chips.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/pages/predict/case_tab.h"
@@ -149,7 +150,9 @@ QWidget* PredictPage::makeTabs()
 void PredictPage::makeActions()
 {
     m_modelActions = {makeButton(tr("Save model"), [this] { saveModel(); }),
+                      makeButton(tr("Export model"), [this] { exportModelAs(this, *chosenModel()); }),
                       makeButton(tr("Export summary"), [this] { exportSummary(); })};
+    m_modelActions[1]->setToolTip(tr("As an SQL query, a Python module or a workbook"));
     m_modelActions.back()->setToolTip(tr("One page for a manager: how good the model is, what its answers depend on, "
                                          "and what acting on it is worth"));
     for (QWidget* action : m_modelActions)
@@ -285,13 +288,12 @@ std::optional<TrainedModel> PredictPage::chosenModel() const
 
 ModelUse PredictPage::presentUse() const
 {
-    ModelUse use{.model = *chosenModel(), .file = m_file, .filePath = m_source.path};
+    ModelUse use = isRunModelChosen() ? ModelUse::of(m_run, m_learners[m_model->currentIndex()],
+                                                     workspace().settings().decisionOf(*m_run))
+                                      : ModelUse{*m_savedModel};
+    use.file = m_file;
+    use.filePath = m_source.path;
     use.list = m_file ? PredictState::of(workspace()).callList() : std::nullopt;
-    if (isRunModelChosen()) {
-        use.run = m_run;
-        use.learner = m_learners[m_model->currentIndex()];
-        use.decisions = workspace().settings().decisionOf(*m_run);
-    }
     return use;
 }
 
@@ -452,9 +454,7 @@ void PredictPage::exportSummary()
                     {tr("PDF (*.pdf)"), tr("Word document (*.docx)"), tr("Web page (*.html)")});
     saveInBackground(this, path, [path, use, settings](const RunContext& context) {
         checkOutputPath(path, use.filePath);
-        Document summary = managerSummaryOf(use, context);
-        applyFigureEdits(summary, settings);
-        writeReport(path, summary);
+        writeReport(path, managerSummaryOf(use, context, &settings));
     });
 }
 
