@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/io/edits/column_edits.h"
+#include "core/io/text/byte_scan.h"
 
 #include <algorithm>
 #include <numeric>
@@ -35,11 +36,13 @@ GatheredCells::GatheredCells(const RowSource& source, std::size_t rowCount, std:
     parallelFor(source.partCount(), [&](std::size_t part) { source.visit(part, gather); });
 }
 
-std::vector<std::string_view> GatheredCells::at(std::size_t place) const
+std::vector<std::string_view> GatheredCells::at(std::size_t place, std::string& scratch) const
 {
     std::vector<std::string_view> cells;
     cells.reserve(m_lines[place].lengths.size());
-    std::string_view rest = m_lines[place].text;
+    scratch.assign(m_lines[place].text.size() + textPadding, '\0');
+    std::ranges::copy(m_lines[place].text, scratch.begin());
+    std::string_view rest = scratch;
     for (const std::uint32_t length : m_lines[place].lengths) {
         cells.push_back(rest.substr(0, length));
         rest.remove_prefix(length + 1);

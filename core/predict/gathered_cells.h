@@ -13,8 +13,8 @@ public:
     GatheredCells(const RowSource& source, std::size_t rowCount, std::span<const RowIndex> rows,
                   const RunContext& context);
 
-    /// By its place among the listed rows.
-    std::vector<std::string_view> at(std::size_t place) const;
+    /// By its place among the listed rows. The cells lie in `scratch`, padded as those of a `CellBatch` are.
+    std::vector<std::string_view> at(std::size_t place, std::string& scratch) const;
 
 private:
     struct Line {

@@ -105,7 +105,8 @@ public:
         std::ranges::move(reasonsAt(place), std::back_inserter(answers));
         if (!m_identifier)
             answers.push_back(std::to_string(row + 1));
-        std::vector<std::string_view> line = m_cells.at(place);
+        std::string scratch;
+        std::vector<std::string_view> line = m_cells.at(place, scratch);
         line.insert(line.end(), answers.begin(), answers.end());
         appendCsvCells(text, arranged(std::move(line)));
         text.back() = '\n';
@@ -113,7 +114,8 @@ public:
 
     XlsxRow workbookCells(std::size_t place) const
     {
-        XlsxRow line = workbookLine(m_file, m_rows[place], m_cells.at(place), reasonsAt(place));
+        std::string scratch;
+        XlsxRow line = workbookLine(m_file, m_rows[place], m_cells.at(place, scratch), reasonsAt(place));
         if (!m_identifier)
             line.emplace_back(static_cast<double>(m_rows[place] + 1));
         return arranged(std::move(line));
@@ -167,9 +169,8 @@ void writePredictionsAsXlsx(const std::filesystem::path& path, const PredictedFi
         pending.pop_front();
         return cells;
     };
-    const std::vector<std::string> header = predictionHeader(file, reasons);
     writeXlsx(path,
-              {{phrase("Predictions"), {XlsxRow(header.begin(), header.end())}, file.probabilities.rows(), rowAt}});
+              {plainSheet(phrase("Predictions"), predictionHeader(file, reasons), file.probabilities.rows(), rowAt)});
 }
 
 } // namespace
@@ -309,8 +310,7 @@ void writeCallListFile(const std::filesystem::path& path, const PredictedFile& f
         context.reportProgress(static_cast<double>(place) / static_cast<double>(rows.size()));
         return lines.workbookCells(place);
     };
-    const std::vector<std::string> header = lines.header();
-    writeXlsx(path, {{phrase("Call list"), {XlsxRow(header.begin(), header.end())}, rows.size(), rowAt}});
+    writeXlsx(path, {plainSheet(phrase("Call list"), lines.header(), rows.size(), rowAt)});
 }
 
 } // namespace thymus

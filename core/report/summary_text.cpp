@@ -4,7 +4,7 @@
 #include "core/data/column_reading.h"
 #include "core/data/row_sample.h"
 #include "core/data/training_profile.h"
-#include "core/explain/what_if.h"
+#include "core/explain/column_effects.h"
 #include "core/learners/catalogue.h"
 #include "core/project/run_data.h"
 #include "core/project/test_answers.h"
@@ -101,17 +101,12 @@ std::optional<DataView> rowsForDrivers(const ModelUse& use, std::string& name, c
     return use.file ? std::optional(use.file->input.rows) : std::nullopt;
 }
 
-std::vector<std::size_t> mainDrivers(const TrainedModel& trained, const DataView& rows, const RunContext& context)
+/// Writes to `line` the bins of the only predictor in which the mean probability is highest and lowest.
+void describeExtremes(const DataView& column, const Matrix& probabilities, Code positive,
+                      std::vector<std::string>& line)
 {
-    constexpr std::size_t mostDrivers = 5;
-    return mostInfluentialPredictors(*trained.model, rows, whatIfScales(rows, context), trained.decision.positive,
-                                     mostDrivers, context);
-}
-
-/// The bins of a column in which the mean probability is highest and lowest.
-std::vector<std::string> driverLine(const ColumnProfile& profile, const ColumnView& cells, const Matrix& probabilities,
-                                    Code positive)
-{
+    const ColumnProfile profile = TrainingProfile::of(column).columns.front();
+    const ColumnView cells = column.predictor(0);
     std::vector<double> sums(profile.binCount());
     std::vector<double> counts(profile.binCount());
     std::vector<NumberRange> ranges(profile.binCount());
@@ -124,9 +119,8 @@ std::vector<std::string> driverLine(const ColumnProfile& profile, const ColumnVi
     constexpr double leastShare = 0.02;
     std::vector<RowIndex> bins = rowNumbers(counts.size());
     std::erase_if(bins, [&](RowIndex bin) { return counts[bin] < leastShare * static_cast<double>(cells.size()); });
-    const std::string name = briefName(cells.attribute().name);
     if (bins.size() < 2)
-        return {name, "–", "–"};
+        return;
     const auto meanOf = [&](RowIndex bin) { return sums[bin] / counts[bin]; };
     const auto describe = [&](RowIndex bin) {
         const std::string values = ranges[bin].low == ranges[bin].high
@@ -135,7 +129,8 @@ std::vector<std::string> driverLine(const ColumnProfile& profile, const ColumnVi
         return phrase("%1 (%2%)", briefName(values), formatFixed(100 * meanOf(bin), 0));
     };
     const auto [lowest, highest] = std::ranges::minmax(bins, {}, meanOf);
-    return {name, describe(highest), describe(lowest)};
+    line[1] = describe(highest);
+    line[2] = describe(lowest);
 }
 
 void addDrivers(SummaryText& text, const ModelUse& use, const RunContext& context)
@@ -148,16 +143,27 @@ void addDrivers(SummaryText& text, const ModelUse& use, const RunContext& contex
     }
     constexpr std::size_t mostRows = 10'000;
     const DataView rows = sampleOfRows(*all, mostRows, context.seed());
-    const std::vector<std::size_t> drivers = mainDrivers(use.model, *all, context);
-    const TrainingProfile profile = TrainingProfile::of(rows.selectPredictors(drivers));
+    std::vector<ColumnEffects::Line> drivers;
+    try {
+        drivers = columnEffects(*use.model.model, *all, context).lines;
+    } catch (const Error& refusal) {
+        text.drivers = refusal.what();
+        return;
+    }
+    constexpr std::size_t mostDrivers = 5;
+    drivers.resize(std::min(drivers.size(), mostDrivers));
     const Matrix probabilities = predictProbabilities(*use.model.model, rows, context);
     text.driverTable = {
         .title = phrase("Mean probability of %1 in %2", quotedBriefly(use.positiveName()), briefName(fileName)),
         .header = {phrase("Column"), phrase("Highest for"), phrase("Lowest for")},
         .textColumns = 3};
-    for (std::size_t place = 0; place < drivers.size(); ++place)
-        text.driverTable.rows.push_back(driverLine(profile.columns[place], rows.predictor(drivers[place]),
-                                                   probabilities, use.model.decision.positive));
+    for (const ColumnEffects::Line& driver : drivers) {
+        std::vector<std::string> line{briefName(driver.name), "–", "–"};
+        if (driver.predictor)
+            describeExtremes(rows.selectPredictors({&*driver.predictor, 1}), probabilities, use.model.decision.positive,
+                             line);
+        text.driverTable.rows.push_back(std::move(line));
+    }
     text.drivers = drivers.empty()
                        ? phrase("No single column was found that changes the model's answers.")
                        : phrase("The table lists the columns with the largest effect on the model's answers, "
