@@ -79,6 +79,7 @@ void showExplainView(const TrainedModel& trained, const NewRowsArguments& input,
 {
     if (view.name != "tree" && input.data.empty())
         throw UsageError(phrase("--view %1 needs DATA, such as the training rows.", view.name));
+    checkOutputPath(view.output, {}, {".png", ".svg", ".pdf", ".csv", ".xlsx", ".tex", ".md", ".html"});
     const Code target = favoured.empty() ? trained.decision.positive : classCode(*trained.schema->target, favoured);
     const auto rows = [&] { return input.read(trained, call.context()).rows; };
     ExplainedView found = view.name == "tree"      ? treeView(trained, view.levels)

@@ -117,6 +117,25 @@ std::vector<PointsNomogram::Tick> rangeTicks(NomogramProbe& probe, std::size_t p
     return ticks;
 }
 
+/// Without those beyond the 1st and the 99th percentile, which would leave the common values little room.
+std::vector<double> commonNumbers(const ColumnView& cells, const std::vector<double>& values)
+{
+    std::vector<double> numbers;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (!cells.isMissing(row))
+            numbers.push_back(cells.number(row));
+    }
+    const auto numberAt = [&numbers](std::size_t rank) {
+        std::ranges::nth_element(numbers, numbers.begin() + static_cast<std::ptrdiff_t>(rank));
+        return numbers[rank];
+    };
+    const double low = numberAt(numbers.size() / 100);
+    const double high = numberAt(numbers.size() - 1 - numbers.size() / 100);
+    std::vector<double> common = values;
+    std::erase_if(common, [&](double value) { return value < low || value > high; });
+    return common.size() >= 2 ? common : values;
+}
+
 std::vector<double> tickValuesOf(const Attribute& attribute, const std::vector<double>& values)
 {
     if (!attribute.isNumeric() || values.size() <= mostNumberTicks)
@@ -142,7 +161,7 @@ PointsNomogram::Scale nomogramScaleOf(NomogramProbe& probe, std::size_t predicto
     if (!scale.ticks.empty())
         return scale;
     scale.continuous = attribute.isNumeric() && seen.size() > 2;
-    const std::vector<double> values = tickValuesOf(attribute, seen);
+    const std::vector<double> values = tickValuesOf(attribute, scale.continuous ? commonNumbers(cells, seen) : seen);
     const std::vector<double> levels = probe.at(predictor, values);
     for (std::size_t index = 0; index < values.size(); ++index)
         scale.ticks.push_back({situationText(attribute, values[index]), levels[index]});

@@ -149,6 +149,12 @@ Table weightTable(const Run& run, std::size_t learner, std::size_t limit)
         table.note += ' ' + phrase("These are the %1 of %2 with the most effect.", limit, weights.size());
         weights.resize(limit);
     }
+    const auto isVariant = [&](const TermWeight& term) {
+        return term.predictors.size() == 1 &&
+               term.name.starts_with(run.evaluation.schema->predictors[term.predictors[0]]->name + " (");
+    };
+    if (std::ranges::any_of(weights, isVariant))
+        table.note += ' ' + phrase("A word in brackets marks a further term of the same column.");
     for (const TermWeight& term : weights) {
         // A fold that did not choose the term gave it no weight.
         std::vector<double> values = byName[termKey(term)];

@@ -216,7 +216,7 @@ private slots:
             QProcess program;
             program.start("env", {"LOCPATH=" + folder.path(), "LC_ALL=" + locale,
                                   QCoreApplication::applicationDirPath() + "/thymus", "evaluate", sample("iris.csv"),
-                                  "--learner", "nb", "--pack", pack});
+                                  "--learner", "nb", "--omit", "description", "--pack", pack});
             program.waitForFinished(-1);
             const ZipArchive workbook{TextBytes(pathOf(pack + "/tables/tables.xlsx"))};
             const Buffer<char> sheet = workbook.unpacked("xl/worksheets/sheet1.xml");

@@ -136,9 +136,12 @@ private slots:
         QCOMPARE(user.find<TablePanel>()->table().rows.at(0).at(0), "Model <1>, \"ours\"");
 
         user.showPage("explain");
+        QCOMPARE(currentTab(user), "Effects");
+        auto* tabs = user.find<QTabWidget>("Views of the model");
+        tabs->setCurrentIndex(tabs->currentIndex() + 1);
+        user.settle();
         QCOMPARE(currentTab(user), "Odds ratios");
         QCOMPARE(user.find<Chart>()->figure().y.categories.front(), "glucose");
-        auto* tabs = user.find<QTabWidget>("Views of the model");
         tabs->setCurrentIndex(tabs->count() - 1);
         user.settle();
         QCOMPARE(user.find<TablePanel>()->table().rows.at(0).at(0), "glucose");
