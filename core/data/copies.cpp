@@ -2,8 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/data/row_ties.h"
-
-#include <hwy/contrib/sort/vqsort.h>
+#include "core/math/sorting.h"
 
 #include <algorithm>
 #include <bit>
@@ -55,7 +54,7 @@ RowHashes rowHashes(const DataView& rows, std::size_t predictors, const RunConte
 
 RowHashes sortedHashes(RowHashes hashes)
 {
-    hwy::Sorter()(hashes.data(), hashes.size(), hwy::SortAscending());
+    sortByKey(hashes);
     return hashes;
 }
 

@@ -1,9 +1,9 @@
 #include "core/eval/curves.h"
 
 #include "core/math/ratio.h"
+#include "core/math/sorting.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -47,7 +47,8 @@ void visitByFallingProbability(const Predictions& predictions, Code positive, Vi
                 items[count++] = makeItem(row);
         }
         items.resize(count);
-        hwy::Sorter()(items.data(), count, hwy::SortDescending());
+        sortByKey(items);
+        std::ranges::reverse(items);
         return items;
     };
     if (predictions.weights.empty()) {
@@ -55,9 +56,9 @@ void visitByFallingProbability(const Predictions& predictions, Code positive, Vi
             visit(key, 1.0);
         return;
     }
-    const auto keyWithRow = [&](std::size_t row) { return hwy::K64V64{row, sweepKey(predictions, row, positive)}; };
-    for (const hwy::K64V64& item : sorted(keyWithRow))
-        visit(item.key, predictions.weights[item.value]);
+    const auto keyWithRow = [&](std::size_t row) { return KeyedRow{row, sweepKey(predictions, row, positive)}; };
+    for (const KeyedRow& item : sorted(keyWithRow))
+        visit(item.key, predictions.weights[item.row]);
 }
 
 } // namespace
@@ -130,21 +131,21 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
 
 std::vector<double> rowPlacements(const Predictions& predictions, Code positive, const ClassCurve& curve)
 {
-    Buffer<hwy::K64V64> rising(predictions.size());
+    Buffer<KeyedRow> rising(predictions.size());
     for (std::size_t row = 0; row < rising.size(); ++row)
         rising[row] = {row, oddsKey(predictions.row(row), positive)};
-    std::ranges::sort(rising, {}, &hwy::K64V64::key);
+    sortByKey(rising);
     std::vector<double> placements(rising.size());
     // Of negatives and of positives.
     std::array<double, 2> below{};
-    const auto sideOf = [&](std::size_t place) { return predictions.truth[rising[place].value] == positive ? 1 : 0; };
+    const auto sideOf = [&](std::size_t place) { return predictions.truth[rising[place].row] == positive ? 1 : 0; };
     for (std::size_t begin = 0, end = 0; begin < rising.size(); begin = end) {
         std::array<double, 2> tied{};
         for (; end < rising.size() && rising[end].key == rising[begin].key; ++end)
-            tied[sideOf(end)] += predictions.weight(rising[end].value);
+            tied[sideOf(end)] += predictions.weight(rising[end].row);
         for (std::size_t place = begin; place < end; ++place) {
-            placements[rising[place].value] = sideOf(place) == 1 ? (below[0] + tied[0] / 2) / curve.negatives
-                                                                 : 1 - (below[1] + tied[1] / 2) / curve.positives;
+            placements[rising[place].row] = sideOf(place) == 1 ? (below[0] + tied[0] / 2) / curve.negatives
+                                                               : 1 - (below[1] + tied[1] / 2) / curve.positives;
         }
         below = {below[0] + tied[0], below[1] + tied[1]};
     }

@@ -41,6 +41,17 @@ void sortWideKeys(std::span<hwy::uint128_t> keys)
 
 } // namespace
 
+void sortByKey(std::span<KeyedRow> items)
+{
+    static_assert(sizeof(KeyedRow) == sizeof(hwy::uint128_t));
+    sortWideKeys({reinterpret_cast<hwy::uint128_t*>(items.data()), items.size()});
+}
+
+void sortByKey(std::span<std::uint64_t> keys)
+{
+    threadSorter()(keys.data(), keys.size(), hwy::SortAscending());
+}
+
 void sortByValue(std::span<WeightedValue> items)
 {
     static_assert(sizeof(WeightedValue) == sizeof(hwy::uint128_t));
@@ -66,7 +77,7 @@ Buffer<std::uint32_t> risingOrder(std::span<const double> values)
         keys[count] = (orderedBits(values[place]) & ~placeMask) | place;
         count += std::isnan(values[place]) ? 0 : 1;
     }
-    threadSorter()(keys.data(), count, hwy::SortAscending());
+    sortByKey(std::span(keys).first(count));
 
     Buffer<std::uint32_t> order(count);
     bool inOrder = true;

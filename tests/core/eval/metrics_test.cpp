@@ -1,6 +1,7 @@
 #include "core/base/random.h"
 #include "core/eval/metrics.h"
 #include "core/eval/significance.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/testing.h"
 
 #include <algorithm>
@@ -34,6 +35,10 @@ class MetricsTest : public QObject {
                                        {.2, .2, .6}});
 
 private slots:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+    void cleanup() { useBestInstructionSet(); }
+
     void agreeWithScikitLearn_data()
     {
         QTest::addColumn<std::vector<double>>("weights");
