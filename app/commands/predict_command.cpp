@@ -128,7 +128,7 @@ struct PredictExtras {
         if (!arguments.profit.empty())
             writeFigure(arguments.profit, profitFigure(use, *worth));
         if (!arguments.summary.empty())
-            writeReport(arguments.summary, managerSummaryOf(use, context));
+            writeManagerSummary(arguments.summary, use, context);
         const auto outcomeJson = [](const CallOutcome& outcome) {
             return Json{{"calls", outcome.calls}, {"positives", outcome.positives}, {"profit", outcome.profit}};
         };

@@ -150,7 +150,7 @@ void RunOutput::writeFiles(const FinishedRun& finished, Settings settings, const
     if (!m_summary.empty()) {
         // The pointer owns nothing, since the run outlives this call.
         const ModelUse use = ModelUse::of(RunPtr(RunPtr(), &run), focus.learner, settings.decisionOf(run));
-        writeReport(m_summary, managerSummaryOf(use, context, &settings));
+        writeManagerSummary(m_summary, use, context, &settings);
     }
     if (!m_pack.empty())
         writeThesisPack(m_pack, run, settings, context.withProgress({}), finished.runs);

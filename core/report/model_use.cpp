@@ -55,10 +55,14 @@ ModelUse ModelUse::of(RunPtr run, std::size_t learner, const DecisionSettings& d
 
 bool ModelUse::repeatsTraining() const
 {
-    std::error_code absent;
-    return file && ((run && std::filesystem::equivalent(run->source.path, filePath, absent) &&
-                     run->source.options.sheet == file->input.table.format.settings.sheet) ||
-                    file->holdsTrainingRows());
+    if (!file)
+        return false;
+    // Edits can make the training rows a part of a file, or join several.
+    const auto isThisFile = [this](const std::filesystem::path& path) {
+        std::error_code absent;
+        return std::filesystem::equivalent(path, filePath, absent);
+    };
+    return (run && std::ranges::any_of(run->source.files(), isThisFile)) || file->holdsTrainingRows();
 }
 
 std::optional<Worth> Worth::of(const ModelUse& use)

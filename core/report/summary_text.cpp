@@ -70,6 +70,9 @@ std::string qualityText(const ModelUse& use, const Worth& worth)
     const CallOutcome tenth = worth.curve.top(worth.curve.rowCount() / 10);
     const CallOutcome all = worth.curve.everybody();
     const std::string positive = quotedBriefly(use.positiveName());
+    const double plainAccuracy =
+        worth.onFile ? Confusion({use.file->truth, use.file->weights, use.file->probabilities}).accuracy()
+                     : use.run->evaluation.results[use.learner].metrics.accuracy;
     const std::string accuracy = shareText(confusion.accuracy());
     return joined(
         {worth.onFile ? phrase("The model was tested on the rows of %1 that have a known class.",
@@ -79,7 +82,8 @@ std::string qualityText(const ModelUse& use, const Worth& worth)
                 "class, about %3% have it.",
                 shareText(all.positives / all.calls), positive, formatFixed(100 * tenth.positives / tenth.calls, 0)),
          use.model.decision.threshold
-             ? phrase("With the chosen threshold, it gave the right class for %1 of all rows.", accuracy)
+             ? phrase("It gave the right class for %1 of all rows, or for %2 with the chosen threshold.",
+                      shareText(plainAccuracy), accuracy)
              : phrase("It gave the right class for %1 of all rows.", accuracy),
          phrase("Always answering %1 would be right for %2.", quotedBriefly(use.model.schema->classes()[commonest]),
                 shareText(confusion.support(commonest) / confusion.total()))},

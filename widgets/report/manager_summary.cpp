@@ -8,7 +8,7 @@
 
 namespace thymus {
 
-Document managerSummaryOf(const ModelUse& use, const RunContext& context, const Settings* settings)
+Document managerSummaryOf(const ModelUse& use, const RunContext& context, const Settings* settings, int spare)
 {
     const std::optional<Worth> worth = Worth::of(use);
     if (!worth)
@@ -35,12 +35,23 @@ Document managerSummaryOf(const ModelUse& use, const RunContext& context, const 
         document.blocks.emplace_back(figure);
         if (settings != nullptr)
             applyFigureEdits(document, *settings);
-        std::get<Figure>(document.blocks.back()).printSize.setHeight(height);
-        if (PagedDocument(document).pageCount() == 1)
+        QSize& size = std::get<Figure>(document.blocks.back()).printSize;
+        size.setHeight(height + spare);
+        const bool fits = PagedDocument(document).pageCount() == 1;
+        size.setHeight(height);
+        if (fits)
             break;
         document.blocks.pop_back();
     }
     return document;
+}
+
+void writeManagerSummary(const std::filesystem::path& path, const ModelUse& use, const RunContext& context,
+                         const Settings* settings)
+{
+    // Word sets the same text larger than the PDF does.
+    constexpr int spareForWord = 160;
+    writeReport(path, managerSummaryOf(use, context, settings, extensionOf(path) == ".docx" ? spareForWord : 0));
 }
 
 } // namespace thymus

@@ -265,6 +265,17 @@ private slots:
         QCOMPARE(PagedDocument(managerSummaryOf(use, RunContext())).pageCount(), 1U);
     }
 
+    void theModelIsExportedAsAQuery()
+    {
+        WindowDriver user;
+        openSavedModel(user);
+        user.click("Export model");
+        user.clickAndChoose("Export…", user.file("m.sql"));
+        runThymus({"export", user.file("m.json"), "-o", user.file("same.sql")});
+        VERIFY_CONTAINS(user.read("m.sql"), "p(yes)");
+        QCOMPARE(user.read("m.sql"), user.read("same.sql"));
+    }
+
     void theReadingOfNewRowsCanBeOverridden()
     {
         WindowDriver user;

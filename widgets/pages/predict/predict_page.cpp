@@ -454,7 +454,7 @@ void PredictPage::exportSummary()
                     {tr("PDF (*.pdf)"), tr("Word document (*.docx)"), tr("Web page (*.html)")});
     saveInBackground(this, path, [path, use, settings](const RunContext& context) {
         checkOutputPath(path, use.filePath);
-        writeReport(path, managerSummaryOf(use, context, &settings));
+        writeManagerSummary(path, use, context, &settings);
     });
 }
 

@@ -127,8 +127,8 @@ void PredictionsTab::showOrder(bool ranked, std::vector<RowIndex> order, std::op
     for (int column = 0; column < std::min(m_rows->columnCount(), fittedColumns); ++column) {
         if (!m_rows->isReason(column))
             m_view->resizeColumnToContents(column);
-        m_view->setColumnWidth(column,
-                               m_rows->isReason(column) ? widest + 70 : std::min(m_view->columnWidth(column), widest));
+        m_view->setColumnWidth(column, m_rows->isReason(column) ? widest + 70
+                                                                : std::min(m_view->columnWidth(column) + 10, widest));
     }
     m_view->setColumnWidth(0,
                            fontMetrics().horizontalAdvance(QString::number(m_file->probabilities.rows()) + "0000") + 8);
