@@ -10,6 +10,9 @@ namespace thymus::test {
 inline void addInstructionSets()
 {
     QTest::addColumn<qint64>("instructionSet");
+    // Only some kernels have this one, and the others must have a set to fall back on.
+    if ((hwy::SupportedTargets() & HWY_AVX3_DL) != 0)
+        QTest::newRow("AVX3_DL") << qint64{HWY_AVX3_DL | HWY_AVX3};
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         if (target != HWY_SSSE3)
             QTest::newRow(hwy::TargetName(target)) << qint64{target};

@@ -5,6 +5,8 @@
 
 // Arrays of vectors need a size that is known when compiling.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
+// It has one instruction for `addPairProducts`.
+#define HWY_WANT_AVX3_DL
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/learners/bayes/margin_kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -22,6 +24,8 @@ constexpr std::size_t lanes = hn::MaxLanes(df);
 /// Two vectors of rows by five antibodies keep their sums in AVX2's 16 registers.
 constexpr std::size_t strips = lanes < tileRows ? 2 : 1;
 constexpr std::size_t groupSize = 5;
+/// Where one vector holds a whole tile, two rivals share each load of a weight instead.
+constexpr std::size_t rivalsTogether = 2 / strips;
 
 HWY_INLINE Ints lowHalves(Ints pairs)
 {
@@ -33,6 +37,9 @@ HWY_INLINE Ints addPairProducts(Ints a, Ints b, Ints sum)
 {
 #if HWY_TARGET == HWY_SCALAR
     return sum + lowHalves(a) * lowHalves(b) + hn::ShiftRight<16>(a) * hn::ShiftRight<16>(b);
+#elif HWY_TARGET == HWY_AVX3_DL
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
 #else
     const hn::Repartition<std::int16_t, decltype(di)> halves;
     Ints second = hn::Zero(di);
@@ -47,8 +54,8 @@ HWY_INLINE Ints addPairProducts(Ints a, Ints b, Ints sum)
 #endif
 }
 
-/// Calls `use(member, strip, margin)` with one rival's total margin under each weight vector of a group.
-template <std::size_t Members, class Use>
+/// Calls `use(member, strip, margin)` with some rivals' total margins under each weight vector of a group.
+template <std::size_t Members, std::size_t Rivals, class Use>
 HWY_INLINE void visitMargins(const MarginTiles& tiles, std::size_t row, std::size_t rival, const PackedWeights* group,
                              const Use& use)
 {
@@ -56,33 +63,35 @@ HWY_INLINE void visitMargins(const MarginTiles& tiles, std::size_t row, std::siz
     const std::size_t within = rival * tileRows + row % tileRows;
     const std::int32_t* cells = tiles.margins + tile * tiles.tileStride + within;
     const std::size_t ahead = tile + 1 < tiles.tiles ? tiles.tileStride : 0;
-    Ints sums[Members][strips];
+    constexpr std::size_t vectors = Rivals * strips;
+    Ints sums[Members][vectors];
 #pragma GCC unroll 16
-    for (std::size_t index = 0; index < Members * strips; ++index)
-        sums[index / strips][index % strips] = hn::Zero(di);
+    for (std::size_t index = 0; index < Members * vectors; ++index)
+        sums[index / vectors][index % vectors] = hn::Zero(di);
     for (std::size_t pair = 0; pair < tiles.pairs; ++pair, cells += tiles.rivals * tileRows) {
-        hwy::Prefetch(cells + ahead);
+        for (std::size_t index = 0; index < Rivals; ++index)
+            hwy::Prefetch(cells + ahead + index * tileRows);
 #pragma GCC unroll 8
         for (std::size_t member = 0; member < Members; ++member) {
             const Ints weights = hn::Set(di, group[member].pairs[pair]);
-            for (std::size_t strip = 0; strip < strips; ++strip)
-                sums[member][strip] =
-                    addPairProducts(hn::LoadU(di, cells + strip * lanes), weights, sums[member][strip]);
+            for (std::size_t vector = 0; vector < vectors; ++vector)
+                sums[member][vector] =
+                    addPairProducts(hn::LoadU(di, cells + vector * lanes), weights, sums[member][vector]);
         }
     }
     const float* offsets = tiles.offsets + tile * tiles.rivals * tileRows + within;
 #pragma GCC unroll 8
     for (std::size_t member = 0; member < Members; ++member) {
 #pragma GCC unroll 2
-        for (std::size_t strip = 0; strip < strips; ++strip)
-            use(member, strip,
-                hn::ConvertTo(df, sums[member][strip]) * hn::Set(df, group[member].step) +
-                    hn::LoadU(df, offsets + strip * lanes));
+        for (std::size_t vector = 0; vector < vectors; ++vector)
+            use(member, vector % strips,
+                hn::ConvertTo(df, sums[member][vector]) * hn::Set(df, group[member].step) +
+                    hn::LoadU(df, offsets + vector * lanes));
     }
 }
 
 template <bool Likelihood, std::size_t Members>
-HWY_NOINLINE void scoreGroup(const MarginTiles& tiles, std::size_t row, const PackedWeights* group, float* laneTotals)
+HWY_NOINLINE HWY_FLATTEN void scoreGroup(const MarginTiles& tiles, std::size_t row, const PackedWeights* group, float* laneTotals)
 {
     Floats worst[Members][strips];
     Floats odds[Members][strips];
@@ -90,14 +99,16 @@ HWY_NOINLINE void scoreGroup(const MarginTiles& tiles, std::size_t row, const Pa
         worst[index / strips][index % strips] = hn::Set(df, -1);
         odds[index / strips][index % strips] = hn::Set(df, 1);
     }
-    for (std::size_t rival = 0; rival < tiles.rivals; ++rival) {
-        visitMargins<Members>(tiles, row, rival, group,
-                              [&](std::size_t member, std::size_t strip, Floats margin) HWY_ATTR {
-                                  worst[member][strip] = hn::Max(worst[member][strip], margin);
-                                  if constexpr (Likelihood)
-                                      odds[member][strip] += boundedExp(margin);
-                              });
-    }
+    const auto add = [&](std::size_t member, std::size_t strip, Floats margin) HWY_ATTR {
+        worst[member][strip] = hn::Max(worst[member][strip], margin);
+        if constexpr (Likelihood)
+            odds[member][strip] += boundedExp(margin);
+    };
+    std::size_t rival = 0;
+    for (; rival + rivalsTogether <= tiles.rivals; rival += rivalsTogether)
+        visitMargins<Members, rivalsTogether>(tiles, row, rival, group, add);
+    if (rivalsTogether > 1 && rival < tiles.rivals)
+        visitMargins<Members, 1>(tiles, row, rival, group, add);
     for (std::size_t member = 0; member < Members; ++member) {
         for (std::size_t strip = 0; strip < strips; ++strip) {
             float* parts = laneTotals + member * sumParts + row % tileRows + strip * lanes;
@@ -193,7 +204,7 @@ void rivalOddsImpl(const MarginTiles& tiles, const PackedWeights& weights, float
     for (std::size_t row = 0; row < tiles.tiles * tileRows; row += strips * lanes) {
         for (std::size_t rival = 0; rival < tiles.rivals; ++rival) {
             float* out = odds + (row / tileRows * tiles.rivals + rival) * tileRows + row % tileRows;
-            visitMargins<1>(tiles, row, rival, &weights, [&](std::size_t, std::size_t strip, Floats margin) HWY_ATTR {
+            visitMargins<1, 1>(tiles, row, rival, &weights, [&](std::size_t, std::size_t strip, Floats margin) HWY_ATTR {
                 hn::StoreU(boundedExp(margin), df, out + strip * lanes);
             });
         }
