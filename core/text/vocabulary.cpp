@@ -1,5 +1,6 @@
 #include "core/text/vocabulary.h"
 
+#include "core/base/large_buffer.h"
 #include "core/base/json_lists.h"
 #include "core/base/text.h"
 #include "core/text/feature_ranking.h"
@@ -153,8 +154,8 @@ SparseCells Vocabulary::cellsOf(const GramTable& table, std::size_t kind, std::s
         most += text < 0 ? 0 : table.row(kind, text).size();
     const bool counted = table.recipe().counted;
     SparseCells cells;
-    cells.features.resize(most);
-    cells.values.resize(counted ? most : 0);
+    allocateLarge(cells.features, most);
+    allocateLarge(cells.values, counted ? most : 0);
     cells.starts.reserve(texts.size() + 1);
     std::size_t end = 0;
     for (const Code text : texts) {

@@ -1,6 +1,7 @@
 #include "core/io/archives/zip_archive.h"
 
 #include "core/base/error.h"
+#include "core/base/large_buffer.h"
 #include "core/base/text.h"
 #include "core/data/table_limits.h"
 #include "core/io/text/byte_scan.h"
@@ -40,7 +41,8 @@ auto makeInflater()
 /// With room for the padding that a `TextBytes` adds.
 Buffer<char> bufferFor(std::size_t size)
 {
-    Buffer<char> bytes(size + textPadding);
+    Buffer<char> bytes;
+    allocateLarge(bytes, size + textPadding);
     bytes.resize(size);
     return bytes;
 }
