@@ -1,5 +1,7 @@
 #include "core/learners/interaction/joint_kernel.h"
 
+#include <algorithm>
+
 // Arrays of vectors need a size that is known when compiling.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
@@ -7,6 +9,8 @@
 #include <hwy/foreach_target.h>
 
 #include "core/math/lanes-inl.h"
+
+#include <hwy/cache_control.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace thymus::HWY_NAMESPACE {
@@ -117,8 +121,15 @@ HWY_FLATTEN DotSums jointAgreementImpl(JointLookup lookup, const float* residual
     float sums[sumParts] = {};
     float squares[sumParts] = {};
     for (std::size_t point = 0; point < lookup.points; point += lanes) {
+        // The three arrays together are larger than a core's cache.
+        const std::size_t ahead = tiledPlace(lookup, std::min(point + 4 * tileRows, lookup.points - 1));
         Floats dot = hn::Zero(df);
         visitClasses(lookup, point, [&](std::size_t c, Floats count, Floats imagined) HWY_ATTR {
+            hwy::Prefetch(residuals + ahead + c * tileRows);
+            if (lookup.firstLifts != nullptr) {
+                hwy::Prefetch(lookup.firstLifts + ahead + c * tileRows);
+                hwy::Prefetch(lookup.secondLifts + ahead + c * tileRows);
+            }
             dot += logarithm<true>((count + imagined) / imagined) *
                    hn::LoadU(df, residuals + tiledPlace(lookup, point) + c * tileRows);
         });
