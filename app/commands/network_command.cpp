@@ -230,7 +230,7 @@ void addLearningOptions(const Command& command, NetworkArguments& arguments)
     command.text("DATA", arguments.data, phrase("The table to learn from"), Need::Required);
     command.output("-o,--output", arguments.output, phrase("The network to write: .bif or .xml"), Need::Required);
     command.integer("--restarts", arguments.em.restarts, 1, EmOptions::maxRestarts,
-                    phrase("Starts of EM, the first from the given tables; 10 if a node is hidden, otherwise 3"));
+                    phrase("Starts of EM, the first from the given tables; 10 if a node is hidden, otherwise 3 or 1"));
     command.integer("--iterations", arguments.em.iterations, 0, EmOptions::maxIterations,
                     phrase("The most steps for each start"));
     command.real("--tolerance", arguments.em.tolerance, 0, 1e6,
