@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pyagrum
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from lightgbm import LGBMClassifier
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
-from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 CORES = len(os.sched_getaffinity(0))
@@ -99,8 +99,13 @@ def predict(model: GaussianNB, table: Path, output: Path) -> None:
     frame.hstack(pl.DataFrame(chances)).with_columns(predicted=chances.argmax(1)).write_csv(output)
 
 
-def adaboost(table: Path) -> None:
-    AdaBoostClassifier(DecisionTreeClassifier(max_depth=3), n_estimators=20).fit(*cells_and_classes(table))
+def boosted_trees(table: Path) -> None:
+    LGBMClassifier(n_jobs=CORES, verbose=-1).fit(*cells_and_classes(table))
+
+
+def boosted_cross_validation(table: Path) -> None:
+    model = LGBMClassifier(n_jobs=CORES, verbose=-1)
+    cross_val_predict(model, *cells_and_classes(table), cv=10, method="predict_proba")
 
 
 def forest(table: Path) -> None:
@@ -114,11 +119,14 @@ def weka(*words: str | Path) -> None:
         raise RuntimeError(done.stderr)
 
 
-def three_em_steps(network: Path, table: Path) -> None:
-    start = pyagrum.loadBN(str(network))
-    learner = pyagrum.BNLearner(str(table), start, ["?"])
+def workbook(table: Path, output: Path) -> None:
+    pl.read_csv(table).write_excel(output)
+
+
+def hill_climbing(table: Path) -> None:
+    learner = pyagrum.BNLearner(str(table))
     learner.setNumberOfThreads(CORES)
+    learner.useGreedyHillClimbing()
+    learner.useScoreBIC()
     learner.useSmoothingPrior(1)
-    learner.useEM(1e-12)
-    learner.EMsetMaxIter(3)
-    learner.learnParameters(start.dag())
+    learner.learnBN()

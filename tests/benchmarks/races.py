@@ -1,18 +1,12 @@
-"""Times Thymus beside the fastest other tool for each job, in one run, and prints a Markdown table.
+"""Thymus beside other tools that do the same job, in one run."""
 
-Thymus and WEKA are timed as whole processes, and the Python tools without their imports.
-"""
-
-import argparse
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pyagrum
 
@@ -20,6 +14,7 @@ import peers
 from tables import Shape, as_arff
 
 Words = list[str | Path]
+FOREST = "scikit-learn, forest of 100 trees"
 
 
 @dataclass(frozen=True)
@@ -40,79 +35,69 @@ def best_time(job: Callable[[], object]) -> float:
     return min(times)
 
 
-def network_with_rows(folder: Path, seed: int) -> tuple[Path, Path]:
-    """A random network of the size of ALARM, and 1,000 of its rows with a fifth of the cells missing."""
+def network_rows(folder: Path, seed: int) -> Path:
     pyagrum.initRandom(seed)
-    network = pyagrum.randomBN(n=37, ratio_arc=1.25, domain_size=4)
-    pyagrum.saveBN(network, str(folder / "network.bif"))
-    rows, _ = pyagrum.generateSample(network, 1000, with_labels=True)
-    rows.mask(np.random.default_rng(seed).random(rows.shape) < 0.2, "?").to_csv(folder / "rows.csv", index=False)
-    return folder / "network.bif", folder / "rows.csv"
+    rows, _ = pyagrum.generateSample(pyagrum.randomBN(n=37, ratio_arc=1.25, domain_size=4), 50_000, with_labels=True)
+    ("s" + rows.astype(str)).to_csv(folder / "network.csv", index=False)
+    return folder / "network.csv"
 
 
-def races(folder: Path, seed: int, run: Callable[[Words], object]) -> Iterator[Race]:
-    def table(shape: Shape) -> Path:
-        return shape.write(folder, seed)
+def races(letter: Path, folder: Path, seed: int, run: Callable[[Words], object]) -> Iterator[Race]:
+    def table(rows: int, nominal_columns: int = 0) -> Path:
+        return Shape(rows, nominal_columns=nominal_columns).write(folder, seed)
 
     def train(data: Path, spec: str) -> Words:
         return ["train", data, "--learner", spec, "-o", folder / "model.json"]
 
-    def evaluate(data: Path, numeric: str) -> Words:
-        return ["evaluate", data, "--learner", f"nb:numeric={numeric}"]
+    data = table(100_000)
+    peer: Callable[[], object] = partial(peers.boosted_cross_validation, data)
+    yield Race("Train and compare, 100,000 rows", "LightGBM, one cross-validation", peer, ["evaluate", data])
 
-    classes = table(Shape(20_000, columns=16, classes=26))
-    medium, million = table(Shape(50_000)), table(Shape(1_000_000))
-    for name, data in ("26-classes", classes), ("500k", table(Shape(500_000))):
-        for affinity in "acc", "cll":
-            spec = f"aiswnb:numeric=width,bins=10,affinity={affinity},population=50,generations=50,patience=0"
-            peer = partial(peers.immune_search, data, affinity)
-            yield Race(f"immune-{affinity}-{name}", "NumPy", peer, train(data, spec))
+    data = folder / "letter.csv"
+    run(["prepare", letter, "-o", data])
+    yield Race("`interaction`, Letter", FOREST, partial(peers.forest, data), train(data, "interaction"))
+    for affinity in "acc", "cll":
+        spec = f"aiswnb:numeric=width,bins=10,affinity={affinity},population=50,generations=50,patience=0"
+        name = f"`aiswnb:affinity={affinity}`, 50 antibodies for 50 generations, Letter"
+        yield Race(name, "NumPy matrix products", partial(peers.immune_search, data, affinity), train(data, spec))
 
-    data = table(Shape(1_000_000, nominal_columns=10))
-    yield Race("load-1m", "Polars", partial(pl.read_csv, data), ["describe", data])
-    peer = partial(peers.gaussian_cross_validation, million)
-    yield Race("gaussian-cv-1m", "scikit-learn", peer, evaluate(million, "gaussian"))
+    data = table(200_000)
+    peer = partial(peers.boosted_trees, data)
+    yield Race("`interaction`, 200,000 rows", "LightGBM", peer, train(data, "interaction"))
+    data = table(50_000)
+    yield Race("`adaboost`, 50,000 rows", FOREST, partial(peers.forest, data), train(data, "adaboost"))
+    data = as_arff(data)
+    peer = partial(peers.weka, "weka.classifiers.bayes.NaiveBayes", "-D", "-o", "-v", "-t", data)
+    words: Words = ["evaluate", data, "--learner", "nb:numeric=mdl"]
+    yield Race("`nb:numeric=mdl`, 10 folds, 50,000 rows", "WEKA", peer, words)
+    data = table(1_000_000)
+    peer = partial(peers.gaussian_cross_validation, data)
+    yield Race("`nb`, 10 folds, a million rows", "scikit-learn", peer, ["evaluate", data, "--learner", "nb"])
 
-    for name, rows, flag in ("mdl", 50_000, "-D"), ("kernel", 10_000, "-K"):
-        data = as_arff(table(Shape(rows)))
-        peer = partial(peers.weka, "weka.classifiers.bayes.NaiveBayes", flag, "-o", "-v", "-t", data)
-        yield Race(f"{name}-cv-{rows // 1000}k", "WEKA", peer, evaluate(data, name))
-    data = as_arff(table(Shape(5000, columns=40, classes=3)))
-    peer = partial(peers.weka, "weka.attributeSelection.ReliefFAttributeEval", "-i", data)
-    yield Race("relieff-5k", "WEKA", peer, train(data, "refwnb"))
+    run(train(table(20_000), "nb"))
+    output = folder / "out.csv"
+    peer = partial(peers.predict, peers.gaussian_model(table(20_000)), data, output)
+    words = ["predict", folder / "model.json", data, "-o", output]
+    yield Race("`predict` with `nb`, a million rows", "scikit-learn", peer, words)
 
-    boosting = train(medium, "adaboost:base=tree,base.depth=3,rounds=20")
-    yield Race("adaboost-50k", "scikit-learn", partial(peers.adaboost, medium), boosting)
-    network, data = network_with_rows(folder, seed)
-    steps = ["--restarts=1", "--iterations=3", "--tolerance=0"]
-    learning: Words = ["network", "learn", network, data, *steps, "-o", folder / "learned.bif"]
-    yield Race("em-37-nodes", "pyAgrum", partial(peers.three_em_steps, network, data), learning)
-    for name, data in ("26-classes", classes), ("50k", medium):
-        yield Race(f"interaction-{name}", "Random forest", partial(peers.forest, data), train(data, "interaction"))
+    data = network_rows(folder, seed)
+    words = ["network", "structure", data, "-o", folder / "found.bif"]
+    yield Race("`network structure`, 37 nodes, 50,000 rows", "pyAgrum", partial(peers.hill_climbing, data), words)
 
-    data, output = table(Shape(20_000)), folder / "predicted.csv"
-    run(train(data, "nb:numeric=gaussian"))
-    peer = partial(peers.predict, peers.gaussian_model(data), million, output)
-    yield Race("predict-1m", "scikit-learn", peer, ["predict", folder / "model.json", million, "-o", output])
+    data = table(1_000_000, nominal_columns=10)
+    yield Race("Read CSV, a million rows", "Polars", partial(pl.read_csv, data), ["describe", data])
+    data, book = table(100_000, nominal_columns=10), folder / "peer.xlsx"
+    words = ["prepare", data, "-o", folder / "out.xlsx"]
+    yield Race("Write XLSX, 100,000 rows", "XlsxWriter", partial(peers.workbook, data, book), words)
+    yield Race("Read XLSX, 100,000 rows", "calamine", partial(pl.read_excel, book), ["describe", book])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("thymus", type=Path)
-    parser.add_argument("names", nargs="*", default=[""], help="only the races whose names start so")
-    parser.add_argument("--seed", type=int, default=1, help="of the generated tables")
-    options = parser.parse_args()
-
+def race_table(thymus: Path, letter: Path, folder: Path, seed: int) -> Iterator[str]:
     def run(words: Words) -> None:
-        subprocess.run([options.thymus, *words], capture_output=True, check=True)
+        subprocess.run([thymus, *words], capture_output=True, check=True)
 
-    print("| Race | Thymus (s) | Peer | Peer (s) | Ratio |\n|---|--:|---|--:|--:|")
-    with tempfile.TemporaryDirectory() as scratch:
-        for race in races(Path(scratch), options.seed, run):
-            if race.name.startswith(tuple(options.names)):
-                theirs, ours = best_time(race.peer), best_time(partial(run, race.words))
-                print(f"| {race.name} | {ours:.2f} | {race.peer_name} | {theirs:.2f} | {theirs / ours:.1f} |")
-
-
-if __name__ == "__main__":
-    main()
+    yield "| Job | Thymus (s) | Other tool | Other tool (s) | Ratio |"
+    yield "|---|--:|---|--:|--:|"
+    for race in races(letter, folder, seed, run):
+        theirs, ours = best_time(race.peer), best_time(partial(run, race.words))
+        yield f"| {race.name} | {ours:.2f} | {race.peer_name} | {theirs:.2f} | {theirs / ours:.1f} |"

@@ -7,6 +7,7 @@ import argparse
 import json
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from tables import Shape
@@ -66,6 +67,20 @@ def measure(words: list[str], folder: Path, limit: int) -> str:
     return {0: f"{seconds}, {int(kilobytes) // 1024}", 1: "refused", 124: f"over {limit}"}.get(status, "crashed")
 
 
+def shape_table(thymus: Path, commands: dict[str, str], tables: dict[str, Path], limit: int) -> Iterator[str]:
+    yield "| Job | " + " | ".join(tables) + " |"
+    yield "|---|" + "--:|" * len(tables)
+    with tempfile.TemporaryDirectory() as scratch:
+        for job, command in commands.items():
+            cells = []
+            for name, table in tables.items():
+                folder = Path(scratch, name)
+                folder.mkdir(exist_ok=True)
+                words = [str(table.resolve()) if word == "DATA" else word for word in command.split()]
+                cells.append(measure([str(thymus), *words], folder, limit))
+            yield f"| {job} | " + " | ".join(cells) + " |"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("thymus", type=Path)
@@ -79,17 +94,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         tables = {name: SHAPES[name].write(options.tables or Path(scratch), options.seed) for name in options.shapes}
-        print("| Job |", " | ".join(tables), "|\n|---|" + "--:|" * len(tables))
-        for job, command in jobs(thymus).items():
-            if not job.startswith(tuple(options.jobs)):
-                continue
-            cells = []
-            for name, table in tables.items():
-                folder = Path(scratch, name)
-                folder.mkdir(exist_ok=True)
-                words = [str(table.resolve()) if word == "DATA" else word for word in command.split()]
-                cells.append(measure([str(thymus), *words], folder, options.limit))
-            print(f"| `{job}` |", " | ".join(cells), "|", flush=True)
+        wanted = {f"`{job}`": line for job, line in jobs(thymus).items() if job.startswith(tuple(options.jobs))}
+        for line in shape_table(thymus, wanted, tables, options.limit):
+            print(line, flush=True)
 
 
 if __name__ == "__main__":
