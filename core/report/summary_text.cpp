@@ -5,6 +5,7 @@
 #include "core/data/row_sample.h"
 #include "core/data/training_profile.h"
 #include "core/explain/column_effects.h"
+#include "core/explain/word_ranking.h"
 #include "core/learners/catalogue.h"
 #include "core/project/run_data.h"
 #include "core/project/test_answers.h"
@@ -17,7 +18,9 @@ namespace {
 
 std::string shareText(double share)
 {
-    return formatFixed(100 * share, 1) + '%';
+    if (share > 0 && share < 0.0005)
+        return phrase("less than 0.1%");
+    return share < 1 && share >= 0.9995 ? phrase("more than 99.9%") : formatFixed(100 * share, 1) + '%';
 }
 
 /// A name of any length must leave the summary on one page.
@@ -31,7 +34,7 @@ bool runBeatsBaseline(const Run& run, std::size_t learner)
 {
     return std::ranges::any_of(run.comparisons, [&](const Comparison& pair) {
         return pair.first == learner && isBaseline(run.evaluation.results[pair.second].spec) && pair.isSignificant() &&
-               pair.test.mean > 0;
+               (run.evaluation.criterion() == Criterion::LogLoss ? pair.test.mean < 0 : pair.test.mean > 0);
     });
 }
 
@@ -137,6 +140,22 @@ void describeExtremes(const DataView& column, const Matrix& probabilities, Code 
     line[2] = describe(lowest);
 }
 
+/// Empty unless the model shares its score among words.
+std::string wordsText(const ModelUse& use, const DataView& rows, const RunContext& context)
+{
+    const WordRanking ranking = rankWords(*use.model.model, rows, context);
+    if (ranking.empty())
+        return {};
+    constexpr std::size_t mostWords = 8;
+    const std::vector<RankedWord>& ranked = ranking.words[use.model.decision.positive];
+    std::vector<std::string> words(std::min(ranked.size(), mostWords));
+    for (std::size_t rank = 0; rank < words.size(); ++rank)
+        words[rank] = briefName(ranked[rank].text);
+    return words.empty() ? ""
+                         : phrase("The words with the most evidence for %1 are: %2.", quotedBriefly(use.positiveName()),
+                                  joined(words));
+}
+
 void addDrivers(SummaryText& text, const ModelUse& use, const RunContext& context)
 {
     std::string fileName;
@@ -172,6 +191,13 @@ void addDrivers(SummaryText& text, const ModelUse& use, const RunContext& contex
                        ? phrase("No single column was found that changes the model's answers.")
                        : phrase("The table lists the columns with the largest effect on the model's answers, "
                                 "the largest first. The model does not show that they cause the class.");
+    if (const std::string words = wordsText(use, *all, context); !words.empty()) {
+        // A model of one text has nothing to put in the table.
+        const bool onlyText = drivers.size() == 1 && drivers.front().predictor &&
+                              all->schema().predictors[*drivers.front().predictor]->isText();
+        text.drivers = onlyText ? words : text.drivers + ' ' + words;
+        text.driverTable.rows.resize(onlyText ? 0 : drivers.size());
+    }
 }
 
 std::string profitText(const ModelUse& use, const Worth& worth)
@@ -214,12 +240,20 @@ SummaryText summaryTextOf(const ModelUse& use, const Worth& worth, const RunCont
                      {},
                      profitText(use, worth),
                      {}};
-    if (isOfUse) {
-        addDrivers(text, use, context);
-    } else {
-        text.drivers = phrase("No columns are listed, because the test does not show that the model finds this class.");
-        text.profit += ' ' + phrase("Any advantage may be due to chance.");
+    // Among many classes, a good model may still not find a rare one.
+    const std::size_t classes = use.model.schema->classCount();
+    const bool isGoodOverall = classes > 2 && !worth.onFile && runBeatsBaseline(*use.run, use.learner);
+    if (isGoodOverall) {
+        text.headline =
+            phrase("Over all %1 classes, the model does better than always giving the most frequent answer.", classes) +
+            ' ' + text.headline;
     }
+    if (isOfUse || isGoodOverall)
+        addDrivers(text, use, context);
+    else
+        text.drivers = phrase("No columns are listed, because the test does not show that the model finds this class.");
+    if (!isOfUse)
+        text.profit += ' ' + phrase("Any advantage may be due to chance.");
     return text;
 }
 

@@ -238,13 +238,22 @@ private slots:
                                                "profit of about 100.", "more than calling nobody or"};
         QTest::newRow("noise") << customers(400, false)
                                << QStringList{"does not show", "No columns are listed", "no more than calling nobody"};
+        QByteArray texts = "review,class\n";
+        for (int row = 0; row < 200; ++row) {
+            texts += QString("We came on day %1 and the soup was %2 for all of us,%3\n")
+                         .arg(row)
+                         .arg(row % 4 == 0 ? "cold" : "tasty", row % 4 == 0 ? "bad" : "good")
+                         .toUtf8();
+        }
+        QTest::newRow("text") << texts << QStringList{"The words with the most evidence for", "are: cold"};
         QByteArray many = "a_column_with_a_name_that_is_much_longer_than_any_table_can_show,b,c,d,e,class\n";
         for (int row = 0; row < 360; ++row) {
             for (int column = 2; column < 7; ++column)
                 many += QByteArray(60, static_cast<char>('a' + row % 12 / column)) + ',';
             many += QByteArray(60, static_cast<char>('m' + row % 12)) + '\n';
         }
-        QTest::newRow("many classes") << many << QStringList{"The model finds rows", "right for 8.3%"};
+        QTest::newRow("many classes") << many
+                                      << QStringList{"The model finds rows", "Over all 12 classes", "right for 8.3%"};
     }
 
     void theSummaryIsOneTruePage()
