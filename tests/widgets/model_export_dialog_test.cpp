@@ -25,7 +25,9 @@ private slots:
         user.find<QLineEdit>("Table or view")->clear();
         QVERIFY(!user.find<QPushButton>("Export…")->isEnabled());
         QTest::keyClicks(user.find<QLineEdit>("Table or view"), "sales.Customers");
-        user.clickAndChoose("Export…", user.file("window.sql"));
+        answerFileDialog(user.file("window.sql"));
+        QTest::keyClick(user.find<QLineEdit>("Table or view"), Qt::Key_Return);
+        user.settle();
         VERIFY_CONTAINS(user.read("window.sql"), R"(FROM "sales"."Customers" AS source)");
 
         const CommandResult result = runThymus({"export", user.file("m.json"), "-o", user.file("command.sql"),

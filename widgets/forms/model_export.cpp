@@ -35,7 +35,6 @@ public:
             enableExport();
             resize(width(), std::max(height(), heightForWidth(width())));
         });
-        m_export->setDefault(true);
 
         QVBoxLayout* layout =
             columnOf({new ElidedLabel(tr("Export %1").arg(qt(displayName(m_model.spec))), "heading"),
@@ -44,6 +43,7 @@ public:
                      12);
         layout->setContentsMargins(24, 16, 24, 16);
         setLayout(layout);
+        m_export->setDefault(true);
         showFormat();
     }
 
@@ -96,8 +96,9 @@ private:
 
     void save()
     {
-        const std::filesystem::path path =
-            askSavePath(this, windowTitle(), qt(m_model.schema->target->name + " model"), {format().filter});
+        // Python cannot import a name with a hyphen.
+        const QString name = format().isPython ? "model" : qt(m_model.schema->target->name + " model");
+        const std::filesystem::path path = askSavePath(this, windowTitle(), name, {format().filter});
         if (path.empty())
             return;
         QSettings().setValue("exportFormat", format().name);
