@@ -108,9 +108,7 @@ double Confusion::average(double (Confusion::*score)(std::size_t) const, Average
     double sum = 0;
     double total = 0;
     for (std::size_t label = 0; label < m_actual.size(); ++label) {
-        const double weight = kind == Average::Weighted                  ? m_actual[label]
-                              : m_actual[label] + m_predicted[label] > 0 ? 1
-                                                                         : 0;
+        const double weight = kind == Average::Macro && m_actual[label] > 0 ? 1 : m_actual[label];
         sum += weight * (this->*score)(label);
         total += weight;
     }

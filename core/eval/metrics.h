@@ -29,7 +29,8 @@ public:
     double precision(std::size_t label) const;
     double recall(std::size_t label) const;
     double f1(std::size_t label) const;
-    /// The mean of a score by class, over the classes that occur or are predicted: alike, or by their rows.
+    /// The mean of a score by class, alike or by their rows. A class without rows takes no part, even if one model
+    /// predicts it, so that all models are averaged over the same classes.
     enum class Average { Macro, Weighted };
     double average(double (Confusion::*score)(std::size_t) const, Average kind) const;
     /// Of the false positives and false negatives, at the decision's costs.

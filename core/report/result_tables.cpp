@@ -66,6 +66,8 @@ Table classTable(const Schema& schema, const Confusion& confusion, const Metrics
     Table table{phrase("Scores of %1 by class", model),
                 {phrase("Class"), phrase("Rows"), phrase("Precision"), phrase("Recall"), phrase("F1"), phrase("AUC")}};
     for (std::size_t label = 0; label < schema.classCount(); ++label) {
+        if (confusion.support(label) == 0)
+            continue;
         table.rows.push_back({schema.classes()[label], rowWeightText(confusion.support(label)),
                               fourDecimals(confusion.precision(label)), fourDecimals(confusion.recall(label)),
                               fourDecimals(confusion.f1(label)), fourDecimals(metrics.curves[label].auc)});

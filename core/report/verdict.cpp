@@ -36,9 +36,9 @@ public:
         verdict.beatsBaseline = m_baseline && bestAgainst(*m_baseline).isSignificant();
         std::vector<std::string> leads;
         if (m_baseline)
-            leads.push_back(lead(*m_baseline, phrase("the majority baseline")));
+            leads.push_back(lead(shared ? name(best) : phrase("It"), *m_baseline, phrase("the majority baseline")));
         if (m_models.size() > 1 && !shared)
-            leads.push_back(lead(m_models[1], name(m_models[1])));
+            leads.push_back(lead(phrase("It"), m_models[1], name(m_models[1])));
         verdict.details = {joined(leads, " "), std::string(trimmed(weightingEffect() + ' ' + worseThanBaseline()))};
         std::erase(verdict.details, "");
         return withNotes(std::move(verdict));
@@ -75,14 +75,15 @@ private:
         });
     }
 
-    std::string lead(std::size_t other, const std::string& otherName) const
+    std::string lead(const std::string& subject, std::size_t other, const std::string& otherName) const
     {
         const Comparison& pair = bestAgainst(other);
         const std::string score = text(scoreOf(other));
         return std::isnan(pair.adjustedP)
-                   ? phrase("There are too few test rows to compare it with %1 (%2).", otherName, score)
-               : pair.isSignificant() ? phrase("It beats %1 (%2) significantly.", otherName, score)
-                                      : phrase("It is not significantly better than %1 (%2).", otherName, score);
+                   ? phrase("There are too few test rows for a comparison with %1 (%2).", otherName, score)
+               : pair.isSignificant()
+                   ? phrase("%1 beats %2 (%3) significantly.", subject, otherName, score)
+                   : phrase("%1 is not significantly better than %2 (%3).", subject, otherName, score);
     }
 
     std::string weightingEffect() const

@@ -194,11 +194,6 @@ bool namesFile(const TableEdit& edit)
     return edit.kind == EditKind::Append || edit.kind == EditKind::Join;
 }
 
-bool namesRows(const TableEdit& edit)
-{
-    return edit.kind == EditKind::SetCell || edit.kind == EditKind::DropRows;
-}
-
 void addEdit(std::vector<TableEdit>& edits, TableEdit edit)
 {
     const auto appends = [](const TableEdit& one) { return one.kind == EditKind::Append; };

@@ -34,7 +34,6 @@ Json editJson(const TableEdit& edit);
 TableEdit storedEdit(const Json& json);
 
 bool namesFile(const TableEdit& edit);
-bool namesRows(const TableEdit& edit);
 /// Appended files go first, so that every other edit covers their rows too.
 void addEdit(std::vector<TableEdit>& edits, TableEdit edit);
 /// Makes the roles that name a column follow its new name. With no new name they are dropped, and its type too.

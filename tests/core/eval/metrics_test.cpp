@@ -75,6 +75,15 @@ private slots:
             COMPARE_NEAR(got[score], expected[score], 1e-12);
     }
 
+    void aClassWithoutRowsIsNotAveraged()
+    {
+        // The second row is predicted to have the third class, which no row has.
+        const std::vector<Code> truth{0, 0, 1, 1};
+        Matrix chances(4, 3);
+        chances(0, 0) = chances(1, 2) = chances(2, 1) = chances(3, 1) = 1;
+        QCOMPARE(measure({truth, {}, chances}).confusion.average(&Confusion::recall, Confusion::Average::Macro), 0.75);
+    }
+
     void aucIsTheShareOfPairsInOrder()
     {
         Random random(5);

@@ -32,6 +32,13 @@ private slots:
         }
     }
 
+    void aSharedFirstPlaceNamesTheModelThatWasTested()
+    {
+        const QString verdict = verdictText(runOf(randomTable({}), {"nb:name=One", "nb:name=Two"}));
+        VERIFY_CONTAINS(verdict, "One and Two both score best");
+        VERIFY_CONTAINS(verdict, "One beats the majority baseline");
+    }
+
     void differencesAreThoseOfTheTable()
     {
         const Dataset plain = randomTable({.rows = 47});
@@ -88,8 +95,8 @@ private slots:
         const std::vector<LearnerResult>& results = run.evaluation.results;
         COMPARE_NEAR(compareWeighting(run.evaluation)->test.mean,
                      results[0].metrics.logLoss - results[1].metrics.logLoss, 1e-9);
-        VERIFY_CONTAINS(verdictText(run),
-                        QString::fromStdString(formatFixed(results[1].metrics.logLoss, 4) + " with all weights set to 1"));
+        VERIFY_CONTAINS(verdictText(run), QString::fromStdString(formatFixed(results[1].metrics.logLoss, 4) +
+                                                                 " with all weights set to 1"));
         QVERIFY(!compareWeighting(runOf(table, {"nb", "tree"}).evaluation));
     }
 
