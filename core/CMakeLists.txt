@@ -13,4 +13,4 @@ target_compile_options(thymus_core PRIVATE -ffp-contract=off)
 target_link_libraries(thymus_core
     PUBLIC Boost::headers nlohmann_json::nlohmann_json
     PRIVATE Qt6::Core Qt6::Gui TBB::tbb ICU::uc ICU::i18n Eigen3::Eigen FastFloat::fast_float
-            PkgConfig::Highway PkgConfig::Readers ${READSTAT_LIBRARY} PkgConfig::XlsxWriter PkgConfig::Zip ${STEMMER_LIBRARY})
+            PkgConfig::Highway PkgConfig::Readers ${READSTAT_LIBRARY} ${XLSXWRITER_LIBRARY} PkgConfig::Zip ${STEMMER_LIBRARY})

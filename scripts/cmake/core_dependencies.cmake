@@ -13,7 +13,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 pkg_check_modules(Readers REQUIRED IMPORTED_TARGET libdeflate pugixml sqlite3 uchardet)
 find_library(READSTAT_LIBRARY readstat REQUIRED)
-pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
+# Its package file would put minizip's zip.h before that of libzip.
+find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 # Snowball has no package file.
 find_library(STEMMER_LIBRARY stemmer REQUIRED)

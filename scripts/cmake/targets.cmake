@@ -21,6 +21,10 @@ function(thymus_sources target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     # oneTBB has a function called emit.
     target_compile_definitions(${target} PRIVATE QT_NO_EMIT THYMUS_VERSION="${PROJECT_VERSION}")
+    if(Qt6_VERSION VERSION_GREATER_EQUAL 6.5)
+        # What replaces the calls that later versions deprecate is not in Qt 6.4.
+        target_compile_definitions(${target} PRIVATE QT_WARN_DEPRECATED_UP_TO=0x060400)
+    endif()
     if(NOT MSVC)
         # GCC 12 reports overlaps that are not there in std::string (its bug 105329).
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -18,6 +18,10 @@ target_link_libraries(thymus_runtime PUBLIC muslfused musl)
 target_link_directories(thymus_runtime PUBLIC ${CMAKE_PREFIX_PATH}/lib)
 # The stack of Linux, for which the limits on nesting were chosen.
 target_link_options(thymus_runtime PUBLIC -s -Wl,--stack,8388608)
+# These come first, so that they keep their own copies of the templates that we use too. See toolchain.cmake.
+target_link_options(thymus_runtime PUBLIC "LINKER:--whole-archive"
+    $<TARGET_FILE:TBB::tbb> $<TARGET_FILE:Qt6::Core> $<TARGET_FILE:Qt6::Gui> $<TARGET_FILE:Qt6::Widgets>
+    $<TARGET_FILE:Qt6::Svg> "LINKER:--no-whole-archive")
 
 function(thymus_windows_program target)
     target_link_libraries(${target} PRIVATE thymus_runtime)

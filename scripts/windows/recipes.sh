@@ -5,6 +5,9 @@ packages=(qt6-base qt6-svg qcustomplot onetbb highway icu libdeflate pugixml sql
 declare -A release_of=([qt6-svg]=trixie)
 
 recipe_qt6-base() {
+    # DirectWrite needs no Direct2D, although Qt compiles it only with that.
+    sed -i 's/QT_FEATURE_direct2d AND QT_FEATURE_directwrite/QT_FEATURE_directwrite/' src/gui/CMakeLists.txt
+    grep -rlF ' && QT_CONFIG(direct2d)' src/gui/text | xargs -r sed -i 's/ && QT_CONFIG(direct2d)//'
     # Debian's source lacks the header that tablets need.
     local unused=(tabletevent network sql dbus xml concurrent vulkan direct2d graphicsview mdiarea wizard lcdnumber dial
         columnview printdialog printpreviewwidget textodfwriter style_windowsvista tuiotouch)
@@ -85,7 +88,7 @@ recipe_readstat() {
 recipe_libxlsxwriter() {
     archive xlsxwriter -Iinclude -DNOCRYPT -DNOUNCRYPT -DUSE_FILE32API -- src/*.c \
         third_party/{minizip/{ioapi,iowin32,zip},tmpfileplus/tmpfileplus,md5/md5}.c
-    publish xlsxwriter '-lxlsxwriter -lz' include/*
+    cp -r include/* "$WINDOWS_PREFIX/include"
 }
 
 recipe_libzip() {

@@ -1,4 +1,4 @@
-# MinGW-w64, with the libraries that scripts/windows/libraries has installed in CMAKE_STAGING_PREFIX.
+# MinGW-w64, with the libraries that scripts/windows/libraries has installed in $WINDOWS_PREFIX.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
@@ -8,7 +8,9 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 # GCC keeps AVX vectors on a stack that Windows aligns to 16 bytes only (its bug 54412). The assembler therefore
 # replaces every aligned vector move with an unaligned one. scripts/windows/check-vectors verifies it.
 set(CMAKE_C_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
-set(CMAKE_CXX_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
+# On Windows, GCC trusts an inline function to spare the registers that its own copy spares, although the linker may
+# keep the copy of another file.
+set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT} -fno-ipa-ra")
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
 
 set(CMAKE_FIND_ROOT_PATH $ENV{WINDOWS_PREFIX} /usr/x86_64-w64-mingw32)

@@ -32,7 +32,7 @@ void writeTableFile(const std::filesystem::path& path, const Table& table);
 
 std::string htmlEscaped(std::string_view text);
 std::string latexEscaped(std::string_view text);
-/// The words as one line for a POSIX shell.
+/// The words as one line for this system's shell.
 std::string shellCommand(const std::vector<std::string>& words);
 
 } // namespace thymus
