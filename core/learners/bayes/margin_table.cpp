@@ -128,10 +128,31 @@ Matrix lossesByBlock(const MarginTable& margins, std::span<const double> weights
     return parts;
 }
 
+namespace {
+
+/// As in a file that is sorted by class. The measure is Cohen's kappa between each row's class and the next row's.
+bool neighboursShareClass(const DataView& rows)
+{
+    constexpr double leastKappa = 0.02;
+    const std::span<const Code> labels = rows.labels();
+    const double step = 1 / static_cast<double>(labels.size());
+    std::vector<double> shares(rows.classCount());
+    double same = 0;
+    for (std::size_t row = 1; row < labels.size(); ++row) {
+        shares[labels[row]] += step;
+        same += labels[row] == labels[row - 1] ? step : 0;
+    }
+    const double chance = std::inner_product(shares.begin(), shares.end(), shares.begin(), 0.0);
+    return same - chance > leastKappa * (1 - chance);
+}
+
+} // namespace
+
 DataView shuffledSample(const DataView& rows, std::size_t limit, std::uint64_t seed)
 {
-    // In a table larger than the cache, neighbours stay together so that memory is read in runs.
-    const std::size_t run = rows.rowCount() > 100'000 && limit > 50'000 ? tileRows : 1;
+    // In a table larger than the cache, neighbours stay together so that memory is read in runs. Runs of
+    // one class would give the first rows of the sample the wrong class shares.
+    const std::size_t run = rows.rowCount() > 100'000 && limit > 50'000 && !neighboursShareClass(rows) ? tileRows : 1;
     std::vector<RowIndex> starts(blockCount(rows.rowCount(), run));
     std::iota(starts.begin(), starts.end(), RowIndex{0});
     Random random(seed);

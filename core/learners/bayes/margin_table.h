@@ -61,7 +61,7 @@ MarginTable marginsOf(const BayesParts& model, const DataView& rows, bool heldOu
 /// A row for each block, with the gradient of its -sum of row weight × ln P(y | x), one unused number, and that loss.
 Matrix lossesByBlock(const MarginTable& margins, std::span<const double> weights, const RunContext& context);
 
-/// At most `limit` of the rows, in random order.
+/// At most `limit` of the rows, in random order. All must have a class.
 DataView shuffledSample(const DataView& rows, std::size_t limit, std::uint64_t seed);
 
 } // namespace thymus

@@ -114,6 +114,19 @@ private slots:
         }
     }
 
+    void theStartOfASampleHasTheClassSharesOfASortedTable()
+    {
+        constexpr std::size_t classes = 40;
+        std::vector<std::string> labels(120'000);
+        for (std::size_t row = 0; row < labels.size(); ++row)
+            labels[row] = std::to_string(row * classes / labels.size());
+        const DataView rows(
+            tableOf({numericColumn("x", std::vector<double>(labels.size())), nominalColumn("class", labels)}));
+        // Each class expects 100 rows, with a standard deviation of 10.
+        for (const double count : shuffledSample(rows, rows.rowCount(), 1).slice(0, 100 * classes).classWeights())
+            COMPARE_NEAR(count, 100, 35);
+    }
+
     void aRaceDropsOnlyLosers()
     {
         const DataView rows(randomTable({.rows = 20000}));
