@@ -13,7 +13,11 @@ public:
     explicit WeightUnit(double nodeWeight);
 
     /// At least 1, so that every row shows in a histogram.
-    std::int32_t unitsOf(float weight) const { return std::max(1, static_cast<std::int32_t>(weight * m_perWeight + 0.5)); }
+    std::int32_t unitsOf(float weight) const
+    {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): no weight is negative, and lround is a slow call.
+        return std::max(1, static_cast<std::int32_t>(weight * m_perWeight + 0.5));
+    }
     double perWeight() const { return m_perWeight; }
 
 private:
