@@ -80,14 +80,16 @@ private:
 };
 
 /// Gives a fold's model without fitting it to the fold's training rows. Empty for most learners.
-ModelWithout shortcutFor(const Experiment& experiment, std::size_t learner, const DataView& data, const FoldViews& folds,
-                         const RunContext& context)
+ModelWithout shortcutFor(const Experiment& experiment, std::size_t learner, const DataView& data,
+                         const FoldViews& folds, const RunContext& context)
 {
     const Spec& spec = experiment.learners[learner];
     // Where folds take turns, each one's own majority is the class that its test rows have least, so that
     // baseline would score under chance, and 0 under leave-one-out.
     if (const std::optional<DataView> shared = isBaseline(spec) ? folds.baselineRows() : std::nullopt) {
-        return [model = fitModel(*preparedLearner({}, spec), *shared, context)](const DataView& /*test*/) { return model; };
+        return [model = fitModel(*preparedLearner({}, spec), *shared, context)](const DataView& /*test*/) {
+            return model;
+        };
     }
     const bool leavesOneOut = folds.plan().method == "leave-one-out" && !folds.plan().foldsBy.followsTime();
     return leavesOneOut && experiment.preparation.empty() && !isTuned(spec) ? subtractionFrom(data, spec, context)

@@ -86,7 +86,8 @@ private:
             for (const Nodes& given : {Nodes(), parents}) {
                 const std::vector<double> scores = m_scores.withEach(node, given, all);
                 Nodes ranked = all;
-                std::erase_if(ranked, [&, base = m_scores.of(node, given)](std::size_t other) { return scores[other] <= base; });
+                std::erase_if(
+                    ranked, [&, base = m_scores.of(node, given)](std::size_t other) { return scores[other] <= base; });
                 std::ranges::stable_sort(ranked, std::greater(), [&](std::size_t other) { return scores[other]; });
                 for (const std::size_t other : std::span(ranked).first(std::min(strongest, ranked.size())))
                     link(node, other);

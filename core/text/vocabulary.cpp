@@ -1,7 +1,7 @@
 #include "core/text/vocabulary.h"
 
-#include "core/base/large_buffer.h"
 #include "core/base/json_lists.h"
+#include "core/base/large_buffer.h"
 #include "core/base/text.h"
 #include "core/text/feature_ranking.h"
 #include "core/text/text_limits.h"

@@ -68,8 +68,8 @@ void writeWithPlainRows(std::string shell, const XlsxSheet& sheet, const std::fi
                 continue;
             }
             if (text->size() > longestText && lxw_utf8_strlen(text->c_str()) > longestText) {
-                throw Error(phrase("Cannot write %1: %2", path.string(),
-                                   lxw_strerror(LXW_ERROR_MAX_STRING_LENGTH_EXCEEDED)));
+                throw Error(
+                    phrase("Cannot write %1: %2", path.string(), lxw_strerror(LXW_ERROR_MAX_STRING_LENGTH_EXCEEDED)));
             }
             const auto isBlank = [](unsigned char byte) { return byte <= ' '; };
             xml += isBlank(text->front()) || isBlank(text->back()) ? R"(" t="inlineStr"><is><t xml:space="preserve">)"

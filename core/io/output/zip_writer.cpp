@@ -48,7 +48,8 @@ void rewriteZipMember(const std::filesystem::path& archive, const std::string& n
     zip_stat_t status{};
     require(opened && zip_stat(opened.get(), name.c_str(), 0, &status) == 0);
     std::string old(status.size, '\0');
-    std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member(zip_fopen_index(opened.get(), status.index, 0), zip_fclose);
+    std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> member(zip_fopen_index(opened.get(), status.index, 0),
+                                                             zip_fclose);
     require(member && zip_fread(member.get(), old.data(), old.size()) == std::ssize(old));
     member.reset();
 

@@ -16,11 +16,12 @@ std::optional<BayesOptions> optionsOfPlainSums(const DataView& rows, const Spec&
     const LearnerPtr learner = makeLearner(spec);
     const BayesOptions* options = learner->bayesOptions();
     if (options == nullptr || learnerEntry(spec.id).capabilities.weightsAttributes ||
-        learner->learnsFromUnlabelledRows() || rows.isWeighted() ||
-        options->missing == BayesOptions::Missing::Impute || options->numeric == BayesOptions::Density::Smooth)
+        learner->learnsFromUnlabelledRows() || rows.isWeighted() || options->missing == BayesOptions::Missing::Impute ||
+        options->numeric == BayesOptions::Density::Smooth)
         return std::nullopt;
     const auto isSummed = [&](const auto& attribute) {
-        return attribute->isNominal() || (attribute->isNumeric() && options->numeric == BayesOptions::Density::Gaussian);
+        return attribute->isNominal() ||
+               (attribute->isNumeric() && options->numeric == BayesOptions::Density::Gaussian);
     };
     return std::ranges::all_of(rows.schema().predictors, isSummed) ? std::optional(*options) : std::nullopt;
 }

@@ -91,7 +91,8 @@ HWY_INLINE void visitMargins(const MarginTiles& tiles, std::size_t row, std::siz
 }
 
 template <bool Likelihood, std::size_t Members>
-HWY_NOINLINE HWY_FLATTEN void scoreGroup(const MarginTiles& tiles, std::size_t row, const PackedWeights* group, float* laneTotals)
+HWY_NOINLINE HWY_FLATTEN void scoreGroup(const MarginTiles& tiles, std::size_t row, const PackedWeights* group,
+                                         float* laneTotals)
 {
     Floats worst[Members][strips];
     Floats odds[Members][strips];
@@ -204,9 +205,9 @@ void rivalOddsImpl(const MarginTiles& tiles, const PackedWeights& weights, float
     for (std::size_t row = 0; row < tiles.tiles * tileRows; row += strips * lanes) {
         for (std::size_t rival = 0; rival < tiles.rivals; ++rival) {
             float* out = odds + (row / tileRows * tiles.rivals + rival) * tileRows + row % tileRows;
-            visitMargins<1, 1>(tiles, row, rival, &weights, [&](std::size_t, std::size_t strip, Floats margin) HWY_ATTR {
-                hn::StoreU(boundedExp(margin), df, out + strip * lanes);
-            });
+            visitMargins<1, 1>(tiles, row, rival, &weights,
+                               [&](std::size_t, std::size_t strip, Floats margin)
+                                   HWY_ATTR { hn::StoreU(boundedExp(margin), df, out + strip * lanes); });
         }
     }
 }

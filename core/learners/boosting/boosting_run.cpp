@@ -34,7 +34,8 @@ RoundFitter makeRoundFitter(const LearnerPtr& base, const DataView& training, co
                 kept.push_back(weights[row]);
             }
         }
-        return RoundFit{base->fit(rows.empty() ? training : training.subset(rows).withWeights(std::move(kept)), round), std::vector(weights.size(), missingCode)};
+        return RoundFit{base->fit(rows.empty() ? training : training.subset(rows).withWeights(std::move(kept)), round),
+                        std::vector(weights.size(), missingCode)};
     };
 }
 

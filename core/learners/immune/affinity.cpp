@@ -92,7 +92,8 @@ double AffinityMeter::sampleScale() const
 
 bool AffinityMeter::canEstimate() const
 {
-    return m_affinity == Affinity::LogLikelihood && m_antigens.blockCount() > 4 * firstLap && m_antigens.totalWeight() > 0;
+    return m_affinity == Affinity::LogLikelihood && m_antigens.blockCount() > 4 * firstLap &&
+           m_antigens.totalWeight() > 0;
 }
 
 std::vector<double> AffinityMeter::missedSlope(std::span<const double> weights, const RunContext& context) const

@@ -44,8 +44,8 @@ public:
     bool canEstimate() const;
     /// The gradient of the log likelihood on all rows, less what a sample of them makes of it.
     std::vector<double> missedSlope(std::span<const double> weights, const RunContext& context) const;
-    /// From that sample, as a difference from `best`, which was measured in full. The missed slope, taken anywhere near,
-    /// removes the sample's error to first order: it is a control variate.
+    /// From that sample, as a difference from `best`, which was measured in full. The missed slope, taken anywhere
+    /// near, removes the sample's error to first order: it is a control variate.
     void estimate(std::span<Antibody> antibodies, const Antibody& best, std::span<const double> slope,
                   const RunContext& context) const;
     /// Measures in full those whose estimate is above `level`.

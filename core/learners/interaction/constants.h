@@ -34,7 +34,8 @@ struct OrderRule {
 /// Only so many of the best predictors enter joint terms.
 inline constexpr std::size_t mostPartners = 40;
 /// For pairs, triples and quadruples.
-inline constexpr OrderRule orders[] = {{16, mostPartners, mostPartners, 1, 1.2}, {10, 20, 16, 0.4, 2}, {7, 20, 16, 0.4, 2}};
+inline constexpr OrderRule orders[] = {
+    {16, mostPartners, mostPartners, 1, 1.2}, {10, 20, 16, 0.4, 2}, {7, 20, 16, 0.4, 2}};
 inline constexpr std::size_t rowsPerJointTerm = 6;
 inline constexpr float jointBackOff = 6;
 /// A joint term expects its two parts to overlap, so a single predictor counts for less than it would alone.

@@ -7,7 +7,8 @@
 
 namespace thymus {
 
-GridAxis::GridAxis(const Schema& schema, std::size_t predictor, Binning binning, std::span<const double> weights, std::size_t mostSlots)
+GridAxis::GridAxis(const Schema& schema, std::size_t predictor, Binning binning, std::span<const double> weights,
+                   std::size_t mostSlots)
     : m_predictor(predictor), m_binning(std::move(binning)), m_slotOfBin(m_binning.binCount(), missingCode)
 {
     const bool numeric = schema.predictors[predictor]->isNumeric();

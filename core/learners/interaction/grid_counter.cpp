@@ -106,13 +106,13 @@ GridPlan GridPlan::part(std::size_t begin, std::size_t end) const
     return {{axes.data() + begin, axes.data() + end}, detail};
 }
 
-GridCounter::Points::Points(std::size_t count)
-    : count(count), labels(paddedPoints(count)), ownWeights(labels.size())
-{
-}
+GridCounter::Points::Points(std::size_t count) : count(count), labels(paddedPoints(count)), ownWeights(labels.size()) {}
 
 GridCounter::GridCounter(DataView rows, std::size_t probes, const std::vector<double>& prior)
-    : m_rows(std::move(rows)), m_totalWeight(std::accumulate(m_rows.weights().begin(), m_rows.weights().end(), 0.0)), m_labels(m_rows.labels().begin(), m_rows.labels().end()), m_probes(probes)
+    : m_rows(std::move(rows)),
+      m_totalWeight(std::accumulate(m_rows.weights().begin(), m_rows.weights().end(), 0.0)),
+      m_labels(m_rows.labels().begin(), m_rows.labels().end()),
+      m_probes(probes)
 {
     m_labels.resize(paddedPoints(m_labels.size()), 0);
     for (const double share : prior)
@@ -124,8 +124,9 @@ GridCounter::GridCounter(DataView rows, std::size_t probes, const std::vector<do
 std::vector<CodedAxisPtr> GridCounter::code(std::size_t predictor, std::span<const AxisRule> rules) const
 {
     const ColumnView cells = m_rows.predictor(predictor);
-    const Binning finest = cells.isNumeric() ? finestBinning(rules)
-                                             : Binning::fit(m_rows, predictor, {.missing = BinningOptions::Missing::OwnBin});
+    const Binning finest = cells.isNumeric()
+                               ? finestBinning(rules)
+                               : Binning::fit(m_rows, predictor, {.missing = BinningOptions::Missing::OwnBin});
     Buffer<Code> finestOfRow(m_rows.rowCount());
     finest.apply(cells, finestOfRow);
     const std::vector<double> finestWeights = rowTotals(countByClass(finestOfRow, finest.binCount(), m_rows));
@@ -141,14 +142,18 @@ std::vector<CodedAxisPtr> GridCounter::code(std::size_t predictor, std::span<con
         std::vector<double> weights(binning.binCount());
         for (std::size_t bin = 0; bin < bins.size(); ++bin)
             weights[bins[bin]] += finestWeights[bin];
-        auto axis = std::make_shared<const GridAxis>(m_rows.schema(), predictor, std::move(binning), weights, rule.mostSlots);
+        auto axis =
+            std::make_shared<const GridAxis>(m_rows.schema(), predictor, std::move(binning), weights, rule.mostSlots);
 
         // Only a row of weight 0 can lack a bin or a slot. It gets slot 0.
         std::vector<std::uint16_t> narrowSlots(bins.size() + 1);
         for (std::size_t bin = 0; bin < bins.size(); ++bin)
             narrowSlots[bin + 1] = static_cast<std::uint16_t>(std::max(axis->slotOf(bins[bin]), 0));
         Buffer<std::uint16_t> slotOfRow(m_labels.size());
-        const auto padding = std::ranges::transform(finestOfRow, slotOfRow.begin(), [table = &narrowSlots[1]](Code bin) { return table[bin]; }).out;
+        const auto padding =
+            std::ranges::transform(finestOfRow, slotOfRow.begin(), [table = &narrowSlots[1]](Code bin) {
+                return table[bin];
+            }).out;
         std::fill(padding, slotOfRow.end(), 0);
         const double width = rule.blur * blurWidth(m_totalWeight, axis->orderedSlots());
         axes.push_back(std::make_shared<const CodedAxis>(CodedAxis{std::move(axis), std::move(slotOfRow), width}));
@@ -239,7 +244,8 @@ void GridCounter::writeEvidence(const Table& table, std::size_t begin, std::size
 
 Agreement GridCounter::agreement(const Table& table, const ClassValues& residuals) const
 {
-    const DotSums dots = jointAgreement(lookup(table, m_probes, 0, cellsOfRows(table.plan, 0, m_probes.count)), residuals.data());
+    const DotSums dots =
+        jointAgreement(lookup(table, m_probes, 0, cellsOfRows(table.plan, 0, m_probes.count)), residuals.data());
     const double noise = std::sqrt(dots.squares + 1);
     return {dots.sum / noise, noise};
 }

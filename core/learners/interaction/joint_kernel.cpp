@@ -49,8 +49,9 @@ HWY_INLINE void loadCounts(const float* counts, const std::int32_t* cells, std::
 #else
     const Floats byCell[4] = {loadBlocks(df, counts, cells, classes), loadBlocks(df, counts, cells + 1, classes),
                               loadBlocks(df, counts, cells + 2, classes), loadBlocks(df, counts, cells + 3, classes)};
-    const Floats mixed[4] = {hn::InterleaveLower(df, byCell[0], byCell[2]), hn::InterleaveLower(df, byCell[1], byCell[3]),
-                             hn::InterleaveUpper(df, byCell[0], byCell[2]), hn::InterleaveUpper(df, byCell[1], byCell[3])};
+    const Floats mixed[4] = {
+        hn::InterleaveLower(df, byCell[0], byCell[2]), hn::InterleaveLower(df, byCell[1], byCell[3]),
+        hn::InterleaveUpper(df, byCell[0], byCell[2]), hn::InterleaveUpper(df, byCell[1], byCell[3])};
     byClass[0] = hn::InterleaveLower(df, mixed[0], mixed[1]);
     byClass[1] = hn::InterleaveUpper(df, mixed[0], mixed[1]);
     byClass[2] = hn::InterleaveLower(df, mixed[2], mixed[3]);

@@ -22,7 +22,8 @@ constexpr std::size_t lanes = hn::MaxLanes(df);
 /// What one vector of splits sends to the first side, for four classes from `first` on.
 HWY_INLINE void loadFirstSides(const SplitList& splits, std::size_t split, std::size_t first, Ints (&four)[4])
 {
-    hn::LoadInterleaved4(di, splits.first[first / 4 * splitRowLength + split].data(), four[0], four[1], four[2], four[3]);
+    hn::LoadInterleaved4(di, splits.first[first / 4 * splitRowLength + split].data(), four[0], four[1], four[2],
+                         four[3]);
 }
 
 /// weight × ln(weight / the side's weight). This logarithm is finite at 0.
@@ -86,7 +87,8 @@ HWY_FLATTEN ScoredSplit scoreSplitsImpl(const SplitList& splits)
 #pragma GCC unroll 4
             for (std::size_t c = 0; c < 4; ++c) {
                 if (first + c < classes)
-                    nats += natsOf(four[c], perFirst) + natsOf(hn::Set(di, splits.classTotals[first + c]) - four[c], perSecond);
+                    nats += natsOf(four[c], perFirst) +
+                            natsOf(hn::Set(di, splits.classTotals[first + c]) - four[c], perSecond);
             }
             if (first == 0)
                 break;

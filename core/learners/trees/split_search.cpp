@@ -94,7 +94,8 @@ private:
     {
         std::int32_t sum = 0;
         for (std::size_t quad = 0; quad < m_quads; ++quad)
-            sum = std::accumulate(sides[quad * splitRowLength + split].begin(), sides[quad * splitRowLength + split].end(), sum);
+            sum = std::accumulate(sides[quad * splitRowLength + split].begin(),
+                                  sides[quad * splitRowLength + split].end(), sum);
         return sum;
     }
 
@@ -103,7 +104,8 @@ private:
     {
         if (!beatsBest(m_task->bits - costBits))
             return;
-        const auto [best, bits] = scoreSplits({sides, m_task->classTotals, order.size() - (running ? 1 : 0), leastSide});
+        const auto [best, bits] =
+            scoreSplits({sides, m_task->classTotals, order.size() - (running ? 1 : 0), leastSide});
         const double gain = m_task->bits - bits / m_task->unit.perWeight() - costBits;
         if (!beatsBest(gain))
             return;
@@ -171,7 +173,8 @@ SplitTask makeSplitTask(std::span<const ClassRun> runs, const SplitRules& rules,
 {
     std::vector<double> totals(runs.size());
     std::ranges::transform(runs, totals.begin(), &ClassRun::weight);
-    SplitTask task{runs, WeightUnit(std::accumulate(totals.begin(), totals.end(), 0.0)), std::vector<std::int32_t>(runs.size())};
+    SplitTask task{runs, WeightUnit(std::accumulate(totals.begin(), totals.end(), 0.0)),
+                   std::vector<std::int32_t>(runs.size())};
     task.heaviestRun = argMax(totals);
     // The node's entropy comes from the same rounded weights as those of its sides.
     for (std::size_t run = 0; run < runs.size(); ++run) {
@@ -184,7 +187,8 @@ SplitTask makeSplitTask(std::span<const ClassRun> runs, const SplitRules& rules,
     task.bits = task.weight * entropy(totals);
     task.choiceCosts = rules.randomColumns == 0;
     // C4.5 asks more of a threshold at a large node, which keeps it from peeling off a few rows at a time.
-    const double numberSide = task.choiceCosts ? std::min(25.0, 0.1 * task.weight / static_cast<double>(classCount)) : 0;
+    const double numberSide =
+        task.choiceCosts ? std::min(25.0, 0.1 * task.weight / static_cast<double>(classCount)) : 0;
     const auto unitsAtLeast = [&](double side) {
         return static_cast<std::int32_t>(std::min(side, task.weight) * (1 - 1e-6) * task.unit.perWeight());
     };

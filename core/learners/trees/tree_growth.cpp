@@ -199,13 +199,13 @@ private:
     std::array<ClassRuns, 2> divide(Node& node, std::uint64_t seed) const
     {
         const double leaf = m_options.rules.leafWeight;
-        if (node.runs.size() < 2 || node.weight < 2 * leaf || node.depth == (m_options.depth > 0 ? m_options.depth : maxTreeDepth))
+        if (node.runs.size() < 2 || node.weight < 2 * leaf ||
+            node.depth == (m_options.depth > 0 ? m_options.depth : maxTreeDepth))
             return {};
         // Not even two faultless leaves would survive pruning.
         if (m_options.prune && !isWorthKeeping(node, m_pessimistic(leaf, 0) + m_pessimistic(node.weight - leaf, 0)))
             return {};
-        std::optional<Split> split =
-            findSplit(m_table, node.runs, m_options.rules, seed, m_context);
+        std::optional<Split> split = findSplit(m_table, node.runs, m_options.rules, seed, m_context);
         if (!split)
             return {};
         describeSplit(node.test, *split, m_table.coding(split->column), node.weight);

@@ -173,7 +173,8 @@ RawRows reviewRows()
     RawRows rows{{"review", "class"}, {}};
     const QStringList pieces =
         QString("good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
-                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne ｗｉｄｅ 좋은 "
+                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne ｗｉｄｅ "
+                "좋은 "
                 "영화 "
                 "отлично "
                 "צה\"ל "

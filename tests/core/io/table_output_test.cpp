@@ -109,8 +109,8 @@ private slots:
 
     void plainRowsReadBackAsTheLibraryWritesThem()
     {
-        const std::vector<XlsxRow> rows{{0.1, "a < b & c"},   {-2.5e-9, " padded "}, {missingNumber, "bell\a"},
-                                        {1e21, ""},           {7.0, "=1+1"},         {123456.789, "two\nlines 中"}};
+        const std::vector<XlsxRow> rows{{0.1, "a < b & c"}, {-2.5e-9, " padded "}, {missingNumber, "bell\a"},
+                                        {1e21, ""},         {7.0, "=1+1"},         {123456.789, "two\nlines 中"}};
         const auto rowAt = [&](std::size_t row) { return rows[row % rows.size()]; };
         writeXlsx(file("plain.xlsx"), {{"first", {{"z"}}}, plainSheet("s", {"x", "y"}, 6000, rowAt)});
         writeXlsx(file("library.xlsx"), {{"s", {{"x", "y"}}, 6000, rowAt}});
@@ -124,7 +124,8 @@ private slots:
             QCOMPARE(plain.column(cell % 2).cellText(cell / 2), library.column(cell % 2).cellText(cell / 2));
 
         const auto tooLong = [](std::size_t) { return XlsxRow{std::string(40'000, 'x')}; };
-        VERIFY_CONTAINS(refusalOf([&] { writeXlsx(file("plain.xlsx"), {plainSheet("s", {"x"}, 1, tooLong)}); }), "plain.xlsx");
+        VERIFY_CONTAINS(refusalOf([&] { writeXlsx(file("plain.xlsx"), {plainSheet("s", {"x"}, 1, tooLong)}); }),
+                        "plain.xlsx");
     }
 
     void aRefusedWorkbookLeavesTheOldFile()

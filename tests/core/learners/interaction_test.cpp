@@ -72,8 +72,7 @@ private slots:
         const GridCounter counter(rows, 6, {0.5, 0.5});
         GridPlan plan;
         for (const std::size_t predictor : {0, 1})
-            plan.axes.push_back(
-                counter.code(predictor, std::vector<AxisRule>{{{}, 0, 9}})[0]);
+            plan.axes.push_back(counter.code(predictor, std::vector<AxisRule>{{{}, 0, 9}})[0]);
         // For the first row's class against the other, from the counts in its u, its v and its cell.
         const auto margin = [](double own) {
             const double odds = std::pow((2 - own + 1) / (2 + 1), 2 * 0.7);
@@ -136,7 +135,8 @@ private slots:
     {
         const DataView rows(tableOf({nominalColumn("u", {"p", "q", "q", "r", "s", "new"}),
                                      nominalColumn("class", {"a", "a", "b", "b", "b", "a"})}));
-        const GridAxis axis(rows.schema(), 0, Binning::fit(rows.slice(0, 5), 0, {}), std::vector{1.0, 2.0, 1.0, 1.0}, 2);
+        const GridAxis axis(rows.schema(), 0, Binning::fit(rows.slice(0, 5), 0, {}), std::vector{1.0, 2.0, 1.0, 1.0},
+                            2);
         std::vector<Code> found(6);
         axis.findSlots(rows, found);
         QCOMPARE(found, (std::vector<Code>{1, 0, 0, 1, 1, missingCode}));

@@ -150,7 +150,8 @@ private slots:
         const StructureOptions options;
         const RunContext context;
         FamilyScores scores(rows, states, options, context);
-        const double wanted = 4 * std::log(0.8) + std::log(0.2) + 0.5 * std::log(1.0 / 6) + 2.5 * std::log(5.0 / 6) - std::log(8.0);
+        const double wanted =
+            4 * std::log(0.8) + std::log(0.2) + 0.5 * std::log(1.0 / 6) + 2.5 * std::log(5.0 / 6) - std::log(8.0);
         COMPARE_NEAR(scores.of(0, {}), 5 * std::log(5.0 / 8) + 3 * std::log(3.0 / 8) - std::log(8.0) / 2, 1e-12);
         COMPARE_NEAR(scores.of(1, {0}), wanted, 1e-12);
         COMPARE_NEAR(scores.withEach(1, {}, {0})[0], wanted, 1e-12);
