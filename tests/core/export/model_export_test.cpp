@@ -99,7 +99,7 @@ RawRows writtenRows(std::size_t count, std::uint64_t seed)
     Random random(seed);
     for (std::size_t row = 0; row < count; ++row) {
         const std::size_t c = random.below(2);
-        const QDate day = QDate(2023, 1, 1).addDays(static_cast<qint64>(random.below(300) + 100 * c));
+        const QDate day = QDate(2023, 1, 1).addDays(static_cast<int>(random.below(300) + 100 * c));
         rows.cells.push_back({QString("%1 kg").arg(static_cast<double>(500 + random.below(300) + 80 * c) / 10),
                               QString("$%1.50").arg(100 + random.below(500) + 200 * c),
                               day.toString(Qt::ISODate) + (row % 2 == 0 ? " 08:30:00" : ""),
@@ -173,7 +173,8 @@ RawRows reviewRows()
     RawRows rows{{"review", "class"}, {}};
     const QStringList pieces =
         QString("good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
-                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne ｗｉｄｅ "
+                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne "
+                "ｗｉｄｅ "
                 "좋은 "
                 "영화 "
                 "отлично "
@@ -344,7 +345,8 @@ private slots:
             RawRows rows{{"amount", "day", "class"}, {}};
             Random random(1);
             for (int row = 0; row < 60; ++row) {
-                const QDate day = QDate(2023, 1, 1).addDays(static_cast<qint64>(random.below(300) + row % 2 * 90));
+                const QDate day =
+                    QDate(2023, 1, 1).addDays(static_cast<int>(random.below(300)) + qint64{90} * (row % 2));
                 rows.cells.push_back(
                     {locale.toString(static_cast<double>(random.below(9000) + row % 2 * 3000) / 4, 'f', row % 3),
                      day.toString(locale.language() == QLocale::German ? "dd.MM.yyyy" : "M/d/yyyy") +
