@@ -193,6 +193,8 @@ int runCommandLine(int argc, char** argv)
     CLI::App app(phrase("Thymus: a workbench for Bayesian classifiers. With no command, or with just a file, it "
                         "opens the window."),
                  "thymus");
+    // On Windows, CLI11 would take a path that starts with a slash for an option.
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", "Thymus " THYMUS_VERSION);
     addCommands(Command(app));
     try {

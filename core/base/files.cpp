@@ -72,6 +72,13 @@ private:
     std::error_code m_failure;
 };
 
+/// For the end of a sentence. Windows gives its own with a full stop.
+std::string causeOf(const QIODevice& file)
+{
+    const QString cause = file.errorString();
+    return (cause.endsWith('.') ? cause.chopped(1) : cause).toStdString();
+}
+
 /// Windows lets a program, such as Excel, keep others from replacing a file that it has open.
 void refuseIfHeld([[maybe_unused]] const std::filesystem::path& path)
 {
@@ -139,7 +146,7 @@ void writeFile(const std::filesystem::path& path, const std::function<void(const
         if (done)
             return;
         refuseIfHeld(path);
-        throw refusal(file.errorString().toStdString());
+        throw refusal(causeOf(file));
     };
     require(file.open(QIODevice::WriteOnly));
     EarlySync sync(file.handle());
@@ -179,7 +186,7 @@ FileBytes::FileBytes(const std::filesystem::path& path)
 {
     auto file = std::make_shared<QFile>();
     if (!openForReading(*file, path))
-        throw Error(phrase("Cannot open %1: %2.", path.string(), file->errorString().toStdString()));
+        throw Error(phrase("Cannot open %1: %2.", path.string(), causeOf(*file)));
     if (const uchar* mapped = file->size() > 0 ? file->map(0, file->size()) : nullptr) {
         m_bytes = {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(file->size())};
         m_owner = std::move(file);
@@ -212,7 +219,7 @@ std::string fileHash(const std::filesystem::path& path, const RunContext& contex
             hash.addData(file.read(1 << 20));
         }
         if (file.error() != QFile::NoError)
-            throw Error(phrase("Cannot open %1: %2.", path.string(), file.errorString().toStdString()));
+            throw Error(phrase("Cannot open %1: %2.", path.string(), causeOf(file)));
         return hash.result().toHex().toStdString();
     }
     std::vector<std::string> entries;

@@ -1,5 +1,6 @@
-; Installs for the current user, so it needs no administrator. scripts/build-windows defines VERSION, FOLDER, ICON and OUTPUT.
-Unicode true
+; Installs for the current user, so it needs no administrator.
+; scripts/build-windows defines VERSION, FOLDER, REMOVALS, ICON and OUTPUT.
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
@@ -103,10 +104,7 @@ SectionEnd
 Section Uninstall
     !insertmacro RemoveProgram
     ; File by file, so that whatever the user saved here stays.
-    !system 'cd "${FOLDER}" && find . -mindepth 1 -depth \( -type d -printf "RMDir" -o -printf "Delete" \) \
-        -printf " \"\$INSTDIR/%P\"\n" | tr / \\\\ >"${OUTPUT}.nsh"' = 0
-    !include "${OUTPUT}.nsh"
-    !delfile "${OUTPUT}.nsh"
+    !include "${REMOVALS}"
     Delete "$INSTDIR\uninstall.exe"
     RMDir $INSTDIR
     Delete "$SMPROGRAMS\Thymus.lnk"

@@ -15,18 +15,17 @@ namespace thymus {
 WelcomePage::WelcomePage(Workspace& workspace) : Page(workspace, {}), m_recent(columnOf({}, 0))
 {
     setAccessibleName(tr("Welcome"));
-    QHBoxLayout* samples =
-        rowOf({makeSampleCard("table", tr("A table to classify"),
-                              tr("Iris: 150 flowers of three species, measured four ways."), {"iris.csv"}),
-               makeSampleCard("graph-up-arrow", tr("Watch weights evolve"),
-                              tr("German credit: a thousand loan applicants, good or bad. Starts training at once."),
-                              {"credit-g.csv"}, true),
-               makeSampleCard("chat-left-text", tr("Texts to classify"),
-                              tr("320 short restaurant reviews, positive or negative."), {"reviews.csv"}),
-               makeSampleCard("diagram-3", tr("A hidden variable"),
-                              tr("Flu, allergy and an unobserved sinus inflammation, learned by EM."),
-                              {"sinus.csv", "sinus.bif"})},
-              16);
+    QHBoxLayout* samples = rowOf(
+        {makeSampleCard("table", tr("A table to classify"),
+                        tr("Iris: 150 flowers of three species, measured four ways."), {"iris.csv"}),
+         makeSampleCard("graph-up-arrow", tr("Watch weights evolve"),
+                        tr("German credit: a thousand loan applicants, good or bad. Starts training at once."),
+                        {"credit-g.csv"}, true),
+         makeSampleCard("chat-left-text", tr("Texts to classify"),
+                        tr("320 short restaurant reviews, positive or negative."), {"reviews.csv"}),
+         makeSampleCard("diagram-3", tr("A hidden variable"),
+                        tr("Flu, allergy and a hidden inflammation, learned by EM."), {"sinus.csv", "sinus.bif"})},
+        16);
     QVBoxLayout* column = columnOf(
         {nullptr, makeLabel(tr("Thymus"), "display"),
          makeParagraph(tr("Train and compare Bayesian classifiers, and see why they answer as they do."), "muted")},
