@@ -42,7 +42,11 @@ public:
     template <class Widget>
     Widget* find(const QString& name = {}, QWidget* within = nullptr)
     {
-        for (Widget* widget : (within ? within : &window)->findChildren<Widget*>()) {
+        for (QWidget* child : (within ? within : &window)->findChildren<QWidget*>()) {
+            // Qt's own search knows only classes with Q_OBJECT.
+            auto* widget = dynamic_cast<Widget*>(child);
+            if (!widget)
+                continue;
             if (widget->isVisible() && (name.isEmpty() || widget->accessibleName() == name))
                 return widget;
         }
