@@ -34,7 +34,6 @@ std::vector<RowIndex> everyNthOfClass(const DataView& training, std::span<const 
 /// spares a few rows, and a small one is also boosted without a quarter of its rows, up to four times.
 std::vector<BoostingRun> planBoostingRuns(const DataView& training, const BoostingOptions& options, std::uint64_t seed)
 {
-    constexpr std::size_t largeTable = 10'000;
     constexpr std::size_t wideTable = 500;
     constexpr std::size_t mostSpared = 5000;
     constexpr std::size_t enoughHeldOut = 200;
@@ -42,7 +41,7 @@ std::vector<BoostingRun> planBoostingRuns(const DataView& training, const Boosti
     const std::vector<RowIndex> shuffled = shuffledRows(training.rowCount(), seed);
 
     std::vector<BoostingRun> runs;
-    if (options.rounds > 1 && shuffled.size() >= largeTable) {
+    if (options.rounds > 1 && shuffled.size() >= largeBoostingTable) {
         const std::size_t stride = std::max<std::size_t>(25, shuffled.size() / mostSpared);
         runs.emplace_back(training, everyNthOfClass(training, shuffled, stride, stride / 2), options.variant);
         return runs;

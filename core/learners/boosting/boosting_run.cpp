@@ -13,11 +13,13 @@ namespace thymus {
 RoundFitter makeRoundFitter(const LearnerPtr& base, const DataView& training, const RunContext& context)
 {
     if (const auto* trees = dynamic_cast<const TreeLearner*>(base.get())) {
-        TreeOptions options = trees->options();
-        options.keepsAnswers = true;
-        return [table = std::make_shared<const CodedTable>(training, context), options,
+        return [table = std::make_shared<const CodedTable>(training, context), given = trees->options(),
                 schema = training.sharedSchema()](std::span<const double> weights, bool needsProbabilities,
                                                   const RunContext& round) {
+            TreeOptions options = given;
+            options.keepsAnswers = true;
+            // The vote of many trees loses no accuracy by it. The first tree may have to answer alone.
+            options.rules.ranksRoughly = !needsProbabilities && weights.size() >= largeBoostingTable;
             GrownTree grown = growTree(*table, weights, options, round);
             // A leaf's probabilities lean on its parent's, so its likeliest class need not be its heaviest.
             if (needsProbabilities)

@@ -13,6 +13,9 @@ enum class BoostingVariant { Auto, M1, Samme };
 /// Why boosting ended. The values are stored in model files.
 enum class BoostingEnd { AllRounds = 0, Faultless = 1, Chance = 2, WrappedUp = 3 };
 
+/// From so many rows on, boosting saves time in ways that a small table cannot afford.
+inline constexpr std::size_t largeBoostingTable = 10'000;
+
 struct RoundFit {
     ModelPtr model;
     /// For each training row: the model's likeliest class if fitting found it already, and otherwise `missingCode`.

@@ -15,6 +15,8 @@
 namespace thymus {
 namespace {
 
+constexpr std::size_t roughSplitCount = 16;
+
 /// What all the columns' searches at one node share.
 struct SplitTask {
     std::span<const ClassRun> runs;
@@ -28,6 +30,7 @@ struct SplitTask {
     double bits = 0;
     /// Whether a threshold or a single label pays for being one of many.
     bool choiceCosts = true;
+    bool ranksRoughly = false;
 };
 
 /// Searches eight columns, or one. One lives in each thread, since small nodes cannot afford to allocate or clear.
@@ -90,6 +93,16 @@ private:
         return m_arranged.data();
     }
 
+    /// `roughSplitCount` of so many splits. They may be `m_arranged` already.
+    const ClassQuad* evenlySpaced(const ClassQuad* sides, std::size_t count)
+    {
+        for (std::size_t start = 0; start < m_quads * splitRowLength; start += splitRowLength) {
+            for (std::size_t step = 0; step < roughSplitCount; ++step)
+                m_arranged[start + step] = sides[start + (2 * step + 1) * count / (2 * roughSplitCount)];
+        }
+        return m_arranged.data();
+    }
+
     double firstSideUnits(const ClassQuad* sides, std::size_t split) const
     {
         std::int32_t sum = 0;
@@ -104,8 +117,10 @@ private:
     {
         if (!beatsBest(m_task->bits - costBits))
             return;
-        const auto [best, bits] =
-            scoreSplits({sides, m_task->classTotals, order.size() - (running ? 1 : 0), leastSide});
+        std::size_t count = order.size() - (running ? 1 : 0);
+        if (running && !m_namesBins && m_task->ranksRoughly && count > roughSplitCount)
+            sides = evenlySpaced(sides, std::exchange(count, roughSplitCount));
+        const auto [best, bits] = scoreSplits({sides, m_task->classTotals, count, leastSide});
         const double gain = m_task->bits - bits / m_task->unit.perWeight() - costBits;
         if (!beatsBest(gain))
             return;
@@ -185,6 +200,8 @@ SplitTask makeSplitTask(std::span<const ClassRun> runs, const SplitRules& rules,
         task.weight += totals[run] = units / task.unit.perWeight();
     }
     task.bits = task.weight * entropy(totals);
+    // With more rows, counting them takes longer than scoring every split.
+    task.ranksRoughly = rules.ranksRoughly && rowCountOf(runs) < 2048;
     task.choiceCosts = rules.randomColumns == 0;
     // C4.5 asks more of a threshold at a large node, which keeps it from peeling off a few rows at a time.
     const double numberSide =

@@ -36,6 +36,9 @@ struct SplitRules {
     /// For a random forest: the test of greatest gain among this many random columns, or among more if those have
     /// none. 0 for all columns under C4.5's rules.
     std::size_t randomColumns = 0;
+    /// At small nodes, the columns are compared on a few evenly spaced splits each. The chosen column still gets its
+    /// best split.
+    bool ranksRoughly = false;
 };
 
 struct Split {

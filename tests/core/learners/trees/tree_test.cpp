@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <random>
 
 namespace thymus::test {
 
@@ -89,6 +90,25 @@ private slots:
                 growTree(CodedTable(rows, RunContext()), weights, {.depth = 1, .prune = false}, RunContext()).tree;
             QCOMPARE(tree.nodes.size(), 3U);
             COMPARE_NEAR(bitsAfterCut(rows, tree.nodes[0].threshold), least, 1e-3);
+        }
+    }
+
+    void roughRankingStillFindsTheBestThresholdOfTheChosenColumn()
+    {
+        for (std::size_t boundary = 20; boundary < 180; boundary += 7) {
+            std::vector<double> rising(200);
+            std::iota(rising.begin(), rising.end(), 0);
+            std::vector<double> mixed = rising;
+            std::ranges::shuffle(mixed, std::mt19937(boundary));
+            const std::string classes = std::string(boundary, 'a') + std::string(rising.size() - boundary, 'b');
+            const DataView rows(
+                tableOf({numericColumn("mixed", mixed), numericColumn("rising", rising), letterColumn("y", classes)}));
+            const Tree tree = growTree(CodedTable(rows, RunContext()), rows.weights(),
+                                       {.rules = {.ranksRoughly = true}}, RunContext())
+                                  .tree;
+            QCOMPARE(tree.nodes.size(), 3U);
+            QCOMPARE(tree.nodes[0].predictor, 1U);
+            QCOMPARE(tree.nodes[0].threshold, static_cast<double>(boundary) - 0.5);
         }
     }
 
