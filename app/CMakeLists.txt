@@ -6,5 +6,7 @@ target_link_libraries(thymus_app PUBLIC thymus_widgets PRIVATE CLI11::CLI11 ICU:
 
 add_executable(thymus main.cpp)
 thymus_sources(thymus)
+# The linker keeps the first copy of a template that it meets, and the core's copies are the optimised ones.
+target_sources(thymus PRIVATE $<TARGET_OBJECTS:thymus_core>)
 set_target_properties(thymus PROPERTIES DISABLE_PRECOMPILE_HEADERS ON UNITY_BUILD OFF)
 target_link_libraries(thymus PRIVATE thymus_app)
