@@ -26,6 +26,37 @@ private:
     int m_depth = 0;
 };
 
+bool needsNoEscape(std::string_view text)
+{
+    // Without an early exit, the compiler takes a vector of bytes at a time.
+    unsigned char special = 0;
+    for (const unsigned char byte : text)
+        special |= static_cast<unsigned char>(byte < ' ' || byte > '~' || byte == '"' || byte == '\\');
+    return special == 0;
+}
+
+/// The text of `jsonText` in pieces. Most of a large document is base64, which then is neither escaped nor copied.
+void writeInPieces(const Json& json, const ByteSink& sink)
+{
+    if (const auto* text = json.get_ptr<const std::string*>(); text != nullptr && needsNoEscape(*text)) {
+        sink("\"");
+        sink(*text);
+        sink("\"");
+    } else if (!json.empty() && (json.is_object() || (json.is_array() && json.front().is_object()))) {
+        for (auto item = json.begin(); item != json.end(); ++item) {
+            sink(item != json.begin() ? "," : json.is_object() ? "{" : "[");
+            if (json.is_object()) {
+                writeInPieces(item.key(), sink);
+                sink(":");
+            }
+            writeInPieces(*item, sink);
+        }
+        sink(json.is_object() ? "}" : "]");
+    } else {
+        sink(jsonText(json));
+    }
+}
+
 } // namespace
 
 Json readDocument(const std::filesystem::path& path, const FileFormat& format)
@@ -62,7 +93,10 @@ void writeDocument(const std::filesystem::path& path, const FileFormat& format, 
 {
     body["format"] = format.id;
     body["version"] = format.version;
-    writeFile(path, jsonText(body) + '\n');
+    writeFile(path, [&](const ByteSink& sink) {
+        writeInPieces(body, sink);
+        sink("\n");
+    });
 }
 
 std::string jsonText(const Json& json, int indent)
