@@ -52,8 +52,10 @@ std::vector<LabelledRow> stratifiedOrder(std::span<const Code> labels, std::uint
     for (std::size_t gathered = 0; gathered < order.size();) {
         const Code label = order[gathered].label;
         for (std::size_t place = gathered; place < order.size(); ++place) {
-            if (order[place].label == label)
-                std::swap(order[gathered++], order[place]);
+            // Any other row swaps with itself, since the processor cannot guess a branch on the class.
+            const auto belongs = static_cast<std::size_t>(order[place].label == label);
+            std::swap(order[place - belongs * (place - gathered)], order[place]);
+            gathered += belongs;
         }
     }
     return order;
@@ -71,12 +73,13 @@ std::vector<Fold> foldsOfParts(const DataView& view, std::vector<int> partOfRow)
     }
     for (int fold = 0; fold < count; ++fold) {
         folds[fold].trainingRows = [parts, fold] {
-            std::vector<RowIndex> rows;
-            rows.reserve(parts->size());
-            for (RowIndex row = 0; row < parts->size(); ++row) {
-                if ((*parts)[row] != fold)
-                    rows.push_back(row);
+            std::vector<RowIndex> rows(parts->size());
+            std::size_t count = 0;
+            for (RowIndex row = 0; row < rows.size(); ++row) {
+                rows[count] = row;
+                count += (*parts)[row] != fold ? 1 : 0;
             }
+            rows.resize(count);
             return rows;
         };
     }

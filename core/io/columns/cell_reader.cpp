@@ -179,13 +179,8 @@ private:
 
     void takeLabels(const CellBatch& batch, std::size_t column, LabelSet& labels)
     {
-        const std::size_t stride = batch.columnCount;
-        const std::string_view* cells = batch.cells.data() + column;
-        Code* codes = m_table.columns[column].codes.data() + batch.firstRow;
-        for (std::size_t row = 0, count = batch.rowCount; row < count; ++row) {
-            const std::string_view cell = cells[row * stride];
-            codes[row] = cell.data() == nullptr ? missingCode : labels.add(cell);
-        }
+        labels.addAll(batch.cells.data() + column, batch.columnCount,
+                      std::span(m_table.columns[column].codes).subspan(batch.firstRow, batch.rowCount));
     }
 
     /// Parts lie apart where lines were not rows. This closes the gaps.

@@ -21,10 +21,32 @@ Code LabelSet::append(std::string_view cell)
     return static_cast<Code>(m_entries.size() - 1);
 }
 
+void LabelSet::addAll(const std::string_view* cells, std::size_t stride, std::span<Code> codes)
+{
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        // Short labels that are at home get a loop of their own, in which the table stays in registers.
+        const Slot* table = m_slots.data();
+        Entry* entries = m_entries.data();
+        const int shift = m_shift;
+        const bool isEmpty = m_slots.empty();
+        for (; !isEmpty && row < codes.size() && cells[row * stride].size() - 1 < 8; ++row) {
+            const std::string_view cell = cells[row * stride];
+            const std::uint64_t key = keyOf(cell);
+            const Slot& slot = table[homeOf(key, shift)];
+            if (slot.key != key || slot.size != cell.size())
+                break;
+            ++entries[slot.code].count;
+            codes[row] = slot.code;
+        }
+        if (row < codes.size())
+            codes[row] = cells[row * stride].data() == nullptr ? missingCode : add(cells[row * stride]);
+    }
+}
+
 void LabelSet::prefetch(std::string_view paddedCell) const
 {
     if (!m_slots.empty())
-        hwy::Prefetch(&m_slots[homeOf(keyOf(paddedCell))]);
+        hwy::Prefetch(&m_slots[homeOf(keyOf(paddedCell), m_shift)]);
 }
 
 void LabelSet::reserve(std::size_t count)
@@ -39,7 +61,7 @@ void LabelSet::reserve(std::size_t count)
     m_shift = 64 - std::countr_zero(m_slots.size());
     for (std::size_t code = 0; code < size(); ++code) {
         const std::uint64_t key = keyOf(label(code));
-        std::size_t at = homeOf(key);
+        std::size_t at = homeOf(key, m_shift);
         while (m_slots[at].code != missingCode)
             at = (at + 1) & (m_slots.size() - 1);
         m_slots[at] = {key, static_cast<std::uint32_t>(label(code).size()), static_cast<Code>(code)};

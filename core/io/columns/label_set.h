@@ -17,7 +17,7 @@ public:
         if (m_room == 0) [[unlikely]]
             reserve(2 * size());
         const std::uint64_t key = keyOf(paddedCell);
-        for (std::size_t at = homeOf(key);; at = (at + 1) & (m_slots.size() - 1)) {
+        for (std::size_t at = homeOf(key, m_shift);; at = (at + 1) & (m_slots.size() - 1)) {
             Slot& slot = m_slots[at];
             if (slot.code == missingCode) [[unlikely]]
                 slot = {key, static_cast<std::uint32_t>(paddedCell.size()), append(paddedCell)};
@@ -28,6 +28,9 @@ public:
             }
         }
     }
+
+    /// Adds every `stride`th of the padded cells, one for each code. A cell without text gets `missingCode`.
+    void addAll(const std::string_view* cells, std::size_t stride, std::span<Code> codes);
 
     std::size_t size() const { return m_entries.size(); }
     /// Padded.
@@ -69,7 +72,10 @@ private:
         std::memcpy(&word, cell.data(), sizeof word);
         return word << (64 - 8 * cell.size());
     }
-    std::size_t homeOf(std::uint64_t key) const { return ((key ^ (key >> 32)) * 0x9E3779B97F4A7C15) >> m_shift; }
+    static std::size_t homeOf(std::uint64_t key, int shift)
+    {
+        return ((key ^ (key >> 32)) * 0x9E3779B97F4A7C15) >> shift;
+    }
     Code append(std::string_view cell);
 
     std::vector<Slot> m_slots;

@@ -45,14 +45,15 @@ struct PartSurvey {
 std::vector<PartSurvey> surveyParts(const TextBytes& text, const TextPart& body, const RowSyntax& syntax,
                                     const RunContext& context)
 {
-    const std::size_t step = std::max(std::size_t{512} << 10, syntax.columnCount() * 256);
+    constexpr std::size_t megabyte = 1 << 20;
+    const std::size_t step = std::max(std::clamp(body.size / 64, megabyte / 2, megabyte), syntax.columnCount() * 256);
     const std::size_t end = body.offset + body.size;
     std::vector<PartSurvey> parts;
     for (std::size_t begin = body.offset; begin < end; begin = parts.back().end) {
         context.throwIfStopped();
         parts.push_back({begin, begin + step < end ? nextLineStart(text, begin + step, end) : end});
     }
-    parallelBlocks(parts.size(), 4, [&](std::size_t first, std::size_t last) {
+    parallelBlocks(parts.size(), 4 + parts.size() / 32, [&](std::size_t first, std::size_t last) {
         Buffer<char> scratch;
         for (PartSurvey& part : std::span(parts).subspan(first, last - first)) {
             context.throwIfStopped();
@@ -102,7 +103,7 @@ RowCollector::RowCollector(std::size_t columns, std::size_t firstRow, std::size_
       m_firstRow(firstRow),
       m_rowLimit(rowLimit),
       m_visitor(visitor),
-      m_cells(columns * std::max<std::size_t>(16, 1024 / columns))
+      m_cells(columns * std::max<std::size_t>(16, 1024 / columns / 8 * 8))
 {
 }
 

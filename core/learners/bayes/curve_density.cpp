@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <numbers>
+#include <numeric>
 
 namespace thymus {
 namespace {
@@ -23,6 +25,11 @@ struct ShiftedSums {
 
     double mean() const { return origin + sum / weight; }
     double scatter() const { return std::max(0.0, squares - sum * (sum / weight)); }
+    /// Both have one origin.
+    ShiftedSums operator+(const ShiftedSums& other) const
+    {
+        return {origin, weight + other.weight, sum + other.sum, squares + other.squares};
+    }
 };
 
 struct ColumnMoments {
@@ -49,33 +56,46 @@ void poolClasses(ColumnMoments& moments)
 
 ColumnMoments scaledMoments(const DataView& rows, const ColumnView& cells, double fill, double scale)
 {
-    ColumnMoments moments{scale, std::vector<ShiftedSums>(rows.classCount())};
+    // Neighbouring rows add to different copies of the sums, so that they do not wait for each other.
+    constexpr std::size_t copies = 4;
+    std::vector<std::array<ShiftedSums, copies>> parts(rows.classCount());
     const std::span<const Code> labels = rows.labels();
-    const auto addRows = [&, fill, classes = moments.classes.data()](double factor, const auto& weightOf) {
-        for (std::size_t row = 0; row < labels.size(); ++row) {
-            double value = cells.number(row);
-            if (std::isnan(value)) {
-                if (std::isnan(fill))
-                    continue;
-                value = fill;
-            }
+    const auto addRows = [&, fill, labels, cells, classes = parts.data()](double factor, const auto& weightOf) {
+        const auto addRow = [&](std::size_t row, std::size_t copy) {
             const double weight = weightOf(row);
             if (labels[row] == missingCode || weight <= 0)
-                continue;
-            ShiftedSums& sums = classes[labels[row]];
-            if (std::isnan(sums.origin)) [[unlikely]]
-                sums.origin = factor * value;
-            const double offset = factor * value - sums.origin;
+                return;
+            ShiftedSums& sums = classes[labels[row]][copy];
+            double offset = factor * cells.number(row) - sums.origin;
+            if (std::isnan(offset)) [[unlikely]] {
+                const double value = factor * (std::isnan(cells.number(row)) ? fill : cells.number(row));
+                if (std::isnan(value))
+                    return;
+                if (std::isnan(sums.origin))
+                    classes[labels[row]].fill({.origin = value});
+                offset = value - sums.origin;
+            }
             sums.weight += weight;
             sums.sum += weight * offset;
             sums.squares += weight * offset * offset;
+        };
+        std::size_t row = 0;
+        for (; row + copies <= labels.size(); row += copies) {
+#pragma GCC unroll 4
+            for (std::size_t copy = 0; copy < copies; ++copy)
+                addRow(row + copy, copy);
         }
+        for (; row < labels.size(); ++row)
+            addRow(row, 0);
     };
     // The usual case gets a loop of its own, with the ones multiplied out.
     if (scale == 1 && !rows.isWeighted())
         addRows(1, [](std::size_t /*row*/) { return 1.0; });
     else
         addRows(scale, [weights = rows.weights()](std::size_t row) { return weights[row]; });
+    ColumnMoments moments{scale, {}};
+    for (const auto& part : parts)
+        moments.classes.push_back(std::accumulate(part.begin() + 1, part.end(), part.front()));
     poolClasses(moments);
     return moments;
 }

@@ -172,16 +172,17 @@ RawRows reviewRows()
 {
     RawRows rows{{"review", "class"}, {}};
     const QStringList pieces =
-        QString("good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
-                "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne "
-                "ｗｉｄｅ "
-                "좋은 "
-                "영화 "
-                "отлично "
-                "צה\"ל "
-                "the "
-                "é "
-                "soft\u00ADly ½")
+        QString(
+            "good bad not don't DON’T café STRASSE straße 3.5 1,000 a.b e-mail x_y _ :) !!! @anna me@home.org "
+            "http://a.b/c 10:30 a:b 😀 👍🏽 👨‍👩‍👧 🇩🇪🇫🇷 love\u200D❤ 좋아\uFE0F ﬁne "
+            "ｗｉｄｅ "
+            "좋은 "
+            "영화 "
+            "отлично "
+            "צה\"ל "
+            "the "
+            "é "
+            "soft\u00ADly ½")
             .split(' ');
     Random random(1);
     for (int row = 0; row < 160; ++row) {
