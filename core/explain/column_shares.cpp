@@ -42,4 +42,18 @@ std::vector<Contribution> sharedAmongColumns(std::vector<Contribution> parts, co
     return lines;
 }
 
+std::optional<Matrix> logOddsByColumn(const Model& model, const DataView& rows, std::span<const Contrast> contrasts)
+{
+    Matrix shares(rows.rowCount(), rows.predictorCount());
+    const auto share = [&](std::span<const std::size_t> predictors, const Matrix& evidence) {
+        const double factor = 1 / static_cast<double>(predictors.size());
+        for (std::size_t row = 0; row < contrasts.size(); ++row) {
+            const double logOdds = evidence(row, contrasts[row].favoured) - evidence(row, contrasts[row].rival);
+            for (const std::size_t predictor : predictors)
+                shares(row, predictor) += factor * logOdds;
+        }
+    };
+    return model.visitLines(rows, share) ? std::optional(std::move(shares)) : std::nullopt;
+}
+
 } // namespace thymus

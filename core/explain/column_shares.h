@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/model.h"
+#include "core/explain/calculation.h"
 
 namespace thymus {
 
@@ -9,5 +9,9 @@ namespace thymus {
 /// the Shapley value of evidence that needs them all. Each line has the cell of `rows` at `row` as its value, and no
 /// `words`: call `splitIntoWords` first to get a line for each word of a text.
 std::vector<Contribution> sharedAmongColumns(std::vector<Contribution> parts, const DataView& rows, std::size_t row);
+
+/// What those lines add to the log odds, by row and predictor, for a batch with a contrast for each row. None unless
+/// the model has `visitLines`.
+std::optional<Matrix> logOddsByColumn(const Model& model, const DataView& rows, std::span<const Contrast> contrasts);
 
 } // namespace thymus

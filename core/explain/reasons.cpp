@@ -21,18 +21,16 @@ std::string readableValue(ColumnType type, double number)
     return text;
 }
 
-std::string reasonText(const TrainedModel& trained, const Contribution& line, const DataView& rows, std::size_t row)
+std::string reasonText(const TrainedModel& trained, std::size_t predictor, const DataView& rows, std::size_t row)
 {
-    if (line.predictors.empty())
-        return contributionText(line);
-    const std::size_t predictor = line.predictors.front();
     const ColumnView cells = rows.predictor(predictor);
+    const std::string& name = cells.attribute().name;
     if (cells.isMissing(row) || cells.attribute().absent)
-        return phrase("%1 is missing", line.name);
+        return phrase("%1 is missing", name);
     const std::string value = cells.isNumeric()            ? readableValue(cells.attribute().type, cells.number(row))
-                              : cells.attribute().isText() ? quotedBriefly(line.value)
-                                                           : line.value;
-    std::string stated = line.name + " = " + value;
+                              : cells.attribute().isText() ? quotedBriefly(cells.cellText(row))
+                                                           : cells.cellText(row);
+    std::string stated = name + " = " + value;
     const std::string usual = usualValueText(trained, predictor);
     if (usual.empty())
         return stated;
@@ -47,6 +45,29 @@ std::string reasonText(const TrainedModel& trained, const Contribution& line, co
     return lower ? phrase("%1, below the usual %2", stated, usual) : phrase("%1, above the usual %2", stated, usual);
 }
 
+/// The places of the `count` largest log odds that are worth stating.
+std::vector<std::size_t> largestLines(std::span<const double> logOdds, std::size_t count, ReasonSides sides)
+{
+    constexpr double leastLogOdds = 0.005;
+    // Negated, so that the largest sort first.
+    std::vector<std::pair<double, std::size_t>> ranked;
+    for (std::size_t line = 0; line < logOdds.size(); ++line) {
+        const double size = sides == ReasonSides::Both ? std::abs(logOdds[line]) : logOdds[line];
+        if (size >= leastLogOdds)
+            ranked.emplace_back(-size, line);
+    }
+    std::vector<std::size_t> lines(std::min(count, ranked.size()));
+    std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(lines));
+    std::ranges::transform(std::span(ranked).first(lines.size()), lines.begin(),
+                           &std::pair<double, std::size_t>::second);
+    return lines;
+}
+
+std::string withFigure(const Reason& reason)
+{
+    return reason.text + " (" + reason.figure() + ')';
+}
+
 } // namespace
 
 std::string Reason::figure() const
@@ -57,23 +78,20 @@ std::string Reason::figure() const
 std::vector<Reason> reasonsOf(const TrainedModel& trained, const DataView& rows, std::size_t row, Contrast contrast,
                               std::size_t count, ReasonSides sides)
 {
-    constexpr double leastLogOdds = 0.005;
     std::optional<Explanation> explanation = trained.model->explain(rows, row);
     if (!explanation)
         return {};
     const std::vector<Contribution> lines =
         sharedAmongColumns(splitIntoWords(rows.schema(), std::move(explanation->contributions)), rows, row);
-    // Negated, so that the largest sort first.
-    std::vector<std::pair<double, const Contribution*>> ranked;
-    for (const Contribution& line : lines) {
-        const double logOdds = contrast.pointsOf(line);
-        if (const double size = sides == ReasonSides::Both ? std::abs(logOdds) : logOdds; size >= leastLogOdds)
-            ranked.emplace_back(-size, &line);
+    std::vector<double> logOdds(lines.size());
+    std::ranges::transform(lines, logOdds.begin(), [&](const Contribution& line) { return contrast.pointsOf(line); });
+    std::vector<Reason> reasons;
+    for (const std::size_t place : largestLines(logOdds, count, sides)) {
+        const Contribution& line = lines[place];
+        reasons.push_back(
+            {line.predictors.empty() ? contributionText(line) : reasonText(trained, line.predictors.front(), rows, row),
+             logOdds[place]});
     }
-    std::vector<Reason> reasons(std::min(count, ranked.size()));
-    std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(reasons));
-    for (std::size_t rank = 0; rank < reasons.size(); ++rank)
-        reasons[rank] = {reasonText(trained, *ranked[rank].second, rows, row), contrast.pointsOf(*ranked[rank].second)};
     return reasons;
 }
 
@@ -82,8 +100,23 @@ std::vector<std::string> mainReasons(const TrainedModel& trained, const DataView
 {
     const std::vector<Reason> reasons = reasonsOf(trained, rows, row, contrast, count, ReasonSides::Favouring);
     std::vector<std::string> texts(reasons.size());
-    std::ranges::transform(reasons, texts.begin(),
-                           [](const Reason& reason) { return reason.text + " (" + reason.figure() + ')'; });
+    std::ranges::transform(reasons, texts.begin(), withFigure);
+    return texts;
+}
+
+std::vector<std::vector<std::string>> mainReasonsOfRows(const TrainedModel& trained, const DataView& rows,
+                                                        std::span<const Contrast> contrasts, std::size_t count)
+{
+    const std::optional<Matrix> shares = logOddsByColumn(*trained.model, rows, contrasts);
+    std::vector<std::vector<std::string>> texts(rows.rowCount());
+    for (std::size_t row = 0; row < texts.size(); ++row) {
+        if (!shares) {
+            texts[row] = mainReasons(trained, rows, row, contrasts[row], count);
+            continue;
+        }
+        for (const std::size_t predictor : largestLines(shares->row(row), count, ReasonSides::Favouring))
+            texts[row].push_back(withFigure({reasonText(trained, predictor, rows, row), (*shares)(row, predictor)}));
+    }
     return texts;
 }
 

@@ -25,6 +25,10 @@ std::vector<Reason> reasonsOf(const TrainedModel& trained, const DataView& rows,
 std::vector<std::string> mainReasons(const TrainedModel& trained, const DataView& rows, std::size_t row,
                                      Contrast contrast, std::size_t count);
 
+/// The same for each row of a batch, with a contrast for each.
+std::vector<std::vector<std::string>> mainReasonsOfRows(const TrainedModel& trained, const DataView& rows,
+                                                        std::span<const Contrast> contrasts, std::size_t count);
+
 /// The median or the most frequent label of the training rows. Empty if that is not known.
 std::string usualValueText(const TrainedModel& trained, std::size_t predictor);
 

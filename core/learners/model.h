@@ -5,6 +5,7 @@
 #include "core/data/data_view.h"
 #include "core/filters/ranked_column.h"
 
+#include <functional>
 #include <optional>
 
 namespace thymus {
@@ -38,6 +39,9 @@ struct Explanation {
     std::vector<double> prior;
     std::vector<Contribution> contributions;
 };
+
+/// Takes one line of many rows' explanations: its predictors, and a row of weighted evidence for each row.
+using LineVisitor = std::function<void(std::span<const std::size_t> predictors, const Matrix& evidence)>;
 
 /// A training row that the model holds, and its part in the evidence for another row.
 struct SimilarRow {
@@ -109,6 +113,9 @@ public:
     virtual std::optional<std::vector<std::size_t>> predictorsRead() const { return std::nullopt; }
     /// None if the model's scores are not a sum of readable parts.
     virtual std::optional<Explanation> explain(const DataView& rows, std::size_t row) const;
+    /// The lines of `explain` for a batch, much faster and without their texts. Returns false before the first line
+    /// unless each belongs to some predictors and none reads a text.
+    virtual bool visitLines(const DataView& /*rows*/, const LineVisitor& /*visit*/) const { return false; }
     /// The rows behind a line of `explain` that compares the row with training rows; empty if there is no such line.
     virtual std::vector<SimilarRow> similarRows(const DataView& /*rows*/, std::size_t /*row*/) const { return {}; }
     virtual ModelSummary summary() const { return {}; }

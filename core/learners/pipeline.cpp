@@ -54,6 +54,20 @@ public:
         return explanation;
     }
 
+    bool visitLines(const DataView& rows, const LineVisitor& visit) const override
+    {
+        if (std::ranges::any_of(rows.schema().predictors, &Attribute::isText))
+            return false;
+        const DataView prepared = m_preparation.apply(rows);
+        for (std::size_t predictor = 0; predictor < prepared.predictorCount(); ++predictor) {
+            if (rawPredictors({predictor}).empty())
+                return false;
+        }
+        return m_model->visitLines(prepared, [&](std::span<const std::size_t> used, const Matrix& evidence) {
+            visit(rawPredictors({used.begin(), used.end()}), evidence);
+        });
+    }
+
     ModelSummary summary() const override
     {
         ModelSummary summary = m_model->summary();

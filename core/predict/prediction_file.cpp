@@ -11,6 +11,7 @@
 #include "core/learners/catalogue.h"
 #include "core/predict/call_list.h"
 #include "core/predict/gathered_cells.h"
+#include "core/predict/reason_reader.h"
 
 #include <algorithm>
 #include <deque>
@@ -43,14 +44,6 @@ std::vector<std::string> predictionHeader(const PredictedFile& file, std::size_t
     return header;
 }
 
-std::vector<std::string> paddedReasons(const PredictedFile& file, std::size_t row, std::size_t count,
-                                       std::optional<Code> favoured = {})
-{
-    std::vector<std::string> reasons = count > 0 ? file.reasons(row, count, favoured) : std::vector<std::string>();
-    reasons.resize(count);
-    return reasons;
-}
-
 /// A number only if nothing is lost: postcodes keep their zeros and account numbers their digits.
 XlsxCell inputCell(std::string_view text)
 {
@@ -64,7 +57,7 @@ XlsxCell inputCell(std::string_view text)
 }
 
 XlsxRow workbookLine(const PredictedFile& file, std::size_t row, std::span<const std::string_view> given,
-                     const std::vector<std::string>& reasons)
+                     std::span<const std::string> reasons)
 {
     const Dataset& table = file.input.table.dataset;
     XlsxRow cells;
@@ -97,12 +90,12 @@ public:
 
     std::vector<std::string> header() const { return arranged(predictionHeader(m_file, m_reasons, !m_identifier)); }
 
-    void appendAsCsv(std::string& text, std::size_t place) const
+    void appendAsCsv(std::string& text, std::size_t place, ReasonReader& reasons) const
     {
         const std::size_t row = m_rows[place];
         std::vector<std::string> answers{m_file.model.schema->classes()[m_file.predicted(row)]};
         std::ranges::transform(m_file.probabilities.row(row), std::back_inserter(answers), formatNumber);
-        std::ranges::move(reasonsAt(place), std::back_inserter(answers));
+        std::ranges::copy(reasons.at(place), std::back_inserter(answers));
         if (!m_identifier)
             answers.push_back(std::to_string(row + 1));
         std::string scratch;
@@ -112,21 +105,16 @@ public:
         text.back() = '\n';
     }
 
-    XlsxRow workbookCells(std::size_t place) const
+    XlsxRow workbookCells(std::size_t place, ReasonReader& reasons) const
     {
         std::string scratch;
-        XlsxRow line = workbookLine(m_file, m_rows[place], m_cells.at(place, scratch), reasonsAt(place));
+        XlsxRow line = workbookLine(m_file, m_rows[place], m_cells.at(place, scratch), reasons.at(place));
         if (!m_identifier)
             line.emplace_back(static_cast<double>(m_rows[place] + 1));
         return arranged(std::move(line));
     }
 
 private:
-    std::vector<std::string> reasonsAt(std::size_t place) const
-    {
-        return paddedReasons(m_file, m_rows[place], m_reasons, m_file.model.decision.positive);
-    }
-
     /// From the input's cells, the answers and any row number.
     template <class Line>
     Line arranged(Line line) const
@@ -150,8 +138,9 @@ void writePredictionsAsXlsx(const std::filesystem::path& path, const PredictedFi
                             const RunContext& context)
 {
     const LoadedTable& table = file.input.table;
+    ReasonReader reader(file, reasons);
     const auto cellsOf = [&](std::size_t row, std::span<const std::string_view> given) {
-        return workbookLine(file, row, given, paddedReasons(file, row, reasons));
+        return workbookLine(file, row, given, reader.at(row));
     };
     std::deque<XlsxRow> pending;
     std::size_t nextPart = 0;
@@ -237,12 +226,13 @@ void appendPredictionsAsCsv(std::string& text, const PredictedFile& file, std::s
 {
     std::vector<std::string> labels(file.model.schema->classCount());
     std::ranges::transform(file.model.schema->classes(), labels.begin(), csvCell);
+    ReasonReader reader(file, reasons);
     const auto appendAnswer = [&](std::size_t row) {
         context.throwIfStopped();
         text += labels[file.predicted(row)];
         for (const double probability : file.probabilities.row(row))
             appendNumber(text += ',', probability);
-        for (const std::string& reason : paddedReasons(file, row, reasons))
+        for (const std::string& reason : reader.at(row))
             appendCsvCell(text += ',', reason);
         text += '\n';
     };
@@ -287,9 +277,10 @@ void writeCallListAsCsv(const ByteSink& sink, const PredictedFile& file, const s
     constexpr std::size_t pieceRows = 2048;
     const CallListLines lines(file, rows, reasons, context);
     const auto format = [&](std::size_t piece, std::string& text) {
+        ReasonReader reader(file, reasons, rows);
         for (std::size_t place = piece * pieceRows; place < std::min(rows.size(), (piece + 1) * pieceRows); ++place) {
             context.throwIfStopped();
-            lines.appendAsCsv(text, place);
+            lines.appendAsCsv(text, place, reader);
         }
     };
     sink(csvLine(lines.header()));
@@ -305,10 +296,11 @@ void writeCallListFile(const std::filesystem::path& path, const PredictedFile& f
         return;
     }
     const CallListLines lines(file, rows, reasons, context);
+    ReasonReader reader(file, reasons, rows);
     const auto rowAt = [&](std::size_t place) {
         context.throwIfStopped();
         context.reportProgress(static_cast<double>(place) / static_cast<double>(rows.size()));
-        return lines.workbookCells(place);
+        return lines.workbookCells(place, reader);
     };
     writeXlsx(path, {plainSheet(phrase("Call list"), lines.header(), rows.size(), rowAt)});
 }

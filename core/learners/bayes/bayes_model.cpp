@@ -51,6 +51,20 @@ std::optional<Explanation> BayesModel::explain(const DataView& rows, std::size_t
     return explanation;
 }
 
+bool BayesModel::visitLines(const DataView& rows, const LineVisitor& visit) const
+{
+    if (std::ranges::any_of(rows.schema().predictors, &Attribute::isSparse) ||
+        std::ranges::any_of(m_parts.terms, [](const TermPtr& term) { return term->predictors().empty(); }))
+        return false;
+    Matrix evidence(rows.rowCount(), m_parts.prior.size());
+    for (std::size_t term = 0; term < m_parts.terms.size(); ++term) {
+        std::ranges::fill(evidence.cells(), 0.0);
+        m_parts.terms[term]->addEvidence(rows, m_parts.weights[term], evidence.cells());
+        visit(m_parts.terms[term]->predictors(), evidence);
+    }
+    return true;
+}
+
 std::vector<SimilarRow> BayesModel::similarRows(const DataView& rows, std::size_t row) const
 {
     std::vector<SimilarRow> found;

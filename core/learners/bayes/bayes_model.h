@@ -39,6 +39,7 @@ public:
 
     void logScores(const DataView& rows, std::span<double> scores) const override;
     std::optional<Explanation> explain(const DataView& rows, std::size_t row) const override;
+    bool visitLines(const DataView& rows, const LineVisitor& visit) const override;
     std::vector<SimilarRow> similarRows(const DataView& rows, std::size_t row) const override;
     ModelSummary summary() const override;
     std::shared_ptr<const ProbabilityTables> probabilityTables() const override;

@@ -1,5 +1,6 @@
 #include "core/base/name_words.h"
 #include "core/base/text.h"
+#include "core/data/row_sample.h"
 #include "core/data/training_profile.h"
 #include "core/eval/training.h"
 #include "core/explain/column_shares.h"
@@ -7,6 +8,7 @@
 #include "core/predict/call_list.h"
 #include "core/predict/drift.h"
 #include "core/predict/profit.h"
+#include "core/predict/reason_reader.h"
 #include "core/predict/single_case.h"
 #include "tests/support/reading.h"
 #include "tests/support/tables.h"
@@ -252,6 +254,41 @@ private slots:
                 COMPARE_NEAR(sum, calculation.totalPoints(), 1e-9);
                 QVERIFY(!QString::fromStdString(joined(mainReasons(trained, rows, row, {2, 0}, 9))).contains("×"));
             }
+        }
+    }
+
+    void reasonsOfABatchAreThoseOfItsRows_data()
+    {
+        QTest::addColumn<QString>("learner");
+        QTest::addColumn<QString>("step");
+        QTest::addColumn<bool>("batched");
+        QTest::newRow("joint terms") << "interaction" << "rare" << true;
+        QTest::newRow("weights and filled cells") << "aiswnb" << "impute:method=mean" << true;
+        QTest::newRow("dropped columns") << "nb" << "select:method=infogain,top=2" << true;
+        QTest::newRow("mixed columns") << "nb" << "pca:method=correlation" << false;
+        QTest::newRow("a tree") << "tree" << "rare" << false;
+    }
+
+    void reasonsOfABatchAreThoseOfItsRows()
+    {
+        QFETCH(QString, learner);
+        QFETCH(QString, step);
+        QFETCH(bool, batched);
+        const Dataset table = randomTable({.rows = 300, .missingShare = 0.1, .seed = 4});
+        const TrainedModel trained = trainedOn(table, qPrintable(learner), {Spec::parse(step.toStdString())});
+        const PredictedFile file = predictRows(trained, {{}, DataView(table), {}}, RunContext());
+        QCOMPARE(trained.model->visitLines(file.input.rows, [](auto, const Matrix&) {}), batched);
+        const std::vector<RowIndex> listed = shuffledRows(table.rowCount(), 1);
+        ReasonReader ofAll(file, 2);
+        ReasonReader ofListed(file, 2, listed);
+        const auto padded = [](std::vector<std::string> reasons) {
+            reasons.resize(2);
+            return reasons;
+        };
+        for (std::size_t place = 0; place < listed.size(); ++place) {
+            QVERIFY(std::ranges::equal(ofAll.at(place), padded(file.reasons(place, 2))));
+            QVERIFY(std::ranges::equal(ofListed.at(place),
+                                       padded(file.reasons(listed[place], 2, trained.decision.positive))));
         }
     }
 
