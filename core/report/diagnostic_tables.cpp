@@ -60,7 +60,8 @@ Table diagnosticTable(const Evaluation& evaluation, const LearnerResult& result,
     const Code positive = decisions.decisionFor(evaluation, result.spec).positive;
     Table table{phrase("Diagnostic scores of %1", displayName(result.spec)),
                 {phrase("Score"), phrase("Value"), phrase("95% from"), phrase("to")}};
-    table.note = phrase("%1 The intervals are Wilson's for proportions and DeLong's for AUC, with n = %2.",
+    table.note = phrase("%1 The intervals are Wilson's for proportions, Simel's for likelihood ratios and DeLong's for "
+                        "AUC, with n = %2.",
                         positiveClassNote(*evaluation.schema, positive), result.sample.independentRows);
     if (result.probabilities.rows() > 0)
         table.note += ' ' + phrase("Well calibrated probabilities have slope 1 and intercept 0.");
@@ -76,7 +77,8 @@ Table diagnosticsOfModelsTable(const Evaluation& evaluation, const DecisionSetti
     const Code positive = decisions.decisionFor(evaluation, evaluation.results.front().spec).positive;
     Table table{phrase("Diagnostic scores of the models"), {phrase("Score")}};
     table.note =
-        phrase("%1 Brackets hold 95% intervals: Wilson's for proportions and DeLong's for AUC, with n = %2.",
+        phrase("%1 Brackets hold 95% intervals: Wilson's for proportions, Simel's for likelihood ratios and DeLong's "
+               "for AUC, with n = %2.",
                positiveClassNote(*evaluation.schema, positive), evaluation.results.front().sample.independentRows);
     for (const std::size_t place : evaluation.ranking()) {
         const LearnerResult& result = evaluation.results[place];

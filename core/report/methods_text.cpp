@@ -54,6 +54,27 @@ Citation deLongCitation()
             1988};
 }
 
+std::vector<Citation> diagnosticCitations(const Schema& schema)
+{
+    std::vector<Citation> citations{
+        deLongCitation(),
+        {{"Wilson, E. B."},
+         "Probable inference, the law of succession, and statistical inference",
+         "Journal of the American Statistical Association 22, 209-212",
+         1927},
+        {{"Simel, D. L.", "Samsa, G. P.", "Matchar, D. B."},
+         "Likelihood ratios with confidence: sample size estimation for diagnostic test studies",
+         "Journal of Clinical Epidemiology 44, 763-770",
+         1991}};
+    if (schema.classCount() == 2) {
+        citations.push_back({{"Vickers, A. J.", "Elkin, E. B."},
+                             "Decision curve analysis: a novel method for evaluating prediction models",
+                             "Medical Decision Making 26, 565-574",
+                             2006});
+    }
+    return citations;
+}
+
 bool ranTests(const Run& run)
 {
     return std::ranges::any_of(run.comparisons, [](const Comparison& pair) { return !std::isnan(pair.test.p); });
@@ -176,9 +197,13 @@ std::vector<std::string> methodsText(const Run& run)
     return paragraphs;
 }
 
-std::vector<Citation> citationsOf(const Run& run)
+std::vector<Citation> citationsOf(const Run& run, const DecisionSettings& decisions, bool withDiagnostics)
 {
     std::vector<Citation> citations;
+    if (withDiagnostics)
+        citations = diagnosticCitations(*run.evaluation.schema);
+    if (decisions.rule && decisions.rule->kind == ThresholdRule::Kind::Youden)
+        citations.push_back({{"Youden, W. J."}, "Index for rating diagnostic tests", "Cancer 3, 32-35", 1950});
     for (const Spec& step : run.experiment.preparation) {
         if (const std::optional<Citation> citation = citationOfStep(step))
             citations.push_back(*citation);

@@ -7,7 +7,8 @@ namespace thymus {
 
 /// Paragraphs that describe the data and the method, for a thesis.
 std::vector<std::string> methodsText(const Run& run);
-std::vector<Citation> citationsOf(const Run& run);
+/// Also those of the threshold's rule and, if `withDiagnostics`, of the diagnostic scores.
+std::vector<Citation> citationsOf(const Run& run, const DecisionSettings& decisions, bool withDiagnostics);
 std::string bibtexOf(const std::vector<Citation>& citations);
 /// A line for each file of the data, as `sha256sum` writes it.
 std::string hashListOf(const Run& run);

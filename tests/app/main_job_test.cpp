@@ -81,7 +81,9 @@ private slots:
         QVERIFY2(!driver.read("report.pdf").contains("/Subtype /Image"), "figures should be vectors");
         driver.clickAndChoose("Thesis pack…", driver.folder.path());
         QVERIFY(driver.read("diabetes-thesis-pack/report.pdf").startsWith("%PDF"));
-        QVERIFY(driver.read("diabetes-thesis-pack/references.bib").contains("Nadeau"));
+        for (const char* author : {"Nadeau", "Wilson", "DeLong", "Vickers"})
+            QVERIFY2(driver.read("diabetes-thesis-pack/references.bib").contains(author), author);
+        QVERIFY(!driver.read("diabetes-thesis-pack/references.bib").contains("Youden"));
     }
 
     void theCopiedCommandRepeatsTheRun()

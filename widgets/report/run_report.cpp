@@ -223,7 +223,7 @@ private:
 
     void references()
     {
-        for (const Citation& citation : citationsOf(m_run))
+        for (const Citation& citation : referencesOf(m_run, m_source.settings))
             paragraph(citation.text());
     }
 
@@ -246,6 +246,12 @@ std::vector<ReportSection> reportSections()
     for (const ReportWriter::Part& part : ReportWriter::parts())
         sections.push_back(part.section);
     return sections;
+}
+
+std::vector<Citation> referencesOf(const Run& run, const Settings& settings)
+{
+    return citationsOf(run, settings.decisionOf(run),
+                       std::ranges::count(ReportOptions::of(settings).omitted, "diagnostics") == 0);
 }
 
 ReportOptions ReportOptions::of(const Settings& settings)

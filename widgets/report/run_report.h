@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/learners/catalogue.h"
 #include "core/project/project.h"
 #include "widgets/report/document.h"
 
@@ -35,6 +36,9 @@ Document reportOf(const Run& run, const Settings& settings, const RunContext& co
 /// The same before the user's edits of figures. `open` is the run's table, if the caller has it.
 Document draftReport(const Run& run, const Settings& settings, const RunContext& context,
                      const std::vector<RunPtr>& runs, std::optional<Dataset> open);
+
+/// The works that the report lists under References.
+std::vector<Citation> referencesOf(const Run& run, const Settings& settings);
 
 /// Fills a folder with figures, tables, the methods text, BibTeX, the data's hash, the command and the report.
 void writeThesisPack(const std::filesystem::path& folder, const Run& run, const Settings& settings,

@@ -52,7 +52,7 @@ void writeThesisPack(const std::filesystem::path& folder, const Run& run, const 
     const std::pair<const char*, std::string> texts[] = {
         {"methods.txt", joined(methodsText(run), "\n\n")},
         {"methods.tex", joined(latex, "\n\n")},
-        {"references.bib", bibtexOf(citationsOf(run))},
+        {"references.bib", bibtexOf(referencesOf(run, settings))},
         {"data.sha256", hashListOf(run)},
         {"command.txt", shellCommand(settings.commandFor(run, Run::Paths::Short))}};
     for (const auto& text : texts)
