@@ -10,6 +10,7 @@
 #include "widgets/pages/predict/case_tab.h"
 #include "widgets/pages/predict/drift_tab.h"
 #include "widgets/pages/predict/mapping_dialog.h"
+#include "widgets/pages/predict/prediction_outcome.h"
 #include "widgets/pages/predict/predictions_tab.h"
 #include "widgets/pages/predict/profit_tab.h"
 #include "widgets/report/manager_summary.h"
@@ -23,49 +24,6 @@
 #include <utility>
 
 namespace thymus {
-
-struct PredictPage::Outcome {
-    /// Null if the file was refused for its columns.
-    std::shared_ptr<const PredictedFile> file;
-    std::vector<std::string> fileColumns;
-    /// The refusal, or else the counts and scores.
-    QString remarks = {};
-    /// Without those on the matching, which has its own summary.
-    QStringList warnings = {};
-    Drift drift = {};
-
-    /// Reads the file, unless `use` has it already under another decision.
-    static Outcome of(ModelUse use, const DataSource& source, const MatchOptions& options, const RunContext& context);
-};
-
-PredictPage::Outcome PredictPage::Outcome::of(ModelUse use, const DataSource& source, const MatchOptions& options,
-                                              const RunContext& context)
-{
-    std::shared_ptr<PredictedFile> file;
-    try {
-        file = std::make_shared<PredictedFile>(
-            use.file ? *use.file
-                     : predictRows(use.model, readRowsFor(use.model, source.path, source.options, options, context),
-                                   context));
-    } catch (const AbsentColumns& refusal) {
-        return {nullptr, refusal.fileColumns, refusal.what()};
-    }
-    file->model = use.model;
-    use.file = file;
-    QStringList sentences{qt(file->countsText()), qt(file->thresholdText()), qt(file->scoresText())};
-    if (use.repeatsTraining() && !sentences.back().isEmpty())
-        sentences << tr("The model was trained on this file, so expect lower scores on new rows.");
-    if (!file->input.hasTrouble())
-        sentences << qt(file->input.summary());
-    sentences.removeAll(QString());
-    QStringList warnings = qt(context.warnings());
-    const RunContext ofMatching;
-    file->input.warn(source.path.filename().string(), ofMatching);
-    for (const QString& warning : qt(ofMatching.warnings()))
-        warnings.removeAll(file->input.hasTrouble() ? warning : QString());
-    return {file, file->input.table.dataset.columnNames(), sentences.join(' '), warnings,
-            Drift::of(use.model, file->input.rows, context)};
-}
 
 PredictPage::PredictPage(Workspace& workspace) : Page(workspace, tr("Predict"), tr("Apply a model to new rows."))
 {
@@ -353,12 +311,12 @@ void PredictPage::startPredicting(const TrainedModel& model)
         m_drift->showDrift({{}, tr("Predicting…").toStdString()}, model.schema);
         m_predictions->showPrompt(tr("Predicting…"), tr("Stop"), [this] { m_predictJob.stop(); });
     }
-    m_predictJob.start([use = presentUse(), source = m_source,
-                        options](const RunContext& context) { return Outcome::of(use, source, options, context); },
-                       [this](Outcome outcome) { showOutcome(std::move(outcome)); });
+    m_predictJob.start([use = presentUse(), source = m_source, options](
+                           const RunContext& context) { return PredictionOutcome::of(use, source, options, context); },
+                       [this](PredictionOutcome outcome) { showOutcome(std::move(outcome)); });
 }
 
-void PredictPage::showOutcome(Outcome outcome)
+void PredictPage::showOutcome(PredictionOutcome outcome)
 {
     const bool isNew = !m_file;
     m_file = outcome.file;

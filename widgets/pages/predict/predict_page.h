@@ -13,6 +13,7 @@ class PredictionsTab;
 class ProfitTab;
 class ReadChips;
 class TablePanel;
+struct PredictionOutcome;
 
 class PredictPage : public Page {
     Q_OBJECT
@@ -32,7 +33,6 @@ protected:
 
 private:
     enum Tab { RowsPlace, CasePlace, ColumnsPlace, DriftPlace, ProfitPlace };
-    struct Outcome;
 
     QWidget* makeInputs();
     QWidget* makeTabs();
@@ -49,7 +49,7 @@ private:
 
     void showNextStep(const std::optional<TrainedModel>& model);
     void startPredicting(const TrainedModel& model);
-    void showOutcome(Outcome outcome);
+    void showOutcome(PredictionOutcome outcome);
     void showTab();
     void setCosts(double falsePositive, double falseNegative);
     void saveModel();
