@@ -37,7 +37,10 @@ COMMANDS = [
     "train DATA -o default.json",
     "predict default.json DATA -o out.csv",
     "predict default.json DATA -o out.csv --reasons 3",
+    "predict default.json DATA -o out.csv --top 500 --reasons 3",
     "predict default.json DATA -o out.xlsx",
+    "export default.json -o out.sql",
+    "export default.json -o out.xlsx",
     "explain default.json DATA --row 1",
     "prepare DATA -o out.csv",
     "prepare DATA -o out.arff",
@@ -46,6 +49,7 @@ COMMANDS = [
     "report run.thymus --roc out.csv",
     "report run.thymus --report out.pdf",
     "report run.thymus --report out.html",
+    "report run.thymus --report out.docx",
     "network structure DATA -o out.bif",
 ]
 

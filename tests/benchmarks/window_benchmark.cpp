@@ -18,6 +18,7 @@
 #include <QLineEdit>
 #include <QSlider>
 #include <QTabBar>
+#include <QTabWidget>
 #include <QTableView>
 #include <QTest>
 
@@ -216,7 +217,7 @@ private:
             user().workspace().edit({}, [](Settings& settings) { settings.preparation = {Spec::parse("discretize")}; });
         });
         save("Export table", "prepared.csv");
-        step("Turn all off", [this] { user().click("Turn all off"); });
+        step("Remove all", [this] { user().click("Remove all"); });
     }
 
     void train()
@@ -237,6 +238,7 @@ private:
             save("Export", name, user().find<Chart>());
         step("Copy a figure", [this] { user().click("Copy", user().find<Chart>()); });
         step("Move the threshold", [this] { user().find<QSlider>("Threshold")->setValue(30); });
+        step("Choose a threshold", [this] { user().choose("Threshold method", "Youden's index"); });
         save("Save model…", "model.json");
     }
 
@@ -253,6 +255,8 @@ private:
         auto* order = user().find<QComboBox>("Order");
         step("Order the predictions", [&] { user().choose("Order", order->itemText(1)); });
         save("Export predictions", "predictions.csv");
+        tabs("Predict", user().find<QTabWidget>("Uses of the model")->tabBar());
+        save("Export summary", "summary.pdf");
     }
 
     void report()
@@ -263,6 +267,7 @@ private:
             QTest::qWait(400);
         });
         save("Export PDF…", "report.pdf");
+        save("Export Word…", "report.docx");
         save("Export HTML…", "report.html");
         step("Write the thesis pack", [this] { user().clickAndChoose("Thesis pack…", user().folder.path()); });
     }
@@ -293,7 +298,6 @@ private:
 
     void network()
     {
-
         page("network");
         step("Start a network", [this] { user().click("Naive Bayes"); });
         auto* view = user().window.findChild<NetworkView*>();
