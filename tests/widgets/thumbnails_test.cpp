@@ -3,6 +3,8 @@
 #include "widgets/forms/table_panel.h"
 #include "widgets/forms/thumbnails.h"
 
+#include <QHeaderView>
+
 namespace thymus::test {
 
 class ThumbnailsTest : public QObject {

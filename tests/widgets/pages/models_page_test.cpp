@@ -15,6 +15,7 @@
 #include <QMenu>
 #include <QTabWidget>
 #include <QTableView>
+#include <nlohmann/json.hpp>
 
 namespace thymus::test {
 
