@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/binning/few_cuts_kernel.h"
 #include "core/math/softmax.h"
 
 #include <nlohmann/json.hpp>
@@ -89,7 +90,9 @@ void binManyNumbers(const ColumnView& cells, const std::vector<double>& cuts, Co
             const std::size_t count = std::min(together, bins.size() - begin);
             for (std::size_t index = 0; index < count; ++index)
                 values[index] = cells.number(begin + index);
-            for (std::size_t index = 0; index < count; ++index) {
+            const std::size_t inVectors = cuts.size() <= mostFewCuts ? count - count % 8 : 0;
+            binByFewCuts({values.data(), inVectors}, cuts, missingBin, bins.data() + begin);
+            for (std::size_t index = inVectors; index < count; ++index) {
                 const std::size_t first = guide.firstCut(values[index]);
                 const auto bin = static_cast<Code>(first + cutsBelow(all + first, width, values[index]));
                 // Nor can the processor guess which cells are missing.

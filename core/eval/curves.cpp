@@ -66,7 +66,14 @@ void visitByFallingProbability(const Predictions& predictions, Code positive, Vi
 ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail detail)
 {
     ClassCurve curve;
-    for (std::size_t row = 0; row < predictions.size(); ++row) {
+    if (predictions.weights.empty()) {
+        const auto rowsOf = [&](Code label) {
+            return static_cast<double>(std::ranges::count(predictions.truth, label));
+        };
+        curve.positives = rowsOf(positive);
+        curve.negatives = static_cast<double>(predictions.size()) - curve.positives - rowsOf(missingCode);
+    }
+    for (std::size_t row = 0; row < predictions.weights.size(); ++row) {
         const Code truth = predictions.truth[row];
         // Multiplied, since the processor cannot guess a branch on the class.
         const auto isPositive = static_cast<double>(truth == positive);
@@ -107,7 +114,7 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
         }
     };
     std::uint64_t openOdds = 0;
-    visitByFallingProbability(predictions, positive, [&](std::uint64_t key, double weight) {
+    const auto addRows = [&](std::uint64_t key, double weight) {
         if (key >> 1 != openOdds && std::isfinite(open.threshold)) {
             closeTie(closed, open, false);
             closed = open;
@@ -117,7 +124,15 @@ ClassCurve classCurve(const Predictions& predictions, Code positive, CurveDetail
         const auto isPositive = static_cast<double>(key & 1);
         open.truePositives += isPositive * weight;
         open.falsePositives += (1 - isPositive) * weight;
-    });
+    };
+    // The baseline gives every row the same answer, which leaves nothing to sort.
+    if (const std::span<const double> all = predictions.probabilities;
+        std::ranges::equal(all.subspan(predictions.classCount), all.first(all.size() - predictions.classCount))) {
+        addRows(sweepKey(predictions, 0, positive) | 1, curve.positives);
+        addRows(sweepKey(predictions, 0, positive) & ~std::uint64_t{1}, curve.negatives);
+    } else {
+        visitByFallingProbability(predictions, positive, addRows);
+    }
     closeTie(closed, open, true);
     curve.auc = area / (curve.positives * curve.negatives);
     const auto spreadOf = [&](double meanSquare) {

@@ -76,6 +76,9 @@ std::string_view TextBytes::read(std::size_t offset, std::size_t count, Buffer<c
         return {m_text + offset, count};
 
     scratch.clear();
+    // With room to spare: the next piece is about as long, and fresh memory is slow to fill.
+    if (scratch.capacity() < count + textPadding)
+        scratch.reserve(count + count / 8 + textPadding);
     scratch.resize(count + textPadding);
     std::fill_n(scratch.data() + count, textPadding, '\0');
     std::ifstream file(m_path, std::ios::binary);

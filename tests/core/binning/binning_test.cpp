@@ -1,6 +1,7 @@
 #include "core/base/random.h"
 #include "core/binning/binning.h"
 #include "core/io/table_reader.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/tables.h"
 #include "tests/support/testing.h"
 
@@ -67,6 +68,10 @@ class BinningTest : public QObject {
     }
 
 private slots:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+    void cleanup() { useBestInstructionSet(); }
+
     void mdlSkipsNoCutThatAFullSearchFinds()
     {
         std::size_t cutCount = 0;
@@ -169,7 +174,7 @@ private slots:
             [&] { return std::round(100 * random.normal()); }, [&] { return std::exp(9 * random.normal()); },
             [&] { return 1.7e308 * random.uniform(-1, 1); }, [&] { return 5e-324 * random.below(400); }};
         for (const auto& draw : draws) {
-            for (const std::size_t count : {1, 2, 23, 254}) {
+            for (const std::size_t count : {1, 2, 13, 23, 254}) {
                 std::set<double> distinct;
                 while (distinct.size() < count)
                     distinct.insert(draw());

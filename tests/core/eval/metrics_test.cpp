@@ -120,6 +120,20 @@ private slots:
         QVERIFY(points == (std::vector<std::pair<double, double>>{{0, 0}, {0, 1}, {1, 2}, {5, 3}, {7, 3}, {9, 3}}));
     }
 
+    void oneAnswerForAllRowsIsTheDiagonal()
+    {
+        const std::vector<Code> truth{0, missingCode, 1, 0, 0};
+        Matrix chances(truth.size(), 2);
+        for (std::size_t row = 0; row < truth.size(); ++row)
+            std::ranges::copy(std::array{0.75, 0.25}, chances.row(row).begin());
+        const ClassCurve curve = classCurve({truth, {}, chances}, 0, CurveDetail::Full);
+        QVERIFY(curve.points == (std::vector<OperatingPoint>{{HUGE_VAL, 0, 0}, {0.75, 3, 1}}));
+        QCOMPARE(curve.auc, 0.5);
+        QCOMPARE(curve.averagePrecision, 0.75);
+        const std::vector<double> weights{1, 9, 6, 2, 1};
+        QCOMPARE(classCurve({truth, weights, chances}, 1, CurveDetail::None).averagePrecision, 0.6);
+    }
+
     void thresholdAndCostsMoveTheMatrix()
     {
         const Decision decision{2, 0.3, 1, 4};
