@@ -30,6 +30,8 @@ struct HeaderEvidence {
     /// Above columns of words: its cell is one of them, or is not although the others repeat.
     std::size_t recurring = 0;
     std::size_t novel = 0;
+    /// Of the recurring cells, the single letters.
+    std::size_t letters = 0;
     /// Records that are the same throughout. They may be repeated headers, so they count for nothing else.
     std::size_t copies = 0;
 };
@@ -64,6 +66,7 @@ HeaderEvidence weighAsHeader(const SampleRecord& record, Records below)
             else
                 ++words[row->cells[column + shift]];
         }
+        evidence.letters += cell.size() == 1 && words.contains(cell) ? 1 : 0;
         if (words.contains(cell))
             ++evidence.recurring;
         else if (measured * 3 >= present * 2 && present > 0)
@@ -100,6 +103,11 @@ bool isHeader(Records records)
                          (records[0].filled() > 3 || evidence.novel + evidence.words > 0);
     // Numbers that are names, such as years, are unlike those below them.
     const bool unlike = counted || evidence.outlying * 2 > evidence.numbers;
+    // Columns may be named A, B and C like their values. Another of the names is then no value of its column.
+    if (evidence.numbers == 0 && evidence.letters == evidence.recurring && evidence.letters > 0 &&
+        evidence.words + evidence.novel > 0 && records.size() > 20 &&
+        std::set(records[0].cells.begin(), records[0].cells.end()).size() == records[0].cells.size())
+        return true;
     if (evidence.words > 0)
         return evidence.words >= evidence.recurring && (unlike || evidence.words * 2 >= evidence.numbers);
     if (evidence.numbers > 0)

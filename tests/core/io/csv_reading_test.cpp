@@ -149,6 +149,16 @@ private slots:
         QCOMPARE(readBytes("maker,2019,2023\n" + rows).dataset.rowCount(), 12U);
     }
 
+    void columnsMayBeNamedLikeTheirLetters()
+    {
+        std::string rows;
+        for (int round = 0; round < 8; ++round)
+            rows += "A,B,C,yes\nB,C,A,no\nC,A,B,no\n";
+        QVERIFY(flattened(readBytes("A,B,C,passed\n" + rows).dataset).startsWith("A,B,C,passed|A,B,C,yes|"));
+        QCOMPARE(readBytes(rows).dataset.rowCount(), 24U);
+        QCOMPARE(readBytes("A,A,C,maybe\n" + rows).dataset.rowCount(), 25U);
+    }
+
     void twoHeaderRows()
     {
         const std::string rows = "1,5,6,a\n2,7,8,b\n3,5,9,a\n4,6,6,b\n";
