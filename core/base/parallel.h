@@ -21,6 +21,9 @@ inline std::size_t blockCount(std::size_t count, std::size_t blockSize)
 
 std::size_t threadCount();
 
+/// Windows starts all threads but the first with a shorter `long double`. The loops above call this themselves.
+void matchFirstThreadsArithmetic();
+
 /// Caps the threads of the whole process while it lives.
 class ThreadLimit {
 public:

@@ -1,5 +1,6 @@
 #include "tests/support/tables.h"
 
+#include "core/base/paths.h"
 #include "core/base/random.h"
 
 #include <algorithm>
@@ -57,7 +58,7 @@ Dataset randomTable(const RandomTable& shape)
 
 std::filesystem::path sourceFile(const std::string& relativePath)
 {
-    return std::filesystem::path(THYMUS_SOURCE_DIR) / relativePath;
+    return portableText(absolutePath(THYMUS_SOURCE_DIR) / relativePath);
 }
 
 } // namespace thymus::test

@@ -161,10 +161,18 @@ int runWithApplication(int& argc, char** argv, const std::function<int()>& body)
     QSettings::setDefaultFormat(QSettings::IniFormat);
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, home.path());
     QStandardPaths::setTestModeEnabled(true);
+    // Qt would write the results to the debugger.
+    qputenv("QT_FORCE_STDERR_LOGGING", "1");
 #endif
     const QApplication application(argc, argv);
     loadOwnFonts();
     QApplication::setOrganizationName("thymus-tests");
+#ifdef Q_OS_WIN
+    // No variable moves the application's data there.
+    QApplication::setApplicationName(QDir(home.path()).dirName());
+    const auto removeData = qScopeGuard(
+        [] { QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation)).removeRecursively(); });
+#endif
     applyTheme(false);
     const int status = body();
     waitForJobs();

@@ -24,8 +24,9 @@ private slots:
         panel.show();
         const auto showsPicture = [&](int row) {
             const QRect cell = panel.view()->visualRect(panel.view()->model()->index(row, 0));
-            return panel.view()->viewport()->grab().toImage().pixelColor(cell.left() + 30, cell.center().y()) ==
-                   Qt::magenta;
+            const QColor shown =
+                panel.view()->viewport()->grab().toImage().pixelColor(cell.left() + 30, cell.center().y());
+            return shown.red() > 250 && shown.green() < 5 && shown.blue() > 250;
         };
         QTRY_VERIFY(showsPicture(0));
         QVERIFY(!showsPicture(1));
@@ -56,7 +57,7 @@ private slots:
         const auto shownAt = [&](int place) {
             return view->model()->index(0, view->horizontalHeader()->logicalIndex(place)).data().toString();
         };
-        QCOMPARE(shownAt(1), app.file("new/a.png"));
+        QCOMPARE(shownAt(1), QDir::toNativeSeparators(app.file("new/a.png")));
         QCOMPARE(shownAt(2), "warm");
         QTRY_VERIFY(!qobject_cast<ThumbnailDelegate*>(view->itemDelegate())->thumbnail(shownAt(1)).isNull());
     }

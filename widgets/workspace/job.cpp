@@ -1,6 +1,7 @@
 #include "widgets/workspace/job.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 
 #include <QCoreApplication>
 #include <QPointer>
@@ -57,6 +58,7 @@ void Job::launch(std::uint64_t seed, std::function<Delivery(const RunContext&)> 
     QThreadPool* pool = QThreadPool::globalInstance();
     pool->setMaxThreadCount(64);
     pool->start([this, job = QPointer(this), state = m_state, seed, work = std::move(work)] {
+        matchFirstThreadsArithmetic();
         QElapsedTimer clock;
         clock.start();
         Delivery deliver;

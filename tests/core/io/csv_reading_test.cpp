@@ -179,6 +179,9 @@ private slots:
 
     void aFileNameNeedNotBeUtf8()
     {
+#ifdef Q_OS_WIN
+        QSKIP("Every file name is Unicode on Windows.");
+#endif
         const std::filesystem::path path = scratchFile("x,class\n1,a\n", "caf\xE9.csv");
         QVERIFY(std::filesystem::exists(path));
         QCOMPARE(flattened(readTable(path, {}, RunContext()).dataset), "x,class|1,a");

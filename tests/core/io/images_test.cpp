@@ -86,7 +86,7 @@ private slots:
         QCOMPARE(table.classIndex(), table.columnCount() - 1);
         QCOMPARE(table.columns().back()->cellText(2), "warm");
         QCOMPARE(table.role(0), Role::Ignored);
-        QCOMPARE(table.column(0).cellText(1), folder.filePath("warm/a.png").toStdString());
+        QCOMPARE(table.column(0).cellText(1), QDir::toNativeSeparators(folder.filePath("warm/a.png")).toStdString());
         QCOMPARE(featureOf(table, "white", 0), 1);
         QCOMPARE(featureOf(table, "red_vivid", 2), 1);
         QCOMPARE(context.warnings().size(), 2U);

@@ -28,7 +28,7 @@ class StudyPageTest : public QObject {
         const auto sample = [](const std::string& name) {
             return QByteArray::fromStdString(std::string(FileBytes(sourceFile("resources/samples/" + name)).view()));
         };
-        driver.write("data/<b>iris.csv", sample("iris.csv"));
+        driver.write("data/&lt;iris.csv", sample("iris.csv"));
         driver.write("data/diabetes.csv", sample("diabetes.csv"));
         driver.write("data/empty.csv", "");
         driver.write("data/notes.md", "not a table");
@@ -123,7 +123,7 @@ private slots:
         runKernelPreset(driver);
         for (const char* name : {"s.html", "s.tex", "s.thymus-study"})
             driver.clickAndChoose("Export study", driver.file(name));
-        QVERIFY(driver.read("s.html").contains("&lt;b&gt;iris") && !driver.read("s.html").contains("<b>iris"));
+        QVERIFY(driver.read("s.html").contains("&amp;lt;iris") && !driver.read("s.html").contains("&lt;iris"));
         QVERIFY(driver.read("s.tex").contains("\\textless{}b\\textgreater{}iris"));
         const auto rows = driver.find<TablePanel>()->table().rows;
 
@@ -159,7 +159,7 @@ private slots:
         const CommandResult whole = runThymus(
             study + QStringList{"--json", "--export", driver.file("r.pdf"), "--export", driver.file("r.xlsx")});
         const QJsonObject answer = QJsonDocument::fromJson(whole.output).object();
-        QCOMPARE(answer["datasets"].toArray(), QJsonArray({"<b>iris", "diabetes"}));
+        QCOMPARE(answer["datasets"].toArray(), QJsonArray({"&lt;iris", "diabetes"}));
         QVERIFY(answer["failed"].toObject().contains("empty"));
         QCOMPARE(answer["mean_accuracy"].toObject().keys(), QStringList({"tree:depth=1", "tree:depth=3"}));
         QCOMPARE(driver.read("out/results.csv").count('\n'), 5);
