@@ -106,17 +106,19 @@ private slots:
     void recoversAfterACrash()
     {
         const QDir folder(applicationFolder("recovery"));
+        const QStringList copies{"*.thymus", "*.runs"};
         const QTemporaryDir left;
         {
             WindowDriver crashing;
             trainOnOwnCopy(crashing);
             crashing.train();
             QVERIFY2(RecoveryCopy::findAbandoned().empty(), "a living window's copy is not abandoned");
-            std::filesystem::copy(folder.filesystemPath(), pathOf(left.path()),
-                                  std::filesystem::copy_options::recursive);
+            for (const QString& name : folder.entryList(copies))
+                std::filesystem::copy(pathOf(folder.filePath(name)), pathOf(left.filePath(name)),
+                                      std::filesystem::copy_options::recursive);
         }
         waitForJobs();
-        for (const QString& name : QDir(left.path()).entryList({"*.thymus", "*.runs"}))
+        for (const QString& name : QDir(left.path()).entryList(copies))
             QVERIFY(QDir().rename(left.filePath(name), folder.filePath(name)));
         {
             WindowDriver driver;

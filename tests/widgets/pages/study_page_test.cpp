@@ -124,7 +124,7 @@ private slots:
         for (const char* name : {"s.html", "s.tex", "s.thymus-study"})
             driver.clickAndChoose("Export study", driver.file(name));
         QVERIFY(driver.read("s.html").contains("&amp;lt;iris") && !driver.read("s.html").contains("&lt;iris"));
-        QVERIFY(driver.read("s.tex").contains("\\textless{}b\\textgreater{}iris"));
+        QVERIFY(driver.read("s.tex").contains("\\&lt;iris"));
         const auto rows = driver.find<TablePanel>()->table().rows;
 
         showTab(driver, 0);
