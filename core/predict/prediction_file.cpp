@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/data/training_profile.h"
+#include "core/eval/plan.h"
 #include "core/explain/reasons.h"
 #include "core/io/columns/written_numbers.h"
 #include "core/io/output/ordered_output.h"
@@ -177,13 +178,12 @@ bool PredictedFile::holdsTrainingRows() const
 
 bool PredictedFile::hasReasons() const
 {
-    const auto explanation = input.rows.rowCount() > 0 ? model.model->explain(input.rows, 0) : std::nullopt;
-    return explanation && !explanation->contributions.empty();
+    return input.rows.rowCount() > 0 && !isBaseline(model.spec) && model.model->explain(input.rows, 0);
 }
 
 void PredictedFile::checkReasons(std::size_t wanted, const RunContext& context) const
 {
-    if (wanted > 0 && !hasReasons())
+    if (wanted > 0 && input.rows.rowCount() > 0 && !hasReasons())
         context.warn(
             phrase("%1 gives no reasons, because its score is not a sum over the columns.", displayName(model.spec)));
 }

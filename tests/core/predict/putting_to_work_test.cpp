@@ -292,6 +292,22 @@ private slots:
         }
     }
 
+    void aFirstRowWithNoKnownCellLeavesTheOthersTheirReasons()
+    {
+        const Dataset table = randomTable({.numeric = 0});
+        const auto withBlankFirstRow = [&](const char* learner) {
+            const Column& first = table.column(0);
+            return predicted("id," + first.attribute().name + ',' + table.column(1).attribute().name + "\n1,,\n2," +
+                                 first.cellText(0) + ",\n",
+                             {}, trainedOn(table, learner));
+        };
+        const PredictedFile file = withBlankFirstRow("tan");
+        QVERIFY(file.hasReasons());
+        QVERIFY(file.reasons(0, 3).empty());
+        QCOMPARE(file.reasons(1, 3).size(), 1U);
+        QVERIFY(!withBlankFirstRow("forest").hasReasons());
+    }
+
     void aReasonSetsItsValueAgainstTheUsualOne()
     {
         TrainedModel trained = trainedOn(tableOf({numericColumn("age", {20, 22, 30, 50, 52}),
