@@ -97,7 +97,7 @@ Json runAsJson(const Run& run, const DecisionSettings& decisions, const std::vec
           {"time", nameOrNull(by.rowOrder ? "(row order)" : by.time)},
           {"copies", by.copies}}},
         {"rank_by", criterionKeys()[static_cast<std::size_t>(evaluation.criterion())]},
-        {"verdict", joined(verdictOf(run).lines(), " ")},
+        {"verdict", joined(verdictLines(run, decisions), " ")},
         {"weighting", nullptr},
         {"comparisons", Json::array()}};
     const auto label = [&](std::size_t place) {
@@ -148,7 +148,7 @@ std::string runAsText(const Run& run, const DecisionSettings& decisions, const S
                               schema.predictors.size(), run.rowCount);
     if (!run.ignoredColumns.empty())
         task += ' ' + phrase("Set aside: %1.", listedBriefly(run.ignoredColumns));
-    std::vector<std::string> parts{task + '\n', joined(verdictOf(run).lines(), "\n") + '\n',
+    std::vector<std::string> parts{task + '\n', joined(verdictLines(run, decisions), "\n") + '\n',
                                    tableAsText(leaderboardTable(evaluation, decisions, choice))};
     if (std::ranges::any_of(run.comparisons, &Comparison::inVerdict)) {
         Table tests = comparisonTable(run);

@@ -56,8 +56,6 @@ std::string thresholdText(const Run& run, const DecisionSettings& decisions)
         if (distinct.contains(std::nullopt))
             sentences.push_back(phrase("Any other model predicts its most probable class."));
     }
-    if (!named.empty() && evaluation.criterion() == Criterion::Accuracy)
-        sentences.push_back(phrase("The verdict and its tests use the accuracy without a threshold."));
     if (common.falsePositiveCost != 1 || common.falseNegativeCost != 1) {
         sentences.push_back(phrase("A false positive costs %1 and a false negative costs %2.",
                                    formatNumber(common.falsePositiveCost), formatNumber(common.falseNegativeCost)));

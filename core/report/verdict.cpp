@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/learners/catalogue.h"
+#include "core/report/score_tables.h"
 
 #include <algorithm>
 
@@ -140,6 +141,20 @@ std::vector<std::string> Verdict::lines() const
 Verdict verdictOf(const Run& run)
 {
     return VerdictWriter(run).write();
+}
+
+std::string thresholdNote(const Run& run, const DecisionSettings& decisions)
+{
+    const bool differs = run.evaluation.criterion() == Criterion::Accuracy && hasThresholds(run.evaluation, decisions);
+    return differs ? phrase("These accuracies and their tests are without a threshold.") : "";
+}
+
+std::vector<std::string> verdictLines(const Run& run, const DecisionSettings& decisions)
+{
+    std::vector<std::string> lines = verdictOf(run).lines();
+    lines.push_back(thresholdNote(run, decisions));
+    std::erase(lines, "");
+    return lines;
 }
 
 } // namespace thymus

@@ -21,4 +21,10 @@ struct Verdict {
 
 Verdict verdictOf(const Run& run);
 
+/// Says why the verdict's scores differ from those in the tables. Empty if they do not.
+std::string thresholdNote(const Run& run, const DecisionSettings& decisions);
+
+/// The lines of the verdict, and then `thresholdNote`.
+std::vector<std::string> verdictLines(const Run& run, const DecisionSettings& decisions);
+
 } // namespace thymus

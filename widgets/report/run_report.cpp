@@ -103,7 +103,7 @@ private:
 
     void verdict()
     {
-        const std::vector<std::string> lines = verdictOf(m_run).lines();
+        const std::vector<std::string> lines = verdictLines(m_run, m_source.settings.decisionOf(m_run));
         paragraph(lines.front(), Style::Lead);
         if (lines.size() > 1)
             paragraph(joined({lines.begin() + 1, lines.end()}, " "));

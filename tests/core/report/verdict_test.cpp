@@ -32,6 +32,18 @@ private slots:
         }
     }
 
+    void aThresholdIsNamedWhereItChangesTheScoreOfTheTables()
+    {
+        const Run byAccuracy = runOf(randomTable({.classes = 2}), {"nb"}, {.criterion = Criterion::Accuracy});
+        const Run byAuc = runOf(randomTable({.classes = 2}), {"nb"}, {.criterion = Criterion::Auc});
+        DecisionSettings decisions;
+        QCOMPARE(verdictLines(byAccuracy, decisions), verdictOf(byAccuracy).lines());
+        decisions.setThreshold(Spec::parse("nb"), 0.2);
+        QCOMPARE(verdictLines(byAccuracy, decisions).back(),
+                 "These accuracies and their tests are without a threshold.");
+        QCOMPARE(verdictLines(byAuc, decisions), verdictOf(byAuc).lines());
+    }
+
     void aSharedFirstPlaceNamesTheModelThatWasTested()
     {
         const QString verdict = verdictText(runOf(randomTable({}), {"nb:name=One", "nb:name=Two"}));

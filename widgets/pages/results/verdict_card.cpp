@@ -1,7 +1,6 @@
 #include "widgets/pages/results/verdict_card.h"
 
 #include "core/report/result_tables.h"
-#include "core/report/score_tables.h"
 #include "core/report/verdict.h"
 #include "widgets/forms/table_panel.h"
 #include "widgets/workspace/workspace.h"
@@ -14,7 +13,7 @@ VerdictCard::VerdictCard(Workspace& workspace)
     : m_workspace(workspace),
       m_headline(makeParagraph({}, "verdict")),
       m_details(makeParagraph({}, "muted")),
-      m_thresholdNote(makeParagraph(tr("These accuracies are without a threshold."), "muted")),
+      m_thresholdNote(makeParagraph({}, "muted")),
       m_warnings(makeParagraph({}, "caution")),
       m_tests(new TablePanel),
       m_showTests(makeButton(
@@ -41,8 +40,8 @@ void VerdictCard::showRun(const RunPtr& run)
     const bool isOpen = m_workspace.hasDataOf(*run);
     m_plainFolds->setVisible(isOpen && run->evaluation.plan.foldsBy != FoldsBy());
     m_automaticFolds->setVisible(isOpen && shuffled);
-    m_thresholdNote->setVisible(run->evaluation.criterion() == Criterion::Accuracy &&
-                                hasThresholds(run->evaluation, m_workspace.settings().decisionOf(*run)));
+    m_thresholdNote->setText(qt(thresholdNote(*run, m_workspace.settings().decisionOf(*run))));
+    m_thresholdNote->setVisible(!m_thresholdNote->text().isEmpty());
     if (std::exchange(m_run, run) == run)
         return;
 
