@@ -146,6 +146,14 @@ private slots:
         QCOMPARE(document.evidence(), (NodeEvidence{1, unknownState}));
     }
 
+    /// The style sheet's arrows and ticks need Qt's plugin for SVG images, and vanish without it.
+    void theControlsHaveTheirPictures()
+    {
+        const WindowDriver user;
+        QVERIFY(!user.window.windowIcon().pixmap(26).isNull());
+        QVERIFY(!QImage(":/icons/light/chevron-down.svg").isNull());
+    }
+
     void theDarkThemeReachesPagesThatWereHidden()
     {
         WindowDriver user;
