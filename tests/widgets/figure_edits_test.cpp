@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 #include "tests/support/window_driver.h"
 #include "widgets/plots/chart.h"
+#include "widgets/plots/plot_canvas.h"
 #include "widgets/report/run_report.h"
 
 #include <QCheckBox>
@@ -54,6 +55,25 @@ class FigureEditsTest : public QObject {
     }
 
 private slots:
+    void aLongAxisTitleStaysInsideAShortPlot()
+    {
+        Figure figure{.y = {QString(80, 'H')}, .legend = Figure::Legend::Below};
+        for (int curve = 0; curve < 4; ++curve)
+            figure.series.push_back({.name = QString(30, QChar('a' + curve)), .x = {0, 1}, .y = {0, 1}});
+        QWidget parent;
+        PlotCanvas canvas(&parent);
+        canvas.widget()->resize(320, 220);
+        canvas.setFigure(figure, Theme::light());
+        const QImage drawn = canvas.widget()->grab().toImage();
+        const auto isBlank = [&](const QRect& part) {
+            QImage blank = drawn.copy(part);
+            blank.fill(Theme::light().card);
+            return drawn.copy(part) == blank;
+        };
+        QVERIFY(isBlank({0, 0, 18, 2}));
+        QVERIFY(!isBlank({0, 20, 18, 20}));
+    }
+
     void editsReachTheChartTheExportTheProjectAndTheReport()
     {
         WindowDriver user;

@@ -80,6 +80,7 @@ public:
         legendRow->setColumnStretchFactor(1, 0.001);
         legendRow->setColumnSpacing(0);
         m_below->setLayer("legend");
+        connect(this, &QCustomPlot::afterLayout, this, &Plot::fitAxisTitles);
     }
 
     const Figure& figure() const { return m_figure; }
@@ -134,6 +135,22 @@ protected:
     }
 
 private:
+    /// A title is centred on its axis, which the legend and the tick labels push away from the middle.
+    void fitAxisTitles()
+    {
+        const auto fit = [](QCPAxis* axis, const QString& title, int centre, int length) {
+            const int room = 2 * std::min(centre, length - centre) - 4;
+            const QString fitted = QFontMetrics(axis->labelFont()).elidedText(title, Qt::ElideRight, room);
+            // An empty title would change the margins that were just laid out.
+            if (!fitted.isEmpty())
+                axis->setLabel(fitted);
+        };
+        const QPoint centre = axisRect()->center();
+        fit(xAxis, m_figure.x.label, centre.x(), viewport().width());
+        fit(yAxis, m_figure.y.label, centre.y(), viewport().height());
+        fit(yAxis2, m_figure.rightY.label, centre.y(), viewport().height());
+    }
+
     void styleAxis(QCPAxis* axis, const QString& label) const
     {
         axis->setLabel(label);
@@ -156,9 +173,7 @@ private:
         const int length =
             std::max(40, upright ? room.height() - 60
                                  : room.width() - (m_figure.y.categories.isEmpty() ? 70 : room.width() / 3));
-        styleAxis(
-            axis,
-            QFontMetrics(m_figure.print.fontOf(plotFontPixels)).elidedText(wanted.label, Qt::ElideRight, length + 50));
+        styleAxis(axis, wanted.label);
         axis->setVisible(!wanted.hidden);
         axis->setTickLabelRotation(0);
         axis->setRange(range.low, range.high);
