@@ -3,6 +3,8 @@
 #include "core/base/json.h"
 #include "core/data/column.h"
 
+#include <array>
+
 namespace thymus {
 
 /// Row r has the entries [starts[r], starts[r + 1]).
@@ -38,8 +40,11 @@ public:
     const EncodedShape& shape() const { return m_shape; }
 
     /// The row's first dense feature; the next is `tileRows` further on.
-    const float* cellsOf(std::size_t row) const { return m_dense.data() + placeOf(row); }
-    float at(std::size_t row, std::size_t feature) const { return cellsOf(row)[feature * tileRows]; }
+    const float* cellsOf(std::size_t row) const
+    {
+        return (m_dense.empty() ? noCells.data() : m_dense.data()) + placeOf(row);
+    }
+    float at(std::size_t row, std::size_t feature) const { return m_dense[placeOf(row) + feature * tileRows]; }
     float& at(std::size_t row, std::size_t feature) { return m_dense[placeOf(row) + feature * tileRows]; }
     /// Its places count from the first sparse feature.
     const SparseEntries& sparse() const { return m_sparse; }
@@ -50,6 +55,9 @@ public:
     static EncodedRows fromJson(const Json& json, const EncodedShape& shape);
 
 private:
+    /// Rows without dense features point here, since adding to a null pointer is undefined.
+    static constexpr std::array<float, tileRows> noCells{};
+
     std::size_t placeOf(std::size_t row) const { return (row - row % tileRows) * m_shape.denseWidth + row % tileRows; }
 
     std::size_t m_rowCount;
