@@ -20,13 +20,12 @@ FeatureCounts FeatureCounts::of(const DataView& training, std::size_t predictor,
         const double weight = training.weights()[row];
         const SparseRow text = sparseRow(cells, row);
         counts.texts[label] += weight;
-        double* const ofClass = counts.byClass.cells().data() + label;
         if (presence || text.values == nullptr) {
             for (const FeatureId feature : text.features)
-                ofClass[feature * classes] += weight;
+                counts.byClass(feature, label) += weight;
         } else {
             for (std::size_t place = 0; place < text.size(); ++place)
-                ofClass[text.features[place] * classes] += weight * text.values[place];
+                counts.byClass(text.features[place], label) += weight * text.values[place];
         }
     }
     return counts;
