@@ -15,9 +15,8 @@ TraceLayout searchLayout(const SearchOptions& options)
 {
     using Style = TraceSeries::Style;
     const std::string measure = options.affinity == Affinity::Accuracy ? phrase("Affinity (accuracy)")
-                                : options.affinity == Affinity::Auc
-                                    ? phrase("Affinity (AUC)")
-                                    : phrase("Affinity (probability of the true class)");
+                                : options.affinity == Affinity::Auc    ? phrase("Affinity (AUC)")
+                                                                       : phrase("Affinity (true-class probability)");
     return {.stepKey = "generation",
             .stepLabel = phrase("Generation"),
             .valueLabel = measure,
