@@ -13,7 +13,8 @@ class ThumbnailsTest : public QObject {
 private slots:
     void aPathIsShownAsItsPicture()
     {
-        const QTemporaryDir folder;
+        // Paths that begin alike and are wider than the column, which would shorten them as names.
+        const QTemporaryDir folder(QDir::tempPath() + '/' + QString(80, 'w'));
         QImage picture(300, 200, QImage::Format_RGB32);
         picture.fill(Qt::magenta);
         QVERIFY(picture.save(folder.filePath("a.png")));
@@ -24,9 +25,8 @@ private slots:
         panel.show();
         const auto showsPicture = [&](int row) {
             const QRect cell = panel.view()->visualRect(panel.view()->model()->index(row, 0));
-            const QColor shown =
-                panel.view()->viewport()->grab().toImage().pixelColor(cell.left() + 30, cell.center().y());
-            return shown.red() > 250 && shown.green() < 5 && shown.blue() > 250;
+            return panel.view()->viewport()->grab().toImage().pixelColor(cell.left() + 30, cell.center().y()) ==
+                   Qt::magenta;
         };
         QTRY_VERIFY(showsPicture(0));
         QVERIFY(!showsPicture(1));

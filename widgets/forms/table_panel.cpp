@@ -186,8 +186,9 @@ void TablePanel::shortenNames()
         names << qt(table().rows[row].front());
         cut << m_view->fontMetrics().elidedText(names.back(), Qt::ElideRight, width);
     }
-    const bool clash = table().textColumns > 0 && cut.size() < QSet(names.begin(), names.end()).size() &&
-                       m_view->columnWidth(0) < contentWidth(0);
+    // A thumbnail needs the whole path, and shortens it itself.
+    const bool clash = table().textColumns > 0 && imagePathIn(m_model->index(0, 0)).isEmpty() &&
+                       cut.size() < QSet(names.begin(), names.end()).size() && m_view->columnWidth(0) < contentWidth(0);
     m_model->setShortNames(clash ? elidedApart(names, m_view->fontMetrics(), width) : QStringList());
 }
 

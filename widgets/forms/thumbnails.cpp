@@ -19,14 +19,6 @@ namespace {
 constexpr QSize thumbnailSize(66, 44);
 constexpr int thumbnailRowHeight = 50;
 
-/// Empty for a cell that is not the path of an image on this machine.
-QString imagePathIn(const QModelIndex& index)
-{
-    const QString text = index.data().toString();
-    const bool remote = text.startsWith("//") || text.startsWith("\\\\");
-    return QDir::isAbsolutePath(text) && !remote && isImageFile(pathOf(text)) ? text : QString();
-}
-
 QImage readThumbnail(const QString& path, QSize size)
 {
     if (!QFileInfo(path).isFile())
@@ -39,6 +31,13 @@ QImage readThumbnail(const QString& path, QSize size)
 }
 
 } // namespace
+
+QString imagePathIn(const QModelIndex& index)
+{
+    const QString text = index.data().toString();
+    const bool remote = text.startsWith("//") || text.startsWith("\\\\");
+    return QDir::isAbsolutePath(text) && !remote && isImageFile(pathOf(text)) ? text : QString();
+}
 
 ThumbnailDelegate::ThumbnailDelegate(QTableView* view) : QStyledItemDelegate(view), m_view(view)
 {

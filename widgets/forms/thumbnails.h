@@ -10,6 +10,9 @@ class QTableView;
 
 namespace thymus {
 
+/// Empty for a cell that is not the path of an image on this machine.
+QString imagePathIn(const QModelIndex& index);
+
 /// Shows a cell that holds the full path of an image as a thumbnail with its folder and name, and any other cell as
 /// usual. Images are read off the UI thread, the latest asked for first. Rows grow while the model has such cells.
 class ThumbnailDelegate : public QStyledItemDelegate {
