@@ -240,6 +240,9 @@ void MainWindow::openPath(const QString& path)
     }
     m_pages->banner().hide();
     addRecentFile(path);
+    // Samples and pasted tables lie where nobody would look for an export.
+    if (!path.startsWith(applicationFolder({})))
+        startDialogsBeside(path);
     const std::filesystem::path file = pathOf(path);
     const QString extension = qt(extensionOf(file));
     if (extension == projectExtension) {

@@ -42,6 +42,18 @@ class MainJobTest : public QObject {
     }
 
 private slots:
+    void exportsGoBesideTheDroppedFile()
+    {
+        WindowDriver driver;
+        QVERIFY(QFile::copy(diabetes(), driver.file("mine.csv")));
+        driver.drop(driver.file("mine.csv"));
+        driver.showPage("welcome");
+        driver.click("A table to classify");
+        driver.train();
+        driver.clickAndChoose("Export ROC", "roc.png");
+        QVERIFY(QFile::exists(driver.file("roc.png")));
+    }
+
     void fromAFileToARocFigureAndAReport()
     {
         WindowDriver driver;

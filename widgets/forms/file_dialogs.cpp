@@ -23,7 +23,7 @@ std::filesystem::path runFileDialog(QFileDialog& dialog)
     if (dialog.exec() != QDialog::Accepted)
         return {};
     const QString path = dialog.selectedFiles().constFirst();
-    QSettings().setValue("lastFolder", QFileInfo(path).absolutePath());
+    startDialogsBeside(path);
     return pathOf(path);
 }
 
@@ -42,6 +42,11 @@ Announcer* announcerOf(QWidget* widget)
 }
 
 } // namespace
+
+void startDialogsBeside(const QString& path)
+{
+    QSettings().setValue("lastFolder", QFileInfo(path).absolutePath());
+}
 
 std::filesystem::path askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
                                   const QStringList& filters)

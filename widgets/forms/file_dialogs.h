@@ -14,6 +14,8 @@ class FileWriters;
 class Job;
 class RunContext;
 
+void startDialogsBeside(const QString& path);
+
 /// `filters` are such as "PNG image (*.png)". The path always ends in an extension of one of them.
 std::filesystem::path askSavePath(QWidget* parent, const QString& title, const QString& suggestedName,
                                   const QStringList& filters);

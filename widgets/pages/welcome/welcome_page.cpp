@@ -7,6 +7,7 @@
 #include "widgets/theme/theme.h"
 #include "widgets/workspace/project_manager.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QScrollArea>
 
@@ -102,7 +103,7 @@ void WelcomePage::refresh()
         QHBoxLayout* row = rowOf(
             {makeButton(
                  file.fileName(), [this, path] { workspace().openRequested(path); }, "quiet", "file-earmark-text"),
-             new ElidedLabel(file.path(), "hint")});
+             new ElidedLabel(QDir::toNativeSeparators(file.path()), "hint")});
         row->setStretch(1, 1);
         m_recent->addLayout(row);
     }
