@@ -2,18 +2,47 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/text/text_bytes.h"
 #include "core/network/files/interchange.h"
 
 #include <QRegularExpression>
+#include <QStringConverter>
 #include <QXmlStreamReader>
 #include <QXmlStreamWriter>
 
 namespace thymus {
 namespace {
 
+/// Empty if the document does not begin with a declaration that names one.
+std::string declaredEncoding(std::string_view bytes)
+{
+    constexpr std::size_t longestDeclaration = 256;
+    QXmlStreamReader start(QString::fromLatin1(QByteArrayView(bytes.substr(0, longestDeclaration))));
+    start.readNext();
+    return start.documentEncoding().toString().toStdString();
+}
+
+QString textIn(std::string_view bytes, const std::string& encoding)
+{
+    const TextBytes utf8 = decoded(TextBytes(std::string(bytes)), encoding, RunContext());
+    Buffer<char> scratch;
+    QString text = QString::fromUtf8(QByteArrayView(utf8.read(0, utf8.size(), scratch)));
+    if (text.contains(QChar::ReplacementCharacter))
+        throw Error(phrase("The XML declares the encoding %1, but is written in another.", encoding));
+    return text;
+}
+
 class XmlBifParser {
 public:
-    explicit XmlBifParser(std::string_view bytes) : m_xml(QByteArray(bytes.data(), std::ssize(bytes))) {}
+    explicit XmlBifParser(std::string_view bytes)
+    {
+        // Qt for Windows decodes only Unicode and Latin-1, not even the US-ASCII that JavaBayes declares.
+        const std::string encoding = declaredEncoding(bytes);
+        if (encoding.empty() || QStringConverter::encodingForName(encoding.c_str()))
+            m_xml.addData(QByteArray(bytes.data(), std::ssize(bytes)));
+        else
+            m_xml.addData(textIn(bytes, encoding));
+    }
 
     Network parse()
     {

@@ -77,6 +77,24 @@ private slots:
         COMPARE_NEAR(queryNetwork(network, 1, {1, unknownState})[0], 0.3, 1e-15);
     }
 
+    void xmlIsReadInItsDeclaredEncoding()
+    {
+        const auto nameIn = [](const std::string& encoding, const std::string& name) {
+            const std::string text = "<?xml version='1.0' encoding='" + encoding + "'?><BIF><NETWORK>" +
+                                     "<VARIABLE><NAME>" + name + "</NAME><OUTCOME>x</OUTCOME><OUTCOME>y</OUTCOME>" +
+                                     "</VARIABLE><DEFINITION><FOR>" + name +
+                                     "</FOR><TABLE>0.5 0.5</TABLE></DEFINITION></NETWORK></BIF>";
+            return parseXmlBif(text).nodes[0].name;
+        };
+        QCOMPARE(nameIn("US-ASCII", "alarm"), "alarm");
+        QCOMPARE(nameIn("UTF-8", "été"), "été");
+        QCOMPARE(nameIn("ISO-8859-1", "\xe9t\xe9"), "été");
+        QCOMPARE(nameIn("windows-1252", "\x80"), "€");
+        QCOMPARE(nameIn("GB2312", "\xd6\xd0"), "中");
+        QVERIFY_THROWS_EXCEPTION(Error, nameIn("US-ASCII", "été"));
+        QVERIFY_THROWS_EXCEPTION(Error, nameIn("unheard-of", "alarm"));
+    }
+
     void faultsAreNamed_data()
     {
         QTest::addColumn<std::string>("text");
