@@ -89,6 +89,12 @@ std::string_view TextBytes::read(std::size_t offset, std::size_t count, Buffer<c
     return {scratch.data(), count};
 }
 
+std::string TextBytes::whole() const
+{
+    Buffer<char> scratch;
+    return std::string(read(0, m_size, scratch));
+}
+
 TextBytes TextBytes::copy(std::size_t offset, std::size_t count) const
 {
     const auto scratch = std::make_shared<Buffer<char>>();

@@ -19,6 +19,7 @@ public:
     std::size_t size() const { return m_size; }
     /// At most `count` bytes, followed by `textPadding` readable ones. They may lie in `scratch`.
     std::string_view read(std::size_t offset, std::size_t count, Buffer<char>& scratch) const;
+    std::string whole() const;
     /// The same bytes, in memory.
     TextBytes copy(std::size_t offset, std::size_t count) const;
 

@@ -6,14 +6,10 @@ namespace thymus {
 
 std::string readTextFile(const std::filesystem::path& path, const RunContext& context, const std::string& encoding)
 {
-    const auto whole = [](const TextBytes& bytes) {
-        Buffer<char> scratch;
-        return std::string(bytes.read(0, bytes.size(), scratch));
-    };
     const TextBytes bytes(path);
-    std::string text = whole(bytes);
+    std::string text = bytes.whole();
     if (!encoding.empty() || !isUtf8(text) || isWideText(text))
-        text = whole(decoded(bytes, encoding.empty() ? guessEncoding(bytes) : encoding, context));
+        text = decoded(bytes, encoding.empty() ? guessEncoding(bytes) : encoding, context).whole();
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(byteOrderMark))
         text.erase(0, byteOrderMark.size());

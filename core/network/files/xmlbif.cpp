@@ -24,9 +24,7 @@ std::string declaredEncoding(std::string_view bytes)
 
 QString textIn(std::string_view bytes, const std::string& encoding)
 {
-    const TextBytes utf8 = decoded(TextBytes(std::string(bytes)), encoding, RunContext());
-    Buffer<char> scratch;
-    QString text = QString::fromUtf8(QByteArrayView(utf8.read(0, utf8.size(), scratch)));
+    QString text = QString::fromStdString(decoded(TextBytes(std::string(bytes)), encoding, RunContext()).whole());
     if (text.contains(QChar::ReplacementCharacter))
         throw Error(phrase("The XML declares the encoding %1, but is written in another.", encoding));
     return text;
