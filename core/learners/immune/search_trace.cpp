@@ -16,7 +16,7 @@ TraceLayout searchLayout(const SearchOptions& options)
     using Style = TraceSeries::Style;
     const std::string measure = options.affinity == Affinity::Accuracy ? phrase("Affinity (accuracy)")
                                 : options.affinity == Affinity::Auc    ? phrase("Affinity (AUC)")
-                                                                       : phrase("Affinity (true-class probability)");
+                                                                       : phrase("Affinity (likelihood)");
     return {.stepKey = "generation",
             .stepLabel = phrase("Generation"),
             .valueLabel = measure,
